@@ -1,0 +1,120 @@
+//! The MNIST digits of LeCun, Cortes and Burges, with pixels scaled to [0, 1].
+
+use std::path::{Path, PathBuf};
+
+use numeric::Matrix;
+use sha2::{Digest, Sha256};
+
+use crate::{Dataset, Error, Labels, Result, idx};
+
+/// The four files, without `.gz`, and the SHA-256 of their unpacked bytes.
+pub const FILES: [(&str, &str); 4] = [
+    ("train-images-idx3-ubyte", "ba891046e6505d7aadcbbe25680a0738ad16aec93bde7f9b65e87a2fc25776db"),
+    ("train-labels-idx1-ubyte", "65a50cbbf4e906d70832878ad85ccda5333a97f0f4c3dd2ef09a8a9eef7101c5"),
+    ("t10k-images-idx3-ubyte", "0fa7898d509279e482958e8ce81c8e77db3f2f8254e26661ceb7762c4d494ce7"),
+    ("t10k-labels-idx1-ubyte", "ff7bcfd416de33731a308c3f266cc351222c34898ecbeaf847f06e48f7ec33f2"),
+];
+
+const TEST_IMAGES: &[u8] = include_bytes!("../mnist/t10k-images-idx3-ubyte.gz");
+const TEST_LABELS: &[u8] = include_bytes!("../mnist/t10k-labels-idx1-ubyte.gz");
+
+/// A file's path and unpacked bytes.
+type File = (PathBuf, Vec<u8>);
+
+/// The 10,000 test digits, which are built in.
+pub fn test_set() -> Dataset {
+    let file = |bytes| Ok((PathBuf::new(), idx::unpack(Path::new("embedded.gz"), bytes)?));
+    let read = || assemble(&[(file(TEST_IMAGES)?, file(TEST_LABELS)?)]);
+    read().expect("the embedded files are valid")
+}
+
+/// Where the full set is kept: `mnist` under `GASMAP_CACHE`, or under `gasmap` in the user's cache.
+pub fn cache_folder() -> PathBuf {
+    let default = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("gasmap");
+    std::env::var_os("GASMAP_CACHE").map_or_else(default, PathBuf::from).join("mnist")
+}
+
+/// The path of `name` or `name.gz` in a folder, if either is there.
+pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    [folder.join(name), folder.join(format!("{name}.gz"))].into_iter().find(|path| path.is_file())
+}
+
+/// Unpacks the bytes of the file at `path`, and checks them against a SHA-256 in hex.
+pub fn verify(path: &Path, bytes: &[u8], sha256: &str) -> Result<Vec<u8>> {
+    let unpacked = idx::unpack(path, bytes)?;
+    let found = hex::encode(Sha256::digest(&unpacked));
+    if found != sha256 {
+        return Err(Error::new(
+            path,
+            format!("its SHA-256 is {found}, not {sha256}; get it again"),
+        ));
+    }
+    Ok(unpacked)
+}
+
+/// All 70,000 digits, the training set first, from a folder whose files must be MNIST's own.
+pub fn full_set(folder: &Path) -> Result<Dataset> {
+    let file = |index: usize| {
+        let (name, sha256) = FILES[index];
+        let missing = || Error::new(&folder.join(name), "not found; run `cargo xtask fetch mnist`");
+        let path = find(folder, name).ok_or_else(missing)?;
+        let bytes = verify(&path, &read(&path)?, sha256)?;
+        Ok((path, bytes))
+    };
+    assemble(&[(file(0)?, file(1)?), (file(2)?, file(3)?)])
+}
+
+/// Any images and labels stored under MNIST's file names, plain or gzipped: the training pair,
+/// the test pair, or both in that order.
+pub fn read_folder(folder: &Path) -> Result<Dataset> {
+    let file = |path: PathBuf| idx::unpack(&path, &read(&path)?).map(|bytes| (path, bytes));
+    let mut pairs = Vec::new();
+    for [(images, _), (labels, _)] in FILES.as_chunks::<2>().0 {
+        match (find(folder, images), find(folder, labels)) {
+            (Some(images), Some(labels)) => pairs.push((file(images)?, file(labels)?)),
+            (None, None) => {}
+            _ => {
+                return Err(Error::new(
+                    folder,
+                    format!("it has only one of {images} and {labels}; add the other"),
+                ));
+            }
+        }
+    }
+    if pairs.is_empty() {
+        let names = FILES.map(|(name, _)| name).join(", ");
+        return Err(Error::new(folder, format!("it has no IDX files; expected some of {names}")));
+    }
+    assemble(&pairs)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|error| Error::new(path, error))
+}
+
+fn assemble(pairs: &[(File, File)]) -> Result<Dataset> {
+    let mut values = Vec::with_capacity(pairs.iter().map(|(images, _)| images.1.len()).sum());
+    let mut classes: Vec<u8> = Vec::new();
+    let mut size = None;
+    for ((image_path, images), (label_path, labels)) in pairs {
+        let ([rows, height, width], pixels) = idx::parse(image_path, images)?;
+        let ([count], labels) = idx::parse(label_path, labels)?;
+        if count != rows {
+            return Err(Error::new(
+                label_path,
+                format!("it has {count} labels for {rows} images; use a matching pair"),
+            ));
+        }
+        if *size.get_or_insert([width, height]) != [width, height] {
+            return Err(Error::new(
+                image_path,
+                "its images have another size than the training set's; remove one pair",
+            ));
+        }
+        values.extend(pixels.iter().map(|&pixel| f32::from(pixel) / 255.0));
+        classes.extend(labels);
+    }
+    let columns = values.len() / classes.len();
+    let values = Matrix::new(values, classes.len(), columns).expect("the sizes were checked");
+    Ok(Dataset { values, labels: Some(Labels::from_texts(classes)), image_size: size })
+}

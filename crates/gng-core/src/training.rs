@@ -1,0 +1,72 @@
+use std::ops::ControlFlow;
+
+use numeric::{Feed, Matrix, Result, Rng, Rows, check_rows};
+
+use crate::{Gas, GasParams, Payload};
+
+const START_STREAM: u64 = 0;
+const INPUT_STREAM: u64 = 1;
+const STEPS_PER_REPORT: u64 = 1000;
+
+/// How far a call of [`Gas::train_with`] has come.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Progress<'a, P> {
+    /// Steps done in this call.
+    pub done: u64,
+    /// Steps asked for in this call.
+    pub total: u64,
+    /// The gas as it is now, to inspect or save.
+    pub gas: &'a Gas<P>,
+}
+
+impl<P: Payload> Gas<P> {
+    /// Starts from two rows of `data`, drawn by the seed. Nothing is learnt yet.
+    pub fn from_data(params: GasParams, data: &dyn Rows, blank: P) -> Result<Self> {
+        check_rows(data, 1)?;
+        let rows = data.rows();
+        let mut rng = Rng::stream(params.seed, START_STREAM);
+        let first = rng.below(rows);
+        let second = (first + 1 + rng.below(rows - 1)) % rows;
+        let mut pair = Matrix::zeros(2, data.columns());
+        data.read_row(first, pair.row_mut(0));
+        data.read_row(second, pair.row_mut(1));
+        Self::from_pair(params, &pair, blank)
+    }
+
+    /// Learns from `steps` rows of `data`, drawn with replacement.
+    ///
+    /// A draw depends only on the seed and [`steps`](Self::steps), so several calls equal one.
+    pub fn train(&mut self, data: &dyn Rows, steps: u64) -> Result<()> {
+        self.train_with(data, steps, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`train`](Self::train), calling `report` after every 1,000 steps and after the last.
+    /// If it breaks, training ends there, and can go on later.
+    pub fn train_with(
+        &mut self,
+        data: &dyn Rows,
+        steps: u64,
+        mut report: impl FnMut(Progress<'_, P>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.prototypes.check(data, 1)?;
+        let rows = data.rows();
+        let mut rng = Rng::stream(self.params.seed, INPUT_STREAM);
+        rng.skip(self.steps);
+        let mut feed = Feed::new(&self.prototypes, data, (0..steps).map(|_| rng.below(rows)));
+        let mut done = 0u64;
+        while let Some((input, nearest)) = feed.advance(&self.prototypes) {
+            if self.step(input, nearest) {
+                feed.note_renumbering();
+            } else {
+                feed.note_moves(nearest.winner, self.params.winner_rate, self.params.neighbor_rate);
+            }
+            done += 1;
+            let due = done.is_multiple_of(STEPS_PER_REPORT) || done == steps;
+            if due && report(Progress { done, total: steps, gas: self }).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+use std::collections::BTreeMap;
+
+use gng_core::{Gas, Payload, Visit};
+use numeric::{Prototypes, Result, Rows};
+
+use crate::Histogram;
+
+/// An undirected edge with its histogram.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HistogramEdge {
+    /// The end with the lower index.
+    pub a: usize,
+    /// The end with the higher index.
+    pub b: usize,
+    /// The inputs between the two.
+    pub histogram: Histogram,
+}
+
+/// Fixed prototypes with a histogram on each edge, from a gas or from any other method.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HistogramGraph {
+    prototypes: Prototypes,
+    edges: Vec<HistogramEdge>,
+}
+
+impl HistogramGraph {
+    /// Freezes a gas, with the histograms that it filled during training.
+    pub fn from_gas(gas: &Gas<Histogram>) -> Self {
+        let edges =
+            gas.edges().map(|e| HistogramEdge { a: e.a, b: e.b, histogram: e.payload.clone() });
+        Self { prototypes: gas.prototypes().clone(), edges: edges.collect() }
+    }
+
+    /// Counts each row of `data` once, on the edge between its two nearest prototypes.
+    ///
+    /// Strength grows with the counts, so compare strengths only within one graph.
+    pub fn count(prototypes: Prototypes, data: &dyn Rows, bins: usize) -> Result<Self> {
+        let blank = Histogram::new(bins)?;
+        let mut histograms = BTreeMap::new();
+        for found in prototypes.nearest(data)? {
+            let ends = (found.winner.min(found.runner_up), found.winner.max(found.runner_up));
+            let histogram = histograms.entry(ends).or_insert_with(|| blank.clone());
+            histogram.observe(&Visit::new(&prototypes, found));
+        }
+        let edges =
+            histograms.into_iter().map(|((a, b), histogram)| HistogramEdge { a, b, histogram });
+        Ok(Self { prototypes, edges: edges.collect() })
+    }
+
+    /// The number of units.
+    pub fn units(&self) -> usize {
+        self.prototypes.count()
+    }
+
+    /// The units' vectors.
+    pub fn prototypes(&self) -> &Prototypes {
+        &self.prototypes
+    }
+
+    /// All edges, ordered by their ends.
+    pub fn edges(&self) -> &[HistogramEdge] {
+        &self.edges
+    }
+}

@@ -1,0 +1,38 @@
+//! Matrices, seeded streams and SIMD kernels that give the same bytes on every CPU.
+//!
+//! Every sum runs over eight lanes in a fixed order, and every multiply-add is fused, so neither
+//! the instruction set nor the number of threads reaches a result. [`Machine`] lets a test show it.
+//!
+//! ```
+//! use gasmap_numeric::{Matrix, Metric, Prototypes};
+//!
+//! let corners = Matrix::from_rows(&[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]])?;
+//! let prototypes = Prototypes::new(&corners, Metric::Euclidean)?;
+//! let found = prototypes.nearest(&Matrix::from_rows(&[[0.9, 0.2]])?)?;
+//! assert_eq!((found[0].winner, found[0].runner_up), (1, 0));
+//! # Ok::<(), gasmap_numeric::Error>(())
+//! ```
+
+mod adjacency;
+mod error;
+mod feed;
+mod lanes;
+mod machine;
+mod matrix;
+mod metric;
+mod minkowski;
+pub mod parallel;
+mod prototypes;
+mod rng;
+mod rows;
+mod search;
+
+pub use adjacency::Adjacency;
+pub use error::{Error, Result, check_length, require};
+pub use feed::Feed;
+pub use machine::Machine;
+pub use matrix::{Matrix, MatrixView};
+pub use metric::{Metric, normalize};
+pub use prototypes::{Nearest, Prototypes, Query};
+pub use rng::Rng;
+pub use rows::{MAX_MAGNITUDE, Rows, check_rows, check_width};

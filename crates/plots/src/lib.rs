@@ -1,0 +1,41 @@
+//! Figures as PNG and SVG, drawn with a built-in font.
+//!
+//! ```
+//! use gasmap_plots::{Curve, Curves, Figure, Panel};
+//!
+//! let mut curves = Curves::new("units", "error");
+//! curves.curves.push(Curve::new("gas", vec![[10.0, 3.0], [20.0, 2.0]]));
+//! let figure = Figure::new("Error falls", vec![("(a)".to_owned(), Panel::Curves(curves))]);
+//! assert!(figure.svg()?.contains("Error falls"));
+//! # Ok::<(), gasmap_plots::Error>(())
+//! ```
+
+mod bitmap;
+mod canvas;
+mod curves;
+mod edge_histograms;
+mod entries;
+mod figure;
+mod network;
+mod style;
+
+pub use bitmap::Bitmap;
+pub use curves::{Curve, Curves};
+pub use entries::Entries;
+pub use figure::{Figure, Panel};
+pub use network::{Link, Network};
+pub use style::Marker;
+
+/// The result of drawing.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a figure could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot draw the figure: {0}")]
+pub struct Error(String);
+
+impl Error {
+    fn from_display(error: impl std::fmt::Display) -> Self {
+        Self(error.to_string())
+    }
+}
