@@ -1,0 +1,9 @@
+//! From TOML text to checked descriptions, keeping the place of every key.
+
+mod document;
+mod sweep;
+mod values;
+
+pub(crate) use document::{Document, Located, Source};
+pub(crate) use sweep::{Point, Where, expand};
+pub(crate) use values::{Either, one_or_many};

@@ -1,0 +1,177 @@
+use std::path::{Path, PathBuf};
+
+use ::data::{Dataset, Generator, Scale, TableOptions, mnist};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::config::{Document, Located};
+use crate::error::{Origin, unknown};
+
+const DEFAULT_GENERATED_ROWS: usize = 10_000;
+const MAX_GENERATED_ROWS: usize = 20_000_000;
+const MAX_MARK_COLUMNS: usize = 100_000;
+const EMBEDDED: &str = "mnist-10k";
+const FETCHED: &str = "mnist-70k";
+
+/// A `[data.NAME]` table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub(crate) struct DataSpec {
+    source: String,
+    rows: Option<usize>,
+    seed: Option<u64>,
+    #[serde(default)]
+    scale: ScaleName,
+    class_mark: Option<usize>,
+    image_size: Option<[usize; 2]>,
+    label_column: Option<String>,
+    columns: Option<Vec<String>>,
+    delimiter: Option<char>,
+    header: Option<bool>,
+    /// Set if `source` is no built-in name.
+    #[serde(skip)]
+    pub(crate) path: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum ScaleName {
+    #[default]
+    None,
+    Center,
+    Standard,
+}
+
+/// Data in memory.
+pub(crate) struct Loaded {
+    pub(crate) set: Dataset,
+    pub(crate) checksum: String,
+}
+
+impl DataSpec {
+    pub(super) fn read(part: &Document<'_>, folder: &Path) -> Result<Located<Self>> {
+        let Located { value: mut spec, origin } = part.read::<Self>()?;
+        let built_in: Vec<&str> =
+            [EMBEDDED, FETCHED].into_iter().chain(Generator::ALL.iter().map(|g| g.0)).collect();
+        if !built_in.contains(&spec.source.as_str()) {
+            let path = folder.join(&spec.source);
+            let problem = match spec.source.contains(['.', '/', '\\']) {
+                true => format!(
+                    "there is no file {}; paths start at the config's folder",
+                    path.display()
+                ),
+                false => unknown("source", &spec.source, &built_in) + ", or a path",
+            };
+            origin.ensure(path.exists() && !spec.source.is_empty(), "source", problem)?;
+            if Path::new(&spec.source).is_absolute() {
+                // The manifest shows the source, and must not depend on the machine.
+                spec.source = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            }
+            spec.path = Some(path);
+        }
+        let generated = spec.generator().is_some();
+        let is_table = spec.path.as_deref().is_some_and(|path| !path.is_dir());
+        for key in ["label_column", "columns", "delimiter", "header"] {
+            origin.ensure(
+                is_table || part.get(key).is_none(),
+                key,
+                format!("`{key}` is only for table files; remove it"),
+            )?;
+        }
+        origin.ensure(
+            generated || spec.seed.is_none(),
+            "seed",
+            "`seed` is only for generators; remove it",
+        )?;
+        origin.ensure(
+            spec.delimiter.is_none_or(|c| c.is_ascii()),
+            "delimiter",
+            "`delimiter` must be an ASCII character",
+        )?;
+        origin.ensure(spec.rows != Some(0), "rows", "`rows` must be at least 1")?;
+        let feasible = !generated || spec.rows.is_none_or(|rows| rows <= MAX_GENERATED_ROWS);
+        origin.ensure(
+            feasible,
+            "rows",
+            format!("a generator makes at most {MAX_GENERATED_ROWS} rows"),
+        )?;
+        if generated {
+            spec.rows.get_or_insert(DEFAULT_GENERATED_ROWS);
+            spec.seed.get_or_insert(0);
+        }
+        Ok(Located { value: spec, origin })
+    }
+
+    fn generator(&self) -> Option<Generator> {
+        let found =
+            Generator::ALL.iter().find(|(name, _)| *name == self.source && self.path.is_none());
+        found.map(|&(_, generator)| generator)
+    }
+
+    pub(crate) fn fingerprint(&self) -> String {
+        format!("{self:?}")
+    }
+
+    pub(crate) fn load(&self, origin: &Origin) -> Result<Loaded> {
+        let mut set = self.read_source().map_err(|error| origin.error("source", error))?;
+        let (rows, columns) = (set.values.rows(), set.values.columns());
+        if let Some(wanted) = self.rows {
+            origin.ensure(
+                wanted <= rows,
+                "rows",
+                format!("the source has only {rows} rows; lower `rows`"),
+            )?;
+            set.truncate(wanted);
+        }
+        if let Some([width, height]) = self.image_size {
+            let problem =
+                format!("{width} by {height} pixels do not match the {columns} columns of values");
+            origin.ensure(width.checked_mul(height) == Some(columns), "image_size", problem)?;
+            set.image_size = Some([width, height]);
+        }
+        if let Some(mark) = self.class_mark {
+            let classes = set.labels.as_ref().map_or(1, |labels| labels.names.len());
+            let problem = format!(
+                "marks must take from 1 to {MAX_MARK_COLUMNS} columns, over all {classes} classes"
+            );
+            origin.ensure(
+                (1..=MAX_MARK_COLUMNS).contains(&mark.saturating_mul(classes)),
+                "class_mark",
+                problem,
+            )?;
+            set = set
+                .with_class_marks(mark)
+                .ok_or_else(|| origin.error("class_mark", "class marks need labels"))?;
+        }
+        Ok(Loaded { checksum: set.checksum(), set })
+    }
+
+    fn read_source(&self) -> ::data::Result<Dataset> {
+        let scale = match self.scale {
+            ScaleName::None => Scale::None,
+            ScaleName::Center => Scale::Center,
+            ScaleName::Standard => Scale::Standard,
+        };
+        let mut set = match (&self.path, self.generator()) {
+            (Some(path), _) if path.is_dir() => mnist::read_folder(path)?,
+            (Some(path), _) => {
+                let mut options = TableOptions::default();
+                options.delimiter = self.delimiter.map_or(options.delimiter, |c| c as u8);
+                options.header = self.header.unwrap_or(options.header);
+                (options.label_column, options.columns) =
+                    (self.label_column.clone(), self.columns.clone());
+                options.scale = scale;
+                return ::data::read_table(path, &options);
+            }
+            (None, Some(generator)) => {
+                generator.generate(self.rows.unwrap_or_default(), self.seed.unwrap_or_default())
+            }
+            (None, None) if self.source == FETCHED => mnist::full_set(&mnist::cache_folder())?,
+            (None, None) => mnist::test_set(),
+        };
+        if scale != Scale::None {
+            set.values = scale.apply(&set.values);
+        }
+        Ok(set)
+    }
+}

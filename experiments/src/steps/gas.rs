@@ -1,0 +1,108 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use lish::{Gas, Histogram, HistogramGraph};
+use numeric::{Metric, Rows};
+use serde::{Deserialize, Serialize};
+use sparse_code::Level;
+
+use super::{Context, Input, Loaded, Step};
+use crate::Result;
+use crate::config::{Document, Located};
+
+/// A `[gas.NAME]` table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct GasSpec {
+    pub(crate) input: Input,
+    pub(crate) max_units: usize,
+    steps: u64,
+    bins: usize,
+    winner_rate: f32,
+    neighbor_rate: f32,
+    max_edge_age: u32,
+    insert_every: u64,
+    insertion_error_factor: f64,
+    error_decay: f64,
+    utility_factor: Option<f64>,
+    metric: Metric,
+}
+
+impl Default for GasSpec {
+    fn default() -> Self {
+        let Level { gas, steps, bins, .. } = Level::default();
+        Self {
+            input: Input::Short(String::new()),
+            max_units: gas.max_units,
+            steps,
+            bins,
+            winner_rate: gas.winner_rate,
+            neighbor_rate: gas.neighbor_rate,
+            max_edge_age: gas.max_edge_age,
+            insert_every: gas.insert_every,
+            insertion_error_factor: gas.insertion_error_factor,
+            error_decay: gas.error_decay,
+            utility_factor: gas.utility_factor,
+            metric: gas.metric,
+        }
+    }
+}
+
+/// A trained gas, and how it divides its rows.
+pub(crate) struct GasRun {
+    pub(crate) graph: HistogramGraph,
+    pub(crate) data: Arc<Loaded>,
+    /// Each row's nearest unit.
+    pub(crate) winners: Vec<usize>,
+    pub(crate) quantization_error: f64,
+}
+
+impl GasSpec {
+    pub(super) fn read(part: &Document<'_>) -> Result<Located<Step>> {
+        let Located { value: spec, origin } = part.read::<Self>()?;
+        origin.ensure(part.get("input").is_some(), "", "the key `input` is missing; add it")?;
+        spec.level(0).validate().map_err(|error| origin.method_error(error))?;
+        let reachable = (spec.steps / spec.insert_every).saturating_add(2);
+        let problem = format!(
+            "{} steps with an insertion every {} reach only {reachable} of {} units; raise `steps` or lower `insert_every`",
+            spec.steps, spec.insert_every, spec.max_units
+        );
+        let key = if part.get("max_units").is_some() { "max_units" } else { "steps" };
+        origin.ensure(reachable >= spec.max_units as u64, key, problem)?;
+        Ok(Located { value: Step::Gas(spec), origin })
+    }
+
+    fn level(&self, seed: u64) -> Level {
+        let mut level = Level::default();
+        (level.steps, level.bins) = (self.steps, self.bins);
+        let gas = &mut level.gas;
+        (gas.max_units, gas.max_edge_age, gas.insert_every) =
+            (self.max_units, self.max_edge_age, self.insert_every);
+        (gas.winner_rate, gas.neighbor_rate) = (self.winner_rate, self.neighbor_rate);
+        (gas.insertion_error_factor, gas.error_decay) =
+            (self.insertion_error_factor, self.error_decay);
+        (gas.utility_factor, gas.metric, gas.seed) = (self.utility_factor, self.metric, seed);
+        level
+    }
+
+    pub(super) fn run(&self, context: &Context<'_>) -> numeric::Result<GasRun> {
+        let codes = self.input.codes(context)?;
+        let rows: &dyn Rows = codes.as_ref().map_or(&context.data.set.values, |codes| codes);
+        let mut gas =
+            Gas::from_data(self.level(context.seed).gas, rows, Histogram::new(self.bins)?)?;
+        gas.train_with(rows, self.steps, |progress| {
+            (context.report)(progress.done as f64 / progress.total as f64);
+            ControlFlow::Continue(())
+        })?;
+        let nearest = gas.prototypes().nearest(rows)?;
+        let squares = nearest
+            .iter()
+            .map(|found| f64::from(found.winner_distance) * f64::from(found.winner_distance));
+        Ok(GasRun {
+            graph: HistogramGraph::from_gas(&gas),
+            data: Arc::clone(context.data),
+            quantization_error: squares.sum::<f64>() / nearest.len() as f64,
+            winners: nearest.iter().map(|found| found.winner).collect(),
+        })
+    }
+}
