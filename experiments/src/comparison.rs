@@ -1,5 +1,7 @@
 //! How a fresh file is held against a stored one.
 
+use crate::tables::Column;
+
 /// More differing cells than this say nothing new.
 const MAX_CELLS: usize = 12;
 
@@ -9,8 +11,11 @@ pub(crate) enum Comparison {
     Presence,
     Bytes,
     Lines,
-    /// Cell by cell, with a tolerance for each measure.
-    Table(Vec<(&'static str, f64)>),
+    /// Cell by cell, with the columns' tolerances.
+    Table {
+        columns: Vec<Column>,
+        inexact_steps: Vec<String>,
+    },
 }
 
 impl Comparison {
@@ -20,8 +25,8 @@ impl Comparison {
             Self::Presence => Vec::new(),
             Self::Bytes => vec!["the picture differs".to_owned()],
             Self::Lines => lines(stored, fresh),
-            Self::Table(tolerances) => {
-                cells(stored, fresh, tolerances).unwrap_or_else(|| lines(stored, fresh))
+            Self::Table { columns, inexact_steps } => {
+                cells(stored, fresh, columns, inexact_steps).unwrap_or_else(|| lines(stored, fresh))
             }
         }
     }
@@ -34,7 +39,12 @@ fn lines(stored: &[u8], fresh: &[u8]) -> Vec<String> {
 }
 
 /// `None` if the tables do not have the same shape.
-fn cells(stored: &[u8], fresh: &[u8], tolerances: &[(&str, f64)]) -> Option<Vec<String>> {
+fn cells(
+    stored: &[u8],
+    fresh: &[u8],
+    columns: &[Column],
+    inexact_steps: &[String],
+) -> Option<Vec<String>> {
     let parse = |bytes| {
         csv::ReaderBuilder::new()
             .has_headers(false)
@@ -53,12 +63,13 @@ fn cells(stored: &[u8], fresh: &[u8], tolerances: &[(&str, f64)]) -> Option<Vec<
                 .iter()
                 .find_map(|part| heading.strip_suffix(part))
                 .unwrap_or(heading);
-            let tolerance = tolerances
-                .iter()
-                .find(|(name, _)| *name == measure)
-                .map_or(0.0, |&(_, tolerance)| tolerance);
+            let inexact = inexact_steps.iter().any(|step| *step == new[0]);
+            let column = columns.iter().find(|column| column.name == measure);
+            let tolerance = column.map_or(0.0, |column| column.tolerances[usize::from(inexact)]);
             let close = match (old_cell.parse::<f64>(), new_cell.parse::<f64>()) {
-                (Ok(old), Ok(new)) => (old - new).abs() <= tolerance * old.abs().max(1.0),
+                (Ok(old), Ok(new)) => {
+                    (old - new).abs() <= tolerance * old.abs().max(new.abs()).max(1.0)
+                }
                 _ => false,
             };
             if old_cell != new_cell && !close {

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use crate::claims::Claim;
 use crate::config::{Document, Located, Point, Source, expand, one_or_many};
 use crate::figures::FigureSpec;
-use crate::steps::Pipeline;
+use crate::steps::{Pipeline, Step};
 use crate::tables::TableSpec;
 use crate::{Error, Result};
 
@@ -24,6 +24,10 @@ struct Head {
     sweep: Option<toml::Table>,
     data: Option<toml::Table>,
     gas: Option<toml::Table>,
+    pca: Option<toml::Table>,
+    som: Option<toml::Table>,
+    nerv: Option<toml::Table>,
+    elmvis: Option<toml::Table>,
     table: Option<toml::Table>,
     figure: Option<toml::Table>,
     claim: Option<Vec<IgnoredAny>>,
@@ -105,6 +109,15 @@ impl Experiment {
         experiment.figures.values().try_for_each(|figure| figure.check(&experiment))?;
         experiment.claims.iter().try_for_each(|claim| Claim::check(claim, &experiment))?;
         Ok(experiment)
+    }
+
+    /// The steps whose results may differ between CPU families.
+    pub(crate) fn inexact_steps(&self) -> Vec<String> {
+        let nodes = self.pipelines[0].nodes.iter();
+        nodes
+            .filter(|(_, node)| matches!(node.step.value, Step::Elmvis(_)))
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     /// The config's file name without its extension.

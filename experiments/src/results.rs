@@ -25,29 +25,36 @@ impl Results {
     pub(crate) fn gather(run: Run<'_>) -> Result<Self> {
         let experiment = run.experiment;
         let mut files = BTreeMap::new();
+        let mut exact = experiment.inexact_steps().is_empty();
         let mut tables = IndexMap::new();
         for (name, spec) in &experiment.tables {
             let table = spec.compute(&spec.origin, run)?;
-            let comparison = Comparison::Table(
-                table.columns.iter().map(|column| (column.name, column.tolerance)).collect(),
-            );
+            exact &= table.columns.iter().all(|column| column.tolerances[0] == 0.0);
+            let comparison = Comparison::Table {
+                columns: table.columns.clone(),
+                inexact_steps: experiment.inexact_steps(),
+            };
             files.insert(format!("{name}.csv"), (table.seeds_csv(), comparison.clone()));
             files.insert(format!("{name}-summary.csv"), (table.summary_csv(), comparison));
             tables.insert(name.clone(), table);
         }
+        let if_exact = |comparison| if exact { comparison } else { Comparison::Presence };
         let figures: Vec<_> = experiment.figures.iter().collect();
         let drawn: Vec<_> =
             figures.par_iter().map(|(_, figure)| figure.draw(run, &tables)).collect();
         for ((name, _), drawn) in figures.into_iter().zip(drawn) {
             let [png, svg] = drawn?;
             files.insert(format!("{name}.png"), (png, Comparison::Presence));
-            files.insert(format!("{name}.svg"), (svg, Comparison::Bytes));
+            files.insert(format!("{name}.svg"), (svg, if_exact(Comparison::Bytes)));
         }
         let verdicts: Vec<Verdict> =
             experiment.claims.iter().map(|claim| claim.judge(&tables, &experiment.seeds)).collect();
         files.insert(
             "README.md".to_owned(),
-            (report::readme(experiment, &tables, &verdicts).into_bytes(), Comparison::Lines),
+            (
+                report::readme(experiment, &tables, &verdicts).into_bytes(),
+                if_exact(Comparison::Lines),
+            ),
         );
         let manifest = report::manifest(run, &files.keys().collect::<Vec<_>>());
         files.insert(MANIFEST.to_owned(), (manifest.into_bytes(), Comparison::Lines));

@@ -30,6 +30,12 @@ impl Runner {
                 entry.insert(Arc::new(spec.load(&spec.origin)?));
             }
         }
+        for pipeline in &experiment.pipelines {
+            for Node { step, data, .. } in pipeline.nodes.values() {
+                step.validate(self.data(pipeline, data).set.values.rows())
+                    .map_err(|error| step.origin.method_error(error))?;
+            }
+        }
         let run = Run { experiment, runner: self };
         experiment.tables.values().try_for_each(|table| table.check_data(&table.origin, run))?;
         experiment.figures.values().try_for_each(|figure| figure.check_data(run))
@@ -50,7 +56,7 @@ impl Runner {
                 .values()
                 .flat_map(|node| experiment.seeds.iter().map(move |seed| (node, seed)))
             {
-                let key = (node.fingerprint.clone(), seed);
+                let key = node.key(seed);
                 if !self.outcomes.contains_key(&key) {
                     jobs.insert(key, (pipeline, node));
                 }
@@ -106,7 +112,7 @@ impl Runner {
     }
 
     fn outcome(&self, pipeline: &Pipeline, name: &str, seed: u64) -> &Outcome {
-        &self.outcomes[&(pipeline.nodes[name].fingerprint.clone(), seed)]
+        &self.outcomes[&pipeline.nodes[name].key(seed)]
     }
 }
 

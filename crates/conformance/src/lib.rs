@@ -1,4 +1,4 @@
-//! The checks that every estimator must pass. To join, add a test to `tests/estimators.rs`.
+//! The checks that every estimator must pass. To join, add a test under `tests/`.
 //!
 //! Whatever it is given, an estimator returns a typed error or a finite result, and it gives the
 //! same result at every thread count.

@@ -14,14 +14,18 @@
 //! ```
 
 mod adjacency;
+mod eigen;
 mod error;
 mod feed;
+pub mod kernels;
 mod lanes;
 mod machine;
 mod matrix;
 mod metric;
 mod minkowski;
 pub mod parallel;
+mod pca;
+mod product;
 mod prototypes;
 mod rng;
 mod rows;
@@ -33,6 +37,8 @@ pub use feed::Feed;
 pub use machine::Machine;
 pub use matrix::{Matrix, MatrixView};
 pub use metric::{Metric, normalize};
+pub use pca::Pca;
+pub use product::Factor;
 pub use prototypes::{Nearest, Prototypes, Query};
 pub use rng::Rng;
-pub use rows::{MAX_MAGNITUDE, Rows, check_rows, check_width};
+pub use rows::{MAX_MAGNITUDE, Rows, UnitRows, check_finite, check_rows, check_width};

@@ -98,7 +98,16 @@ impl<T: Copy> Matrix<T> {
 
     /// Copies the given rows, in the given order. Panics if one does not exist.
     pub fn select_rows(&self, rows: &[usize]) -> Self {
-        Self::from_fn(rows.len(), self.columns, |row, column| self.row(rows[row])[column])
+        let mut values = Vec::with_capacity(rows.len() * self.columns);
+        rows.iter().for_each(|&row| values.extend_from_slice(self.row(row)));
+        Self { values, rows: rows.len(), columns: self.columns }
+    }
+
+    /// Swaps rows and columns.
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.columns, self.rows, |row, column| {
+            self.values[column * self.columns + row]
+        })
     }
 
     /// Applies `convert` to every value.
@@ -138,5 +147,16 @@ impl<'a, T: Copy> MatrixView<'a, T> {
     /// All values, row after row.
     pub fn values(self) -> &'a [T] {
         self.values
+    }
+
+    /// A run of rows. Panics if one does not exist.
+    pub fn slice_rows(self, rows: std::ops::Range<usize>) -> Self {
+        let values = &self.values[rows.start * self.columns..rows.end * self.columns];
+        Self { values, rows: rows.len(), columns: self.columns }
+    }
+
+    /// Copies the values.
+    pub fn to_owned_matrix(self) -> Matrix<T> {
+        Matrix { values: self.values.to_vec(), rows: self.rows, columns: self.columns }
     }
 }

@@ -59,6 +59,17 @@ impl Rng {
         radius * libm::cos(std::f64::consts::TAU * self.uniform())
     }
 
+    /// `count` different numbers from `0..bound` in rising order, or all if there are no more.
+    pub fn sample(&mut self, bound: usize, count: usize) -> Vec<usize> {
+        let mut all: Vec<usize> = (0..bound).collect();
+        if count < bound {
+            (0..count).for_each(|index| all.swap(index, index + self.below(bound - index)));
+            all.truncate(count);
+            all.sort_unstable();
+        }
+        all
+    }
+
     /// Puts `items` in random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

@@ -1,4 +1,4 @@
-use crate::{Error, Matrix, MatrixView, Result, machine, parallel};
+use crate::{Error, Matrix, MatrixView, Result, kernels, machine, parallel};
 
 /// The largest magnitude that a value may have, so that squared distances fit an `f32`.
 pub const MAX_MAGNITUDE: f32 = 1e15;
@@ -98,4 +98,76 @@ pub(crate) fn check_values(row: usize, values: &[f32]) -> Result<()> {
     } else {
         Error::NotFinite { row, column }
     })
+}
+
+/// Checks wide values, such as positions on a map, as [`check_rows`] checks data.
+pub fn check_finite(values: MatrixView<'_, f64>, min_rows: usize) -> Result<()> {
+    struct Narrowed<'a>(MatrixView<'a, f64>);
+
+    impl Rows for Narrowed<'_> {
+        fn rows(&self) -> usize {
+            self.0.rows()
+        }
+
+        fn columns(&self) -> usize {
+            self.0.columns()
+        }
+
+        fn read_row(&self, row: usize, out: &mut [f32]) {
+            for (out, &value) in out.iter_mut().zip(self.0.row(row)) {
+                *out = if value.is_finite() { value.clamp(-1e30, 1e30) as f32 } else { f32::NAN };
+            }
+        }
+    }
+    check_rows(&Narrowed(values), min_rows)
+}
+
+/// Other rows, each scaled to length 1 as it is read. A row of zeros stays as it is.
+pub struct UnitRows<'a> {
+    rows: &'a dyn Rows,
+    scales: Vec<f64>,
+}
+
+impl<'a> UnitRows<'a> {
+    /// Checks the rows and measures their lengths.
+    pub fn new(rows: &'a dyn Rows) -> Result<Self> {
+        check_rows(rows, 0)?;
+        let scale = |values: &[f32]| {
+            let length = kernels::vectorized(
+                #[inline(always)]
+                || kernels::squared_length(values),
+            )
+            .sqrt();
+            if length > 0.0 { 1.0 / length } else { 0.0 }
+        };
+        Ok(Self { rows, scales: parallel::map_rows(rows, scale) })
+    }
+
+    /// The factor that takes each row to length 1; 0 for a row of zeros.
+    pub fn scales(&self) -> &[f64] {
+        &self.scales
+    }
+}
+
+impl Rows for UnitRows<'_> {
+    fn rows(&self) -> usize {
+        self.scales.len()
+    }
+
+    fn columns(&self) -> usize {
+        self.rows.columns()
+    }
+
+    fn read_row(&self, row: usize, out: &mut [f32]) {
+        self.rows.read_row(row, out);
+        let scale = self.scales[row];
+        kernels::vectorized(
+            #[inline(always)]
+            || out.iter_mut().for_each(|value| *value = (f64::from(*value) * scale) as f32),
+        );
+    }
+
+    fn prefetch_row(&self, row: usize) {
+        self.rows.prefetch_row(row);
+    }
 }

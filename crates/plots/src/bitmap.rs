@@ -1,4 +1,6 @@
-use crate::{Error, Result};
+use plotters::style::Color;
+
+use crate::{Error, Result, style};
 
 /// A small RGB picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +20,43 @@ impl Bitmap {
         let mut rgb: Vec<u8> = values.iter().flat_map(shade).collect();
         rgb.resize(3 * width * height, 0);
         Self { width, height, rgb }
+    }
+
+    /// Redraws a grey picture as ink of a category's colour on white; what was light becomes ink.
+    pub fn inked(mut self, category: usize) -> Self {
+        let ink: [u8; 3] = style::category(category).rgb().into();
+        for pixel in self.rgb.as_chunks_mut::<3>().0 {
+            // Thin strokes would pale away in a thumbnail, so half brightness is full ink.
+            let cover = (2 * u32::from(pixel[0])).min(255);
+            *pixel = ink.map(|ink| (255 - cover * u32::from(255 - ink) / 255) as u8);
+        }
+        self
+    }
+
+    pub(crate) fn filled(width: usize, height: usize, color: [u8; 3]) -> Self {
+        Self { width, height, rgb: color.repeat(width * height) }
+    }
+
+    /// With thousands of `siblings` nobody sees fine shades, and without them a PNG is far smaller.
+    pub(crate) fn coarsened(mut self, siblings: usize) -> Self {
+        if siblings > 2000 {
+            self.rgb
+                .iter_mut()
+                .for_each(|value| *value = ((u16::from(*value) + 25) / 51 * 51) as u8);
+        }
+        self
+    }
+
+    /// Copies `other`, or the disc within it, to a top left corner.
+    pub(crate) fn paste(&mut self, other: &Self, [left, top]: [usize; 2], round: bool) {
+        let from_center = |index: usize| (2 * index + 1).abs_diff(other.width).pow(2);
+        for (index, pixel) in other.rgb.as_chunks::<3>().0.iter().enumerate() {
+            let (x, y) = (index % other.width, index / other.width);
+            let shown = !round || from_center(x) + from_center(y) <= other.width.pow(2);
+            if shown && left + x < self.width && top + y < self.height {
+                self.rgb.as_chunks_mut::<3>().0[(top + y) * self.width + left + x] = *pixel;
+            }
+        }
     }
 
     /// Resamples by averaging the pixels that each new one covers.

@@ -120,7 +120,7 @@ impl<B: DrawingBackend> Canvas<B> {
                 .font
                 .box_size(&printable(name))
                 .map_err(Error::from_display)?;
-            let width = 34.0 + f64::from(width) / f64::from(OVERSAMPLING);
+            let width = 28.0 + f64::from(width) / f64::from(OVERSAMPLING);
             if x + width > frame.max[0] && index > 0 {
                 [x, y] = [frame.min[0], y + 22.0];
             }

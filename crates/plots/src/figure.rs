@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, FONT, OVERSAMPLING, Placed};
-use crate::{Bitmap, Curves, Entries, Error, Network, Result, style};
+use crate::{Bitmap, Curves, Entries, Error, Map, Network, Result, style};
 
 const HEADER: f64 = 84.0;
 const PANEL_TITLE: f64 = 36.0;
@@ -23,6 +23,8 @@ pub enum Panel {
     Entries(Entries),
     /// Lines over an axis.
     Curves(Curves),
+    /// Rows at their positions.
+    Map(Map),
 }
 
 /// Titled panels on a grid.
@@ -154,6 +156,7 @@ impl Figure {
             match panel {
                 Panel::Network(network) => network.draw(&mut canvas, frame)?,
                 Panel::Entries(entries) => entries.draw(&mut canvas, frame)?,
+                Panel::Map(map) => map.draw(&mut canvas, frame)?,
                 Panel::Curves(curves) => curves.draw(&canvas, frame)?,
             }
         }

@@ -16,6 +16,7 @@ mod curves;
 mod edge_histograms;
 mod entries;
 mod figure;
+mod map;
 mod network;
 mod style;
 
@@ -23,6 +24,7 @@ pub use bitmap::Bitmap;
 pub use curves::{Curve, Curves};
 pub use entries::Entries;
 pub use figure::{Figure, Panel};
+pub use map::{Map, Marks};
 pub use network::{Link, Network};
 pub use style::Marker;
 

@@ -7,10 +7,11 @@ pub(crate) const EDGE: RGBColor = RGBColor(70, 78, 90);
 pub(crate) const BLUE: RGBColor = RGBColor(0, 102, 204);
 pub(crate) const GREEN: RGBColor = RGBColor(0, 158, 90);
 
-/// Ten distinct colours, which then repeat.
+/// Ten distinct colours, then the same ten darker, and then all again.
 pub(crate) fn category(index: usize) -> RGBColor {
-    let color = colorous::TABLEAU10[index % 10];
-    RGBColor(color.r, color.g, color.b)
+    let color = colorous::CATEGORY10[index % 10];
+    let shade = |value: u8| if index % 20 < 10 { value } else { value / 2 };
+    RGBColor(shade(color.r), shade(color.g), shade(color.b))
 }
 
 /// A frame that singles out a unit.

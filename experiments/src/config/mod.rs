@@ -6,4 +6,4 @@ mod values;
 
 pub(crate) use document::{Document, Located, Source};
 pub(crate) use sweep::{Point, Where, expand};
-pub(crate) use values::{Either, one_or_many};
+pub(crate) use values::{Either, names, one_or_many};

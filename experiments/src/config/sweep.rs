@@ -73,7 +73,8 @@ pub(crate) fn expand<'a>(
         let values = items.iter().map(|item| Ok(text(&item.read::<toml::Value>()?.value)));
         let values: Vec<String> = values.collect::<Result<_>>()?;
         ensure(
-            path.len() >= 3 && SECTIONS.contains(&path[0]),
+            path.len() >= 3
+                && (path[0] == "data" || SECTIONS.iter().any(|section| section.0 == path[0])),
             format!("`{key}` is no parameter of a step; write it like \"gas.h.max_units\""),
         )?;
         ensure(!items.is_empty(), format!("`{key}` needs a list of values, such as [10, 20]"))?;
@@ -90,12 +91,18 @@ pub(crate) fn expand<'a>(
             !overrides.iter().any(|setting| setting.split('=').next().map(str::trim) == Some(&key)),
             format!("`{key}` is swept, so --set would do nothing; use --set 'sweep.{key}=[…]'"),
         )?;
+        let names: Vec<String> = match (path[1], document.get(path[0])) {
+            ("*", Some(section)) => section.entries().into_iter().map(|(name, _)| name).collect(),
+            (name, _) => vec![name.to_owned()],
+        };
         let mut longer = Vec::new();
         for (point, variant) in &variants {
             for (item, value) in items.iter().zip(&values) {
                 let (mut point, mut variant) = (point.clone(), variant.clone());
                 point.insert(key.clone(), value.clone());
-                variant.set(&path, item.node.clone())?;
+                for name in &names {
+                    variant.set(&[&[path[0], name], &path[2..]].concat(), item.node.clone())?;
+                }
                 longer.push((point, variant));
             }
         }

@@ -3,9 +3,9 @@ use serde::Deserialize;
 
 use super::{PanelSpec, Scene, chosen_point, tiles};
 use crate::Experiment;
-use crate::config::Where;
+use crate::config::{Where, names};
 use crate::error::{Origin, Result};
-use crate::steps::{Pipeline, Step};
+use crate::steps::Pipeline;
 
 /// The large entries of one prototype that was learnt from codes, each with the unit it stands for.
 #[derive(Debug, Deserialize)]
@@ -26,12 +26,7 @@ fn papers_threshold() -> f32 {
     0.05
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum MarkerName {
-    Circle,
-    Square,
-}
+names!(MarkerName for Marker: Circle, Square);
 
 impl EntriesPanel {
     /// The gas whose units the entries stand for, and the gas that gives their pictures.
@@ -63,7 +58,7 @@ impl PanelSpec for EntriesPanel {
         let (below, source) = self.sources(pipeline, origin)?;
         tiles::chain(pipeline, below, source, origin)?;
         origin.ensure(self.above.is_finite(), "above", "`above` must be finite")?;
-        let Step::Gas(gas) = &pipeline.nodes[&self.entries].step.value;
+        let gas = pipeline.nodes[&self.entries].step.as_gas(origin, "entries")?;
         self.check_unit(gas.max_units, origin)
     }
 
@@ -80,10 +75,7 @@ impl PanelSpec for EntriesPanel {
         let mut panel = Entries::default();
         panel.entries = all.filter(|&(value, _)| value > self.above).collect();
         panel.entries.sort_by(|a, b| b.0.total_cmp(&a.0));
-        panel.marker = self.marker.map(|marker| match marker {
-            MarkerName::Circle => Marker::Circle,
-            MarkerName::Square => Marker::Square,
-        });
+        panel.marker = self.marker.map(Marker::from);
         let title =
             self.title.clone().unwrap_or_else(|| format!("{}, unit {}", self.entries, self.unit));
         Ok((title, Panel::Entries(panel)))

@@ -7,7 +7,6 @@ use crate::Experiment;
 use crate::config::Where;
 use crate::error::{Origin, Result};
 use crate::runner::Run;
-use crate::steps::Step;
 
 /// Forces and bitmap spacing take quadratic time, and more units would not be legible.
 const MAX_FORCE_UNITS: usize = 2000;
@@ -44,7 +43,7 @@ enum Positions {
 impl PanelSpec for GraphPanel {
     fn check(&self, experiment: &Experiment, origin: &Origin) -> Result<()> {
         let pipeline = &experiment.pipelines[chosen_point(&self.filter, experiment, origin)?];
-        let Step::Gas(gas) = &pipeline.find(&self.graph, origin, "graph")?.step.value;
+        let gas = pipeline.find(&self.graph, origin, "graph")?.step.as_gas(origin, "graph")?;
         if let Some(source) = &self.tiles_from {
             tiles::chain(pipeline, &self.graph, source, origin)?;
             origin.ensure(

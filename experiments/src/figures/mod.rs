@@ -3,6 +3,7 @@
 mod curve;
 mod entries;
 mod graph;
+mod map;
 mod tiles;
 
 use indexmap::IndexMap;
@@ -38,6 +39,7 @@ const PANEL_KINDS: &[(&str, PanelReader)] = &[
     ("graph", read_panel::<graph::GraphPanel>),
     ("entries", read_panel::<entries::EntriesPanel>),
     ("curve", read_panel::<curve::CurvePanel>),
+    ("map", read_panel::<map::MapPanel>),
 ];
 
 fn read_panel<T: PanelSpec + DeserializeOwned + 'static>(

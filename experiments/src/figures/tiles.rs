@@ -63,9 +63,11 @@ pub(super) fn tiles(
         .filter(|[width, height]| is_data || width * height == vectors.columns());
     let width =
         image_size.map_or((vectors.columns() as f64).sqrt().ceil() as usize, |[width, _]| width);
-    let range = vectors
-        .values()
-        .iter()
-        .fold([0.0f32; 2], |[low, high], &value| [low.min(value), high.max(value)]);
+    let range = grey_range(vectors.values());
     Ok(units.into_iter().map(|unit| Bitmap::grey(vectors.row(unit), width, range)).collect())
+}
+
+/// From the least value to the greatest, with 0 included.
+pub(super) fn grey_range(values: &[f32]) -> [f32; 2] {
+    values.iter().fold([0.0; 2], |[low, high], &value| [low.min(value), high.max(value)])
 }

@@ -4,7 +4,7 @@ use ::data::{Dataset, Generator, Scale, TableOptions, mnist};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::config::{Document, Located};
+use crate::config::{Document, Located, names};
 use crate::error::{Origin, unknown};
 
 const DEFAULT_GENERATED_ROWS: usize = 10_000;
@@ -22,6 +22,8 @@ pub(crate) struct DataSpec {
     seed: Option<u64>,
     #[serde(default)]
     scale: ScaleName,
+    #[serde(default)]
+    unit_length: bool,
     class_mark: Option<usize>,
     image_size: Option<[usize; 2]>,
     label_column: Option<String>,
@@ -33,14 +35,7 @@ pub(crate) struct DataSpec {
     pub(crate) path: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum ScaleName {
-    #[default]
-    None,
-    Center,
-    Standard,
-}
+names!(ScaleName for Scale: None, Center, Standard);
 
 /// Data in memory.
 pub(crate) struct Loaded {
@@ -123,6 +118,9 @@ impl DataSpec {
             )?;
             set.truncate(wanted);
         }
+        if self.unit_length {
+            set.values.values_mut().chunks_mut(columns).for_each(numeric::normalize);
+        }
         if let Some([width, height]) = self.image_size {
             let problem =
                 format!("{width} by {height} pixels do not match the {columns} columns of values");
@@ -147,11 +145,7 @@ impl DataSpec {
     }
 
     fn read_source(&self) -> ::data::Result<Dataset> {
-        let scale = match self.scale {
-            ScaleName::None => Scale::None,
-            ScaleName::Center => Scale::Center,
-            ScaleName::Standard => Scale::Standard,
-        };
+        let scale = Scale::from(self.scale);
         let mut set = match (&self.path, self.generator()) {
             (Some(path), _) if path.is_dir() => mnist::read_folder(path)?,
             (Some(path), _) => {

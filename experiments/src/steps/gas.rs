@@ -6,7 +6,7 @@ use numeric::{Metric, Rows};
 use serde::{Deserialize, Serialize};
 use sparse_code::Level;
 
-use super::{Context, Input, Loaded, Step};
+use super::{Context, Input, Loaded, Step, read_step};
 use crate::Result;
 use crate::config::{Document, Located};
 
@@ -32,7 +32,7 @@ impl Default for GasSpec {
     fn default() -> Self {
         let Level { gas, steps, bins, .. } = Level::default();
         Self {
-            input: Input::Short(String::new()),
+            input: Input::default(),
             max_units: gas.max_units,
             steps,
             bins,
@@ -59,9 +59,8 @@ pub(crate) struct GasRun {
 
 impl GasSpec {
     pub(super) fn read(part: &Document<'_>) -> Result<Located<Step>> {
-        let Located { value: spec, origin } = part.read::<Self>()?;
-        origin.ensure(part.get("input").is_some(), "", "the key `input` is missing; add it")?;
-        spec.level(0).validate().map_err(|error| origin.method_error(error))?;
+        let step = read_step(part, Step::Gas)?;
+        let (spec, origin) = (step.as_gas(&step.origin, "")?, &step.origin);
         let reachable = (spec.steps / spec.insert_every).saturating_add(2);
         let problem = format!(
             "{} steps with an insertion every {} reach only {reachable} of {} units; raise `steps` or lower `insert_every`",
@@ -69,10 +68,10 @@ impl GasSpec {
         );
         let key = if part.get("max_units").is_some() { "max_units" } else { "steps" };
         origin.ensure(reachable >= spec.max_units as u64, key, problem)?;
-        Ok(Located { value: Step::Gas(spec), origin })
+        Ok(step)
     }
 
-    fn level(&self, seed: u64) -> Level {
+    pub(super) fn level(&self, seed: u64) -> Level {
         let mut level = Level::default();
         (level.steps, level.bins) = (self.steps, self.bins);
         let gas = &mut level.gas;
@@ -85,9 +84,7 @@ impl GasSpec {
         level
     }
 
-    pub(super) fn run(&self, context: &Context<'_>) -> numeric::Result<GasRun> {
-        let codes = self.input.codes(context)?;
-        let rows: &dyn Rows = codes.as_ref().map_or(&context.data.set.values, |codes| codes);
+    pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> numeric::Result<GasRun> {
         let mut gas =
             Gas::from_data(self.level(context.seed).gas, rows, Histogram::new(self.bins)?)?;
         gas.train_with(rows, self.steps, |progress| {

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use sparse_code::{Codes, Encoder, Output};
 
 use super::Context;
-use crate::config::{Either, one_or_many};
+use crate::config::{Either, names, one_or_many};
 
 /// The rows that a step learns from: the name of some data, or the codes of earlier gases.
 pub(crate) type Input = Either<String, CodesOf>;
@@ -16,13 +16,13 @@ pub(crate) struct CodesOf {
     output: OutputName,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum OutputName {
-    #[default]
-    Relaxed,
-    OneHot,
-    Prototype,
+names!(OutputName for Output: Relaxed, OneHot, Prototype);
+
+/// A placeholder that lets the other keys of a step have defaults; reading checks that it is set.
+impl Default for Input {
+    fn default() -> Self {
+        Self::Short(String::new())
+    }
 }
 
 impl Input {
@@ -49,11 +49,7 @@ impl Input {
     /// The joined codes, or `None` for plain data.
     pub(crate) fn codes(&self, context: &Context<'_>) -> numeric::Result<Option<Codes>> {
         let Self::Long(CodesOf { codes_of, output }) = self else { return Ok(None) };
-        let output = match output {
-            OutputName::Relaxed => Output::Relaxed,
-            OutputName::OneHot => Output::OneHot,
-            OutputName::Prototype => Output::Prototype,
-        };
+        let output = Output::from(*output);
         let encode = |name: &String| {
             let source = (context.outcome)(name).as_gas();
             Encoder::new(source.graph.clone(), output).unit_codes().select_rows(&source.winners)

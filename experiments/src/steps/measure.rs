@@ -1,9 +1,21 @@
+use crate::tables::Column;
+
+/// What a measure takes beyond the outcome of a step.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    Nothing,
+    Labels,
+    /// The ranks of each row's nearest neighbours.
+    Ranks,
+    RanksAndLabels,
+    AllRanks,
+    Reconstruction,
+}
+
 /// A column that a table can have, computed from a `T`.
 pub(crate) struct Measure<T> {
-    pub(crate) name: &'static str,
-    /// For the results' README.
-    pub(crate) meaning: &'static str,
-    pub(crate) needs_labels: bool,
+    pub(crate) column: Column,
+    pub(crate) need: Need,
     /// `None` where the measure is undefined.
     pub(crate) compute: fn(&T) -> Option<f64>,
 }
@@ -14,7 +26,11 @@ impl<T> Measure<T> {
         meaning: &'static str,
         compute: fn(&T) -> Option<f64>,
     ) -> Self {
-        Self { name, meaning, needs_labels: false, compute }
+        Self {
+            column: Column { name, meaning, tolerances: [0.0; 2] },
+            need: Need::Nothing,
+            compute,
+        }
     }
 
     pub(super) const fn labelled(
@@ -22,6 +38,16 @@ impl<T> Measure<T> {
         meaning: &'static str,
         compute: fn(&T) -> Option<f64>,
     ) -> Self {
-        Self { name, meaning, needs_labels: true, compute }
+        Self::new(name, meaning, compute).needing(Need::Labels)
+    }
+
+    pub(super) const fn needing(mut self, need: Need) -> Self {
+        self.need = need;
+        self
+    }
+
+    pub(super) const fn within(mut self, tolerances: [f64; 2]) -> Self {
+        self.column.tolerances = tolerances;
+        self
     }
 }

@@ -1,44 +1,80 @@
 //! The named steps of a config, and how they depend on one another.
 
+mod baselines;
 mod data;
+mod elmvis;
 mod gas;
 mod gas_measures;
 mod input;
+mod map;
+mod map_measures;
 mod measure;
+mod pipeline;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use numeric::Rows;
 use serde::Serialize;
 
+use self::baselines::{NervSpec, PcaSpec, SomSpec};
 pub(crate) use self::data::{DataSpec, Loaded};
+use self::elmvis::ElmvisSpec;
 pub(crate) use self::gas::{GasRun, GasSpec};
 pub(crate) use self::gas_measures::GAS_MEASURES;
 pub(crate) use self::input::Input;
-pub(crate) use self::measure::Measure;
+pub(crate) use self::map::MapRun;
+pub(crate) use self::map_measures::{MAP_MEASURES, ScoredMap};
+pub(crate) use self::measure::{Measure, Need};
+pub(crate) use self::pipeline::{Node, Pipeline};
 use crate::config::{Document, Located};
 use crate::error::{Origin, Result};
 
-/// The sections whose tables are steps.
-pub(crate) const SECTIONS: [&str; 2] = ["data", "gas"];
+type StepReader = fn(&Document<'_>) -> Result<Located<Step>>;
 
-/// A step that runs once for each seed.
+/// The sections whose tables are steps.
+pub(crate) const SECTIONS: &[(&str, StepReader)] = &[
+    ("gas", GasSpec::read),
+    ("pca", |part| read_step(part, Step::Pca)),
+    ("som", |part| read_step(part, Step::Som)),
+    ("nerv", |part| read_step(part, Step::Nerv)),
+    ("elmvis", |part| read_step(part, Step::Elmvis)),
+];
+
+fn read_step<T: serde::de::DeserializeOwned>(
+    part: &Document<'_>,
+    wrap: fn(T) -> Step,
+) -> Result<Located<Step>> {
+    let Located { value, origin } = part.read()?;
+    origin.ensure(part.get("input").is_some(), "", "the key `input` is missing; add it")?;
+    let step = wrap(value);
+    step.validate(0).map_err(|error| origin.method_error(error))?;
+    Ok(Located { value: step, origin })
+}
+
+/// A step that learns from some rows.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Step {
     Gas(GasSpec),
+    Pca(PcaSpec),
+    Som(SomSpec),
+    Nerv(NervSpec),
+    Elmvis(ElmvisSpec),
 }
 
 /// What a [`Step`] gives.
 pub(crate) enum Outcome {
     Gas(GasRun),
+    Map(Box<MapRun>),
 }
 
 impl Outcome {
     pub(crate) fn as_gas(&self) -> &GasRun {
-        let Self::Gas(run) = self;
-        run
+        if let Self::Gas(run) = self { run } else { unreachable!("the kind of step was checked") }
+    }
+
+    pub(crate) fn as_map(&self) -> &MapRun {
+        if let Self::Map(run) = self { run } else { unreachable!("the kind of step was checked") }
     }
 }
 
@@ -53,101 +89,53 @@ pub(crate) struct Context<'a> {
 
 impl Step {
     pub(crate) fn input(&self) -> &Input {
-        let Self::Gas(spec) = self;
-        &spec.input
+        match self {
+            Self::Gas(spec) => &spec.input,
+            Self::Pca(spec) => &spec.input,
+            Self::Som(spec) => &spec.input,
+            Self::Nerv(spec) => &spec.input,
+            Self::Elmvis(spec) => &spec.input,
+        }
+    }
+
+    pub(crate) fn is_gas(&self) -> bool {
+        matches!(self, Self::Gas(_))
+    }
+
+    /// The gas, or an error at the key that named this step.
+    pub(crate) fn as_gas(&self, origin: &Origin, key: &str) -> Result<&GasSpec> {
+        if let Self::Gas(spec) = self {
+            Ok(spec)
+        } else {
+            Err(origin.error(key, format!("`{key}` must name a gas, not a map")))
+        }
+    }
+
+    fn is_random(&self) -> bool {
+        !matches!(self, Self::Pca(_) | Self::Som(_) | Self::Nerv(_))
+    }
+
+    /// Checks the ranges for so many rows; 0 while they are not known.
+    pub(crate) fn validate(&self, rows: usize) -> numeric::Result<()> {
+        match self {
+            Self::Gas(spec) => spec.level(0).validate(),
+            Self::Pca(_) => Ok(()),
+            Self::Som(spec) => spec.params().validate(),
+            Self::Nerv(spec) => spec.params().validate(rows),
+            Self::Elmvis(spec) => spec.validate(),
+        }
     }
 
     pub(crate) fn run(&self, context: &Context<'_>) -> numeric::Result<Outcome> {
-        match self {
-            Self::Gas(spec) => spec.run(context).map(Outcome::Gas),
-        }
-    }
-}
-
-/// A step with its place in the pipeline.
-#[derive(Debug)]
-pub(crate) struct Node {
-    pub(crate) step: Located<Step>,
-    /// The data whose rows the step describes.
-    pub(crate) data: String,
-    /// The longest chain of steps before it.
-    pub(crate) depth: usize,
-    /// Equal for steps that give equal outcomes, in any config.
-    pub(crate) fingerprint: String,
-}
-
-/// The steps at one point of a sweep.
-#[derive(Debug)]
-pub(crate) struct Pipeline {
-    pub(crate) data: IndexMap<String, Located<DataSpec>>,
-    /// Each after the steps that it reads.
-    pub(crate) nodes: IndexMap<String, Node>,
-}
-
-impl Pipeline {
-    pub(crate) fn read(document: &Document<'_>, folder: &Path) -> Result<Self> {
-        let data = document.section("data", |part| DataSpec::read(part, folder))?;
-        let steps = document.section("gas", GasSpec::read)?;
-        let mut pipeline = Self { data, nodes: IndexMap::new() };
-        for (name, step) in &steps {
-            let problem = format!("`{name}` also names data; rename one of the two");
-            step.origin.ensure(!pipeline.data.contains_key(name), "", problem)?;
-            pipeline.add(name, &steps, &mut Vec::new())?;
-        }
-        Ok(pipeline)
-    }
-
-    fn add<'a>(
-        &mut self,
-        name: &'a str,
-        steps: &'a IndexMap<String, Located<Step>>,
-        waiting: &mut Vec<&'a str>,
-    ) -> Result<()> {
-        let step = &steps[name];
-        let (origin, input) = (&step.origin, step.input());
-        let circle = format!(
-            "the inputs run in a circle: {} → {name}; start it from data",
-            waiting.join(" → ")
-        );
-        origin.ensure(!waiting.contains(&name), "input", circle)?;
-        if self.nodes.contains_key(name) {
-            return Ok(());
-        }
-        waiting.push(name);
-        for source in input.gases() {
-            origin.find("input", "gas", source, steps.keys().map(|name| (name.as_str(), ())))?;
-            self.add(source, steps, waiting)?;
-        }
-        waiting.pop();
-
-        let sources: Vec<&Node> = input.gases().iter().map(|source| &self.nodes[source]).collect();
-        let data = input.data().map_or_else(|| sources[0].data.clone(), str::to_owned);
-        let hint = format!(
-            "`{data}` is a step; to learn from its codes write {{ codes_of = \"{data}\" }}"
-        );
-        origin.ensure(!steps.contains_key(&data), "input", hint)?;
-        let spec = origin.find(
-            "input",
-            "data",
-            &data,
-            self.data.iter().map(|(name, spec)| (name.as_str(), spec)),
-        )?;
-        let same_rows = sources.iter().all(|source| source.data == data);
-        origin.ensure(same_rows, "input", "joined codes must all come from the same data")?;
-        let ancestry: Vec<&str> =
-            sources.iter().map(|source| source.fingerprint.as_str()).collect();
-        let node = Node {
-            fingerprint: format!("{:?} on {ancestry:?} of {}", step.value, spec.fingerprint()),
-            depth: sources.iter().map(|source| source.depth + 1).max().unwrap_or(0),
-            step: step.clone(),
-            data,
+        let codes = self.input().codes(context)?;
+        let rows: &dyn Rows = codes.as_ref().map_or(&context.data.set.values, |codes| codes);
+        let map = match self {
+            Self::Gas(spec) => return spec.run(rows, context).map(Outcome::Gas),
+            Self::Pca(_) => PcaSpec::run(rows),
+            Self::Som(spec) => spec.run(rows),
+            Self::Nerv(spec) => spec.run(rows),
+            Self::Elmvis(spec) => spec.run(rows, context.seed),
         };
-        self.nodes.insert(name.to_owned(), node);
-        Ok(())
-    }
-
-    /// The step called `name`, which `key` at `origin` refers to.
-    pub(crate) fn find(&self, name: &str, origin: &Origin, key: &str) -> Result<&Node> {
-        origin.find(key, "step", name, self.nodes.iter().map(|(name, node)| (name.as_str(), node)))
+        Ok(Outcome::Map(Box::new(map?)))
     }
 }

@@ -1,7 +1,9 @@
 //! Tables of measures: what a config asks for, and the values.
 
+mod maps;
 mod values;
 
+use numeric::Metric;
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -10,7 +12,9 @@ use crate::Experiment;
 use crate::config::{Located, Point, one_or_many};
 use crate::error::{Origin, Result};
 use crate::runner::Run;
-use crate::steps::{GAS_MEASURES, GasRun, Measure};
+use crate::steps::{GAS_MEASURES, MAP_MEASURES, Measure, Need};
+
+const MAP_KEYS: [&str; 5] = ["k", "relevant", "metric", "sample", "neurons"];
 
 /// A `[table.NAME]` table.
 #[derive(Debug, Deserialize)]
@@ -20,6 +24,17 @@ pub(crate) struct TableSpec {
     pub(crate) of: Vec<String>,
     #[serde(deserialize_with = "one_or_many")]
     pub(crate) measures: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    k: Vec<usize>,
+    relevant: Option<usize>,
+    #[serde(default)]
+    metric: Metric,
+    sample: Option<usize>,
+    neurons: Option<usize>,
+}
+
+fn has_repeats<T: PartialEq>(items: &[T]) -> bool {
+    (1..items.len()).any(|index| items[..index].contains(&items[index]))
 }
 
 impl TableSpec {
@@ -30,41 +45,85 @@ impl TableSpec {
             "",
             "names ending in -summary are kept for the summaries; choose another",
         )?;
-        for (key, names) in [("of", &table.of), ("measures", &table.measures)] {
-            let repeated = (1..names.len()).any(|index| names[..index].contains(&names[index]));
-            origin.ensure(!repeated, key, format!("`{key}` has a name twice; remove one"))?;
+        for (key, repeats) in [
+            ("of", has_repeats(&table.of)),
+            ("measures", has_repeats(&table.measures)),
+            ("k", has_repeats(&table.k)),
+        ] {
+            origin.ensure(!repeats, key, format!("`{key}` has an item twice; remove one"))?;
         }
         for step in &table.of {
-            experiment.pipelines[0].find(step, origin, "of")?;
+            let is_gas = experiment.pipelines[0].find(step, origin, "of")?.step.is_gas();
+            origin.ensure(
+                is_gas == table.is_of_gases(experiment),
+                "of",
+                "gases and maps have different measures; make a table for each",
+            )?;
         }
-        table.resolve(origin).map(drop)
+        if let Some((key, _)) = origin.keys.iter().find(|(key, _)| MAP_KEYS.contains(&key.as_str()))
+        {
+            origin.ensure(
+                !table.is_of_gases(experiment),
+                key,
+                format!("`{key}` is only for tables of maps; remove it"),
+            )?;
+        }
+        table.needs(experiment, origin).map(drop)
     }
 
-    fn resolve(&self, origin: &Origin) -> Result<Vec<&'static Measure<GasRun>>> {
+    fn is_of_gases(&self, experiment: &Experiment) -> bool {
+        experiment.pipelines[0].nodes[&self.of[0]].step.is_gas()
+    }
+
+    fn resolve<T>(
+        &self,
+        known: &'static [Measure<T>],
+        origin: &Origin,
+    ) -> Result<Vec<&'static Measure<T>>> {
         let find = |name: &String| {
-            origin.find("measures", "measure", name, GAS_MEASURES.iter().map(|m| (m.name, m)))
+            origin.find("measures", "measure", name, known.iter().map(|m| (m.column.name, m)))
         };
         self.measures.iter().map(find).collect()
     }
 
+    fn needs(&self, experiment: &Experiment, origin: &Origin) -> Result<Vec<Need>> {
+        Ok(match self.is_of_gases(experiment) {
+            true => {
+                self.resolve(GAS_MEASURES, origin)?.iter().map(|measure| measure.need).collect()
+            }
+            false => {
+                self.resolve(MAP_MEASURES, origin)?.iter().map(|measure| measure.need).collect()
+            }
+        })
+    }
+
     pub(crate) fn check_data(&self, origin: &Origin, run: Run<'_>) -> Result<()> {
-        let Some(measure) = self.resolve(origin)?.into_iter().find(|measure| measure.needs_labels)
-        else {
-            return Ok(());
-        };
+        let needs = self.needs(run.experiment, origin)?;
+        let labelled =
+            needs.iter().position(|need| matches!(need, Need::Labels | Need::RanksAndLabels));
         for (point, step) in self.cases(run.experiment) {
-            let problem = format!(
-                "`{}` needs labels, and the data of `{step}` has none; set its `label_column`",
-                measure.name
-            );
-            origin.ensure(run.data_of(point, step).labels.is_some(), "measures", problem)?;
+            let data = run.data_of(point, step);
+            if let Some(measure) =
+                labelled.filter(|_| data.labels.is_none()).map(|index| &self.measures[index])
+            {
+                return Err(origin.error("measures", format!("`{measure}` needs labels, and the data of `{step}` has none; set its `label_column`")));
+            }
+            self.validate_scoring(&needs, data.values.rows())
+                .map_err(|error| origin.method_error(error))?;
         }
         Ok(())
     }
 
-    /// The points at which each step has a line.
+    /// The points at which each step has a line: the sweep's, each with every `k`.
     pub(crate) fn points(&self, experiment: &Experiment) -> Vec<Point> {
-        experiment.points.clone()
+        experiment.points.iter().flat_map(|point| self.with_each_k(point)).collect()
+    }
+
+    fn with_each_k(&self, point: &Point) -> Vec<Point> {
+        let with = |k: &usize| {
+            point.clone().into_iter().chain([("k".to_owned(), k.to_string())]).collect()
+        };
+        if self.k.is_empty() { vec![point.clone()] } else { self.k.iter().map(with).collect() }
     }
 
     fn cases(&self, experiment: &Experiment) -> Vec<(usize, &String)> {
@@ -75,7 +134,11 @@ impl TableSpec {
     }
 
     pub(crate) fn compute(&self, origin: &Origin, run: Run<'_>) -> Result<Table> {
-        let (experiment, measures) = (run.experiment, self.resolve(origin)?);
+        let experiment = run.experiment;
+        if !self.is_of_gases(experiment) {
+            return self.compute_maps(origin, run);
+        }
+        let measures = self.resolve(GAS_MEASURES, origin)?;
         let group = |(point, step): (usize, &String)| {
             let line = |&seed: &u64| {
                 let gas = run.outcome(point, step, seed).as_gas();
@@ -90,10 +153,7 @@ impl TableSpec {
         Ok(Table {
             subject: "network",
             seeds: experiment.seeds.clone(),
-            columns: measures
-                .iter()
-                .map(|m| Column { name: m.name, meaning: m.meaning, tolerance: 0.0 })
-                .collect(),
+            columns: measures.iter().map(|measure| measure.column.clone()).collect(),
             groups: self.cases(experiment).into_par_iter().map(group).collect(),
         })
     }

@@ -1,11 +1,13 @@
 use crate::config::Point;
 
 /// A measure's column.
+#[derive(Clone)]
 pub(crate) struct Column {
     pub(crate) name: &'static str,
     pub(crate) meaning: &'static str,
-    /// How far a value may be from the committed one, as a share of the larger of that and 1.
-    pub(crate) tolerance: f64,
+    /// How far a value may be from the stored one, as a share of the larger of that and 1: for a
+    /// step that is the same on every CPU, and for one that is not.
+    pub(crate) tolerances: [f64; 2],
 }
 
 /// One step at one point, with a line of values for each seed.

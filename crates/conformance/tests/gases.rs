@@ -1,4 +1,4 @@
-//! Every estimator of the workspace, through the one suite.
+//! The estimators of the first paper, through the one suite.
 
 use gasmap_conformance::{check_fit, check_model, check_parameters};
 use gng_core::{Gas, GasParams};

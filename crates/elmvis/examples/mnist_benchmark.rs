@@ -1,0 +1,57 @@
+//! The ELMVIS+ benchmark: MNIST on a grid, under the cosine objective, with 20 fixed neurons.
+//!
+//! `cargo run --release --example mnist_benchmark -- [greedy] [random] [70k] [SEED]`
+
+use std::error::Error;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use gasmap_elmvis::{Elmvis, ElmvisParams, HiddenLayer, Matrix, PointSet, Search, Start};
+
+/// What the authors' toolbox reaches on the 10,000 test digits.
+const TOOLBOX: f64 = 0.6254;
+
+fn hidden_layer(points: &Matrix<f64>) -> Result<HiddenLayer, Box<dyn Error>> {
+    let lines = include_str!("neurons.csv").lines().skip(1);
+    let neurons: Vec<Vec<f64>> =
+        lines.map(|line| line.split(',').map(str::parse).collect()).collect::<Result<_, _>>()?;
+    let weights = Matrix::from_fn(neurons.len(), 2, |neuron, axis| neurons[neuron][axis]);
+    let biases: Vec<f64> = neurons.iter().map(|neuron| neuron[2]).collect();
+    let mut params = elm::ElmParams::default();
+    params.linear_inputs = true;
+    Ok(HiddenLayer::random(points.view(), &params)?.with_weights(weights.view(), &biases)?)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let has = |word: &str| std::env::args().any(|argument| argument == word);
+    let digits = if has("70k") {
+        data::mnist::full_set(&data::mnist::cache_folder())?
+    } else {
+        data::mnist::test_set()
+    };
+
+    let started = Instant::now();
+    let points = PointSet::Grid.points(&digits.values, 0)?;
+    let mut params = ElmvisParams::default();
+    params.hidden = Some(hidden_layer(&points)?);
+    params.search = if has("greedy") { Search::Greedy } else { Search::Batched };
+    params.start = if has("random") { Start::Random } else { Start::Pca };
+    params.seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(0);
+    let mut passed = false;
+    let map = Elmvis::fit_with(&digits.values, points.view(), &params, |progress| {
+        if progress.tries == 0 || !passed && progress.objective >= TOOLBOX {
+            passed = progress.objective >= TOOLBOX;
+            println!("S = {:.4} after {:.2?}", progress.objective, started.elapsed());
+        }
+        ControlFlow::Continue(())
+    })?;
+    let work = map.summary();
+    println!(
+        "S = {:.4} at the stop, after {:.2?}, {} tries and {} swaps",
+        map.objective(),
+        started.elapsed(),
+        work.tries,
+        work.updates
+    );
+    Ok(())
+}

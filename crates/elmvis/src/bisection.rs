@@ -1,0 +1,79 @@
+use numeric::{MatrixView, Result, check_finite, check_length, check_width, require};
+
+/// Below this many items, a split is not worth a second thread.
+const PARALLEL_ABOVE: usize = 4096;
+
+/// A position, padded to three axes, and its index.
+pub(crate) type Item = ([f64; 3], usize);
+
+pub(crate) fn items(positions: MatrixView<'_, f64>) -> Vec<Item> {
+    let padded = |row: &[f64]| std::array::from_fn(|axis| row.get(axis).copied().unwrap_or(0.0));
+    positions.iter_rows().map(padded).zip(0..).collect()
+}
+
+/// The axis along which the items reach farthest.
+pub(crate) fn longest_axis(items: &[Item]) -> usize {
+    let (mut low, mut high) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
+    for (position, _) in items {
+        for axis in 0..3 {
+            (low[axis], high[axis]) =
+                (low[axis].min(position[axis]), high[axis].max(position[axis]));
+        }
+    }
+    (0..3).fold(
+        0,
+        |best, axis| if high[axis] - low[axis] > high[best] - low[best] { axis } else { best },
+    )
+}
+
+/// Splits off the `count` items that are lowest on `axis`. The order is total, so the two sets do
+/// not depend on how the standard library selects.
+pub(crate) fn split(items: &mut [Item], axis: usize, count: usize) -> (&mut [Item], &mut [Item]) {
+    let next = (axis + 1) % 2;
+    items.select_nth_unstable_by(count, |(a, i), (b, j)| {
+        a[axis].total_cmp(&b[axis]).then(a[next].total_cmp(&b[next])).then(i.cmp(j))
+    });
+    items.split_at_mut(count)
+}
+
+/// Gives each position a point of its own, roughly keeping their order in space, and returns the
+/// index of each position's point.
+///
+/// The points are halved along their longer side and the positions at the same count, again and
+/// again, in O(N log N). Both have the same number of rows, and the same 1 to 3 columns.
+pub fn match_by_bisection(
+    positions: MatrixView<'_, f64>,
+    points: MatrixView<'_, f64>,
+) -> Result<Vec<usize>> {
+    check_finite(points, 1)?;
+    require(
+        points.columns() <= 3,
+        "points",
+        "in 1 to 3 dimensions",
+        format_args!("in {}", points.columns()),
+    )?;
+    check_length("positions", points.rows(), positions.rows())?;
+    check_width(points.columns(), positions.columns())?;
+    check_finite(positions, 1)?;
+    let (mut positions, mut points) = (items(positions), items(points));
+    bisect(&mut positions, &mut points);
+    let mut assignment = vec![0; points.len()];
+    positions.iter().zip(&points).for_each(|(position, point)| assignment[position.1] = point.1);
+    Ok(assignment)
+}
+
+fn bisect(positions: &mut [Item], points: &mut [Item]) {
+    let count = points.len();
+    if count < 2 {
+        return;
+    }
+    let axis = longest_axis(points);
+    let (low, high) = split(positions, axis, count / 2);
+    let (low_points, high_points) = split(points, axis, count / 2);
+    if count > PARALLEL_ABOVE {
+        rayon::join(|| bisect(low, low_points), || bisect(high, high_points));
+    } else {
+        bisect(low, low_points);
+        bisect(high, high_points);
+    }
+}

@@ -1,0 +1,34 @@
+//! ELMVIS+ (Akusok et al. 2016): a map that gives each row one of a set of fixed points.
+//!
+//! An extreme learning machine learns to reconstruct the rows from their points. Rows swap places
+//! while that improves the *objective* S, the mean of x·x̂. Nothing of size N×N is ever formed.
+//!
+//! ```
+//! use gasmap_elmvis::{Elmvis, ElmvisParams, Matrix, PointSet};
+//!
+//! let data = Matrix::from_fn(100, 3, |row, column| ((row * (column + 2)) % 17) as f32);
+//! let points = PointSet::Grid.points(&data, 0)?;
+//! let map = Elmvis::fit(&data, points.view(), &ElmvisParams::default())?;
+//!
+//! assert_eq!(map.positions().rows(), 100);
+//! let between_cells = Matrix::from_rows(&[[4.5, 4.5]])?;
+//! assert_eq!(map.reconstruct(between_cells.view())?.columns(), 3);
+//! # Ok::<(), gasmap_elmvis::Error>(())
+//! ```
+
+mod arrangement;
+mod batched;
+mod bisection;
+mod greedy;
+mod model;
+mod params;
+mod points;
+mod stopping;
+
+pub use bisection::match_by_bisection;
+pub use elm::{Activation, HiddenLayer};
+pub use model::Elmvis;
+pub use numeric::{Error, Matrix, MatrixView, Result, Rows};
+pub use params::{ElmvisParams, Objective, Search, Start};
+pub use points::PointSet;
+pub use stopping::{Progress, Stop};

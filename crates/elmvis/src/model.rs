@@ -1,0 +1,192 @@
+use std::ops::ControlFlow;
+
+use elm::{Elm, HiddenLayer, Trainer};
+use numeric::{
+    Matrix, MatrixView, Pca, Result, Rng, Rows, UnitRows, check_finite, check_length, check_rows,
+    require,
+};
+
+use crate::arrangement::{Arrangement, Problem, inverse};
+use crate::batched::{self, Tours};
+use crate::stopping::Meter;
+use crate::{ElmvisParams, Objective, Progress, Search, Start, greedy, match_by_bisection};
+
+/// The exact swaps that end a batched search get this many tries. Their extra term matters only
+/// where N / L is small, and there this is enough to finish.
+const FINISHING_TRIES: u64 = 4_000_000;
+
+/// With fewer rows, a frozen reconstruction holds each row where it is, so all swaps are exact.
+const MIN_ROWS_PER_NEURON: usize = 16;
+
+/// A finished map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Elmvis {
+    assignment: Vec<usize>,
+    positions: Matrix<f64>,
+    summary: Progress,
+    /// Only its basis is used; that times `coefficients` is the reconstruction.
+    elm: Elm,
+    coefficients: Matrix<f64>,
+}
+
+impl Elmvis {
+    /// Puts each row of `data` on one of `points`, which has as many rows and 1 to 3 columns.
+    pub fn fit(
+        data: &dyn Rows,
+        points: MatrixView<'_, f64>,
+        params: &ElmvisParams,
+    ) -> Result<Self> {
+        Self::fit_with(data, points, params, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`fit`](Self::fit), calling `report` at the start of each search and often during it.
+    /// If it breaks, the best map so far is returned.
+    pub fn fit_with(
+        data: &dyn Rows,
+        points: MatrixView<'_, f64>,
+        params: &ElmvisParams,
+        mut report: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        check_rows(data, 1)?;
+        params.validate(points.columns())?;
+        check_length("points", data.rows(), points.rows())?;
+        check_finite(points, 1)?;
+        let unit_rows =
+            (params.objective == Objective::Cosine).then(|| UnitRows::new(data)).transpose()?;
+        let data = unit_rows.as_ref().map_or(data, |rows| rows);
+
+        let elm = projection(points, params)?;
+        let problem = Problem::new(data, elm.basis(points)?);
+        let many_rows = data.rows() >= MIN_ROWS_PER_NEURON * problem.basis.columns();
+        let tours = (params.search == Search::Batched && many_rows)
+            .then(|| Tours::new(points, params.seed));
+        let mut best: Option<(Arrangement<'_>, Progress)> = None;
+        for restart in 0..=params.restarts {
+            let mut rng = Rng::stream(params.seed, 1 + restart as u64);
+            let start = if restart == 0 { &params.start } else { &Start::Random };
+            let mut arrangement = Arrangement::new(
+                &problem,
+                inverse(&first_assignment(start, data, points, &mut rng)?),
+            );
+            let progress = Progress { restart, ..Progress::default() };
+            let mut meter =
+                Meter { progress, stop: &params.stop, callback: &mut report, interrupted: false };
+            meter.record(0, 0, arrangement.objective());
+            let mut exact_tries = u64::MAX;
+            if let Some(tours) = &tours {
+                batched::search(&mut arrangement, tours, params.tolerance, &mut rng, &mut meter);
+                arrangement.recompute();
+                exact_tries = FINISHING_TRIES;
+            }
+            if meter.may_go_on() {
+                greedy::search(
+                    &mut arrangement,
+                    params.tolerance,
+                    exact_tries,
+                    &mut rng,
+                    &mut meter,
+                );
+            }
+            let summary = Progress { objective: arrangement.objective(), ..meter.progress };
+            if best.as_ref().is_none_or(|(_, best)| summary.objective > best.objective) {
+                best = Some((arrangement, summary));
+            }
+            if meter.interrupted {
+                break;
+            }
+        }
+        let (Arrangement { rows, coefficients, .. }, summary) =
+            best.expect("there is a first search");
+        let assignment = inverse(&rows);
+        Ok(Self {
+            positions: points.to_owned_matrix().select_rows(&assignment),
+            assignment,
+            summary,
+            elm,
+            coefficients,
+        })
+    }
+
+    /// The index of each row's point: a permutation.
+    pub fn assignment(&self) -> &[usize] {
+        &self.assignment
+    }
+
+    /// Each row's point.
+    pub fn positions(&self) -> &Matrix<f64> {
+        &self.positions
+    }
+
+    /// S = trace(Xᵀ·A·X) / N, where A projects onto the hidden layer's outputs.
+    pub fn objective(&self) -> f64 {
+        self.summary.objective
+    }
+
+    /// The work of the search that gave this map.
+    pub fn summary(&self) -> Progress {
+        self.summary
+    }
+
+    /// The hidden layer that was used.
+    pub fn hidden(&self) -> &HiddenLayer {
+        self.elm.hidden()
+    }
+
+    /// The data that the map expects at any positions, on or between its points. Under the cosine
+    /// objective these approximate rows of length 1.
+    pub fn reconstruct(&self, positions: MatrixView<'_, f64>) -> Result<Matrix> {
+        let basis = self.elm.basis(positions)?;
+        Ok(numeric::parallel::fill_rows(
+            (basis.rows(), self.coefficients.columns()),
+            1,
+            |row, out| {
+                let mut sums = vec![0.0; out.len()];
+                for (weight, coefficients) in
+                    basis.row(row.start).iter().zip(self.coefficients.iter_rows())
+                {
+                    sums.iter_mut()
+                        .zip(coefficients)
+                        .for_each(|(sum, coefficient)| *sum += weight * coefficient);
+                }
+                out.iter_mut().zip(sums).for_each(|(out, sum)| *out = sum as f32);
+            },
+        ))
+    }
+}
+
+/// A machine on the points. Its basis does not depend on the targets, so these are zeros.
+fn projection(points: MatrixView<'_, f64>, params: &ElmvisParams) -> Result<Elm> {
+    let random = || HiddenLayer::random(points, &params.elm(points.columns(), points.rows()));
+    let mut trainer = Trainer::new(params.hidden.clone().map_or_else(random, Ok)?, 1);
+    trainer.add(points, &Matrix::zeros(points.rows(), 1))?;
+    trainer.solve(0.0)
+}
+
+fn first_assignment(
+    start: &Start,
+    data: &dyn Rows,
+    points: MatrixView<'_, f64>,
+    rng: &mut Rng,
+) -> Result<Vec<usize>> {
+    let mut in_order: Vec<usize> = (0..points.rows()).collect();
+    match start {
+        Start::Random => {
+            rng.shuffle(&mut in_order);
+            Ok(in_order)
+        }
+        Start::Pca => {
+            // Only the order of the scores matters, and they may exceed the range of a position.
+            let scores = Pca::fit(data, points.columns())?
+                .transform(data)?
+                .map(|score| f64::from(score) / 1024.0);
+            match_by_bisection(scores.view(), points)
+        }
+        Start::Positions(positions) => match_by_bisection(positions.view(), points),
+        Start::Assignment(assignment) => {
+            let mut sorted = assignment.clone();
+            sorted.sort_unstable();
+            require(sorted == in_order, "start", "a different point for each row", "not")?;
+            Ok(assignment.clone())
+        }
+    }
+}

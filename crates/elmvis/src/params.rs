@@ -1,0 +1,117 @@
+use elm::{Activation, ElmParams, HiddenLayer};
+use numeric::{Matrix, Result, require};
+
+use crate::Stop;
+
+/// What the reconstruction is judged by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// Rows are scaled to length 1 first (ELMVIS+). A row of zeros has no direction: it stays
+    /// zero, adds nothing to S, and so ends up on a point that the other rows value least.
+    #[default]
+    Cosine,
+    /// Rows are taken as they are, so that raising S lowers the squared error (the first ELMVIS).
+    /// Centre data that lies far from the origin.
+    SquaredError,
+}
+
+/// How swaps are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Search {
+    /// Many swaps against one frozen reconstruction, on all cores; then exact ones. Under 16
+    /// rows for each neuron, only exact ones.
+    #[default]
+    Batched,
+    /// The paper's: draw two points, and swap their rows if the exact gain exceeds the tolerance.
+    Greedy,
+}
+
+/// Where the rows begin.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Start {
+    /// Their first principal components, matched to the points.
+    #[default]
+    Pca,
+    /// At random, as in the paper.
+    Random,
+    /// Any position for each row, matched to the points.
+    Positions(Matrix<f64>),
+    /// The index of each row's point.
+    Assignment(Vec<usize>),
+}
+
+/// The settings of ELMVIS+.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ElmvisParams {
+    /// Default cosine.
+    pub objective: Objective,
+    /// Neurons (L): a linear one for each axis of the map, and random ones. Default 20. At most
+    /// half as many as there are rows are used, since with L = N every arrangement fits.
+    pub neurons: usize,
+    /// The kind of the random neurons. Default sigmoid.
+    pub activation: Activation,
+    /// A hidden layer to use in place of a random one. Default none.
+    pub hidden: Option<HiddenLayer>,
+    /// Default batched.
+    pub search: Search,
+    /// Default PCA.
+    pub start: Start,
+    /// A swap must raise N·S by more than this. Default 0. A negative one lets S fall; it is for
+    /// the greedy search only, and needs a budget in `stop`.
+    pub tolerance: f64,
+    /// When a search ends.
+    pub stop: Stop,
+    /// Further searches from random starts, of which the best result is kept. Default 0.
+    pub restarts: usize,
+    /// Default 0.
+    pub seed: u64,
+}
+
+impl Default for ElmvisParams {
+    fn default() -> Self {
+        Self {
+            objective: Objective::Cosine,
+            neurons: 20,
+            activation: Activation::Sigmoid,
+            hidden: None,
+            search: Search::Batched,
+            start: Start::Pca,
+            tolerance: 0.0,
+            stop: Stop::default(),
+            restarts: 0,
+            seed: 0,
+        }
+    }
+}
+
+impl ElmvisParams {
+    /// Checks every range for a map with `axes` axes, as fitting does.
+    pub fn validate(&self, axes: usize) -> Result<()> {
+        require(
+            (1..=3).contains(&axes),
+            "points",
+            "in 1 to 3 dimensions",
+            format_args!("in {axes}"),
+        )?;
+        self.elm(axes, usize::MAX).validate(axes)?;
+        require(self.neurons >= axes, "neurons", format_args!("at least {axes}"), self.neurons)?;
+        let budget = self.stop.max_tries.or(self.stop.max_updates).is_some();
+        let valid = self.tolerance >= 0.0
+            || self.tolerance < 0.0 && budget && self.search == Search::Greedy;
+        let expected =
+            "at least 0, unless the search is greedy and has `max_tries` or `max_updates`";
+        require(valid, "tolerance", expected, self.tolerance)?;
+        self.stop.validate()
+    }
+
+    pub(crate) fn elm(&self, axes: usize, rows: usize) -> ElmParams {
+        let mut params = ElmParams::default();
+        params.neurons = self.neurons.min(rows / 2).max(axes);
+        (params.activation, params.linear_inputs, params.seed) = (self.activation, true, self.seed);
+        params
+    }
+}

@@ -1,0 +1,258 @@
+//! Both searches against the paper's definition, with a dense A.
+
+use std::ops::ControlFlow;
+
+use gasmap_elmvis::{
+    Elmvis, ElmvisParams, Matrix, Objective, PointSet, Progress, Search, Start, match_by_bisection,
+};
+use numeric::{Machine, Rng, normalize};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const POINT_SETS: [PointSet; 7] = [
+    PointSet::Grid,
+    PointSet::Hexagonal,
+    PointSet::Disc,
+    PointSet::Line,
+    PointSet::Uniform,
+    PointSet::Gaussian,
+    PointSet::Pca,
+];
+
+fn blobs(rows: usize, columns: usize, seed: u64) -> Matrix {
+    let mut rng = Rng::new(seed);
+    Matrix::from_fn(rows, columns, |row, column| {
+        rng.normal() as f32 + if row % 4 == column % 4 { 2.0 } else { 0.0 }
+    })
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// The rows' products, and A = H·H⁺ by Gram-Schmidt.
+struct Dense {
+    products: Matrix<f64>,
+    a: Matrix<f64>,
+}
+
+impl Dense {
+    fn new(data: &Matrix, points: &Matrix<f64>, map: &Elmvis, objective: Objective) -> Self {
+        let mut basis: Vec<Vec<f64>> = Vec::new();
+        for column in map.hidden().outputs(points.view()).unwrap().transposed().iter_rows() {
+            let mut column = column.to_vec();
+            for earlier in basis.iter().chain(&basis) {
+                let share = dot(&column, earlier);
+                column
+                    .iter_mut()
+                    .zip(earlier)
+                    .for_each(|(value, earlier)| *value -= share * earlier);
+            }
+            basis.push(column.iter().map(|value| value / dot(&column, &column).sqrt()).collect());
+        }
+        let (mut x, n) = (data.clone(), data.rows());
+        (0..n).filter(|_| objective == Objective::Cosine).for_each(|row| normalize(x.row_mut(row)));
+        let x = x.map(f64::from);
+        Self {
+            products: Matrix::from_fn(n, n, |i, j| dot(x.row(i), x.row(j))),
+            a: Matrix::from_fn(n, n, |i, j| basis.iter().map(|q| q[i] * q[j]).sum()),
+        }
+    }
+
+    /// trace(Xᵀ·A·X), given each row's point.
+    fn trace(&self, at: &[usize]) -> f64 {
+        (0..at.len())
+            .map(|i| {
+                (0..at.len())
+                    .map(|j| self.a.row(at[i])[at[j]] * self.products.row(i)[j])
+                    .sum::<f64>()
+            })
+            .sum()
+    }
+}
+
+fn fit(data: &Matrix, points: &Matrix<f64>, params: &ElmvisParams) -> (Elmvis, Vec<Progress>) {
+    let mut reports = Vec::new();
+    let map = Elmvis::fit_with(data, points.view(), params, |progress| {
+        reports.push(progress);
+        ControlFlow::Continue(())
+    });
+    (map.unwrap(), reports)
+}
+
+fn params(search: Search, neurons: usize, seed: u64) -> ElmvisParams {
+    let mut params = ElmvisParams::default();
+    (params.search, params.neurons, params.seed) = (search, neurons, seed);
+    params
+}
+
+#[test]
+fn a_swap_is_made_exactly_when_the_trace_gains_more_than_the_tolerance() {
+    let (data, points) = (blobs(30, 19, 1), PointSet::grid(30, 6));
+    let start: Vec<usize> = (0..30).collect();
+    let mut positive_gains = 0;
+    for seed in 0..60 {
+        let mut params = params(Search::Greedy, 7, seed);
+        (params.start, params.stop.max_tries) = (Start::Assignment(start.clone()), Some(1));
+        let mut one_try = |tolerance: f64| {
+            params.tolerance = tolerance;
+            fit(&data, &points, &params)
+        };
+        let (swapped, reports) = one_try(f64::NEG_INFINITY);
+        let dense = Dense::new(&data, &points, &swapped, Objective::Cosine);
+        let gain = dense.trace(swapped.assignment()) - dense.trace(&start);
+        assert!((30.0 * (reports[1].objective - reports[0].objective) - gain).abs() < 1e-9);
+        assert_eq!(
+            [gain - 1e-8, gain + 1e-8].map(|tolerance| one_try(tolerance).0.summary().updates),
+            [1, 0]
+        );
+        positive_gains += usize::from(gain > 0.0);
+    }
+    assert!((15..45).contains(&positive_gains));
+}
+
+#[test]
+fn the_greedy_search_makes_the_swaps_of_a_plain_one() {
+    let (data, points) = (blobs(48, 10, 2).map(|value| value + 3.0), PointSet::grid(48, 7));
+    let mut at: Vec<usize> = (0..48).collect();
+    let mut params = params(Search::Greedy, 8, 5);
+    (params.start, params.stop.max_tries, params.objective) =
+        (Start::Assignment(at.clone()), Some(6000), Objective::SquaredError);
+    let (map, _) = fit(&data, &points, &params);
+    let (dense, mut rng) = (Dense::new(&data, &points, &map, params.objective), Rng::stream(5, 1));
+    for _ in 0..6000 {
+        let (first, other) = (rng.below(48), rng.below(47));
+        let [a, b] = [first, other + usize::from(other >= first)]
+            .map(|point| at.iter().position(|&p| p == point).unwrap());
+        let before = dense.trace(&at);
+        at.swap(a, b);
+        if dense.trace(&at) <= before {
+            at.swap(a, b);
+        }
+    }
+    assert_eq!(map.assignment(), at);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(10), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_search_ends_on_a_permutation_with_its_true_objective(
+        rows in 16usize..160,
+        set in 0usize..7,
+        search in prop::sample::select(vec![Search::Batched, Search::Greedy]),
+        objective in prop::sample::select(vec![Objective::Cosine, Objective::SquaredError]),
+        start in prop::sample::select(vec![Start::Pca, Start::Random]),
+        seed: u64,
+    ) {
+        let mut data = blobs(rows, 9, seed);
+        data.row_mut(3).fill(0.0);
+        let points = POINT_SETS[set].points(&data, seed).unwrap();
+        let mut params = params(search, 4, seed);
+        (params.objective, params.start) = (objective, start);
+        let (map, reports) = fit(&data, &points, &params);
+
+        let mut taken = map.assignment().to_vec();
+        taken.sort_unstable();
+        prop_assert!(taken.into_iter().eq(0..rows));
+        prop_assert_eq!(map.positions(), &points.select_rows(map.assignment()));
+        // The batched rounds report S to f32 precision.
+        let slack = if search == Search::Greedy { 0.0 } else { 1e-6 * map.objective() };
+        prop_assert!(reports.windows(2).all(|pair| pair[1].objective >= pair[0].objective - slack));
+        let dense = Dense::new(&data, &points, &map, objective);
+        prop_assert!((dense.trace(map.assignment()) / rows as f64 / map.objective() - 1.0).abs() < 1e-7);
+        if objective == Objective::SquaredError {
+            let rebuilt = map.reconstruct(map.positions().view()).unwrap();
+            let products = dot(rebuilt.map(f64::from).values(), data.map(f64::from).values());
+            prop_assert!((products / rows as f64 / map.objective() - 1.0).abs() < 1e-5);
+        }
+    }
+}
+
+#[test]
+fn the_batched_search_does_as_well_as_the_exact_one_on_few_rows() {
+    for rows in [8, 64, 200, 400, 800] {
+        let [batched, greedy] = [Search::Batched, Search::Greedy].map(|search| {
+            let objective = |seed| {
+                let data = blobs(rows, 12, seed);
+                fit(&data, &PointSet::Grid.points(&data, 0).unwrap(), &params(search, 20, seed))
+                    .0
+                    .objective()
+            };
+            (0..8).map(objective).sum::<f64>()
+        });
+        assert!(batched > 0.995 * greedy, "{rows} rows: {batched} and {greedy}");
+    }
+}
+
+#[test]
+fn threads_do_not_change_a_map_of_several_blocks() {
+    let (data, points) = (blobs(2500, 8, 3), PointSet::grid(2500, 50));
+    let mut params = params(Search::Batched, 10, 1);
+    params.stop.max_tries = Some(300_000);
+    let expected = fit(&data, &points, &params);
+    assert_eq!(expected.0.summary().tries, 300_000);
+    for machine in Machine::all() {
+        assert!(machine.run(|| fit(&data, &points, &params)) == expected, "{machine:?}");
+    }
+}
+
+#[test]
+fn budgets_callbacks_and_restarts() {
+    let (data, points) = (blobs(300, 8, 4), PointSet::grid(300, 18));
+    for search in [Search::Batched, Search::Greedy] {
+        let with = |change: fn(&mut ElmvisParams)| {
+            let mut params = params(search, 10, 1);
+            change(&mut params);
+            fit(&data, &points, &params)
+        };
+        let full = with(|_| ()).0.summary();
+        assert_eq!(with(|p| p.stop.max_updates = Some(25)).0.summary().updates, 25);
+        assert_eq!(with(|p| p.stop.max_tries = Some(0)).0.summary().updates, 0);
+        assert!(with(|p| p.stop.max_failures = Some(5)).0.summary().tries < full.tries);
+        assert!(with(|p| p.stop.slowdown = 2.0).0.summary().tries < full.tries);
+        assert!(with(|p| p.tolerance = 0.01).0.summary().updates < full.updates);
+
+        let (best, reports) = with(|p| (p.restarts, p.start) = (3, Start::Random));
+        let highest = reports.iter().map(|report| report.objective).fold(0.0, f64::max);
+        assert!(reports.last().unwrap().restart == 3 && (best.objective() - highest).abs() < 1e-6);
+        let stopped = Elmvis::fit_with(&data, points.view(), &params(search, 10, 1), |_| {
+            ControlFlow::Break(())
+        });
+        assert_eq!(stopped.unwrap().summary().tries, 0);
+    }
+}
+
+#[test]
+fn bisection_recovers_a_stretched_lattice_in_any_dimension() {
+    for axes in 1..=3 {
+        let points = Matrix::from_fn(4usize.pow(axes), axes as usize, |index, axis| {
+            (index >> (2 * axis) & 3) as f64
+        });
+        let mut order: Vec<usize> = (0..points.rows()).collect();
+        Rng::new(1).shuffle(&mut order);
+        let positions = points.select_rows(&order).map(f64::exp);
+        assert_eq!(match_by_bisection(positions.view(), points.view()).unwrap(), order);
+
+        let mut params = params(Search::Batched, 8, 0);
+        params.start = Start::Positions(positions.clone());
+        let (map, reports) = fit(&positions.map(|value| value as f32), &points, &params);
+        assert!(
+            map.objective() >= reports[0].objective && map.positions().columns() == axes as usize
+        );
+    }
+}
+
+#[test]
+fn lattices_have_distinct_points_at_spacing_one() {
+    for set in &POINT_SETS[..4] {
+        let points = set.points(&blobs(77, 2, 0), 0).unwrap();
+        for (index, a) in points.iter_rows().enumerate() {
+            let others = points.iter_rows().enumerate().filter(|&(other, _)| other != index);
+            let nearest = others
+                .map(|(_, b)| dot(a, a) + dot(b, b) - 2.0 * dot(a, b))
+                .fold(f64::INFINITY, f64::min);
+            assert!((nearest - 1.0).abs() < 1e-9, "{set:?}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Exact squared distances, in `f64`. They define every rank.
+
+use numeric::kernels::{squared_distance, vectorized};
+use numeric::{Matrix, MatrixView, Metric, Result, Rows, UnitRows};
+
+pub(super) struct DataSpace<'a> {
+    pub(super) data: &'a dyn Rows,
+    /// Set under cosine.
+    unit_rows: Option<UnitRows<'a>>,
+}
+
+impl<'a> DataSpace<'a> {
+    pub(super) fn new(data: &'a dyn Rows, metric: Metric) -> Result<Self> {
+        Ok(Self {
+            data,
+            unit_rows: (metric == Metric::Cosine).then(|| UnitRows::new(data)).transpose()?,
+        })
+    }
+
+    /// The rows as the metric sees them, to `f32` precision.
+    pub(super) fn rounded(&self) -> &dyn Rows {
+        self.unit_rows.as_ref().map_or(self.data, |rows| rows)
+    }
+
+    /// A row as the metric sees it. `scratch` is as long as a row.
+    #[inline(always)]
+    pub(super) fn read(&self, row: usize, scratch: &mut [f32], out: &mut [f64]) {
+        self.data.read_row(row, scratch);
+        let scale = self.unit_rows.as_ref().map_or(1.0, |rows| rows.scales()[row]);
+        for (out, &value) in out.iter_mut().zip(&*scratch) {
+            *out = f64::from(value) * scale;
+        }
+    }
+
+    /// From each of a few queries to every row.
+    pub(super) fn distances(&self, queries: &[usize]) -> Matrix<f64> {
+        let (rows, columns) = (self.data.rows(), self.data.columns());
+        let (mut scratch, mut others) = (vec![0.0; columns], Matrix::zeros(2, columns));
+        let mut own = Matrix::zeros(queries.len(), columns);
+        let mut distances = Matrix::zeros(queries.len(), rows);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (index, &query) in queries.iter().enumerate() {
+                    self.read(query, &mut scratch, own.row_mut(index));
+                }
+                // Two rows at a time, so that each query is fetched from the cache half as often.
+                for first in (0..rows).step_by(2) {
+                    let pair = first..rows.min(first + 2);
+                    for row in pair.clone() {
+                        self.read(row, &mut scratch, others.row_mut(row - first));
+                    }
+                    for index in 0..queries.len() {
+                        for row in pair.clone() {
+                            distances.row_mut(index)[row] =
+                                squared_distance(own.row(index), others.row(row - first));
+                        }
+                    }
+                }
+            },
+        );
+        distances
+    }
+}
+
+pub(super) struct MapSpace {
+    /// A row for each axis.
+    axes: Matrix<f64>,
+}
+
+impl MapSpace {
+    pub(super) fn new(layout: MatrixView<'_, f64>) -> Self {
+        Self { axes: layout.to_owned_matrix().transposed() }
+    }
+
+    /// From `query` to every row, and infinity to itself.
+    #[inline(always)]
+    pub(super) fn distances(&self, query: usize, out: &mut [f64]) {
+        out.fill(0.0);
+        for axis in self.axes.iter_rows() {
+            let own = axis[query];
+            for (out, other) in out.iter_mut().zip(axis) {
+                *out += (own - other) * (own - other);
+            }
+        }
+        out[query] = f64::INFINITY;
+    }
+}

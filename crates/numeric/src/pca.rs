@@ -1,0 +1,169 @@
+use crate::eigen::{orthonormalize, symmetric_eigen};
+use crate::kernels::{add_scaled, dot, vectorized};
+use crate::{Factor, Matrix, Result, Rng, Rows, check_rows, check_width, parallel, require};
+
+/// Beyond this many rows, a random sample of them decides the axes.
+const MAX_SAMPLE: usize = 20_000;
+/// Spare directions, which make the wanted ones converge faster.
+const OVERSAMPLING: usize = 12;
+/// Passes end when one raises the captured variance by less than this share.
+const TOLERANCE: f64 = 2e-3;
+const MAX_PASSES: usize = 20;
+const BLOCK: usize = 96;
+
+/// Principal components, by subspace iteration. No matrix of columns by columns is formed.
+///
+/// The result is exact to `f32` precision for data of up to 16 columns. For wider data the
+/// captured variance is within about a thousandth of the best possible.
+///
+/// ```
+/// use gasmap_numeric::{Matrix, Pca};
+///
+/// let line = Matrix::from_fn(10, 2, |row, column| (row * (3 + column)) as f32);
+/// let pca = Pca::fit(&line, 1)?;
+/// assert!((pca.axes().row(0)[1] - 0.8).abs() < 1e-6);
+/// assert_eq!(pca.transform(&line)?.columns(), 1);
+/// # Ok::<(), gasmap_numeric::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pca {
+    mean: Vec<f32>,
+    axes: Matrix,
+    variances: Vec<f64>,
+}
+
+impl Pca {
+    /// Finds `components` axes. Those beyond the number of columns are zero.
+    pub fn fit(data: &dyn Rows, components: usize) -> Result<Self> {
+        require((1..=4096).contains(&components), "components", "from 1 to 4096", components)?;
+        check_rows(data, 1)?;
+        let columns = data.columns();
+        let mean: Vec<f32> =
+            parallel::column_means(data).into_iter().map(|mean| mean as f32).collect();
+        let mut rng = Rng::new(0);
+        let sample = rng.sample(data.rows(), MAX_SAMPLE);
+        // A power of two keeps sums of squares within f32 without changing a digit.
+        let largest = |row: &[f32]| {
+            row.iter().zip(&mean).fold(0.0f32, |largest, (v, m)| {
+                if (v - m).abs() > largest { (v - m).abs() } else { largest }
+            })
+        };
+        let reach = parallel::map_rows(data, largest).into_iter().fold(1e-37, f32::max);
+        let scale = libm::ldexpf(1.0, -libm::frexpf(reach).1);
+
+        let size = (components + OVERSAMPLING).next_multiple_of(16).min(columns);
+        let mut images = Matrix::from_fn(size, columns, |row, column| {
+            if size == columns { f64::from(row == column) } else { rng.uniform() - 0.5 }
+        });
+        let mut captured = 0.0;
+        for pass in 1.. {
+            let mut basis = images;
+            orthonormalize(&mut basis);
+            images = apply_covariance(data, &sample, &mean, scale, &basis);
+            if pass == 1 && size < columns {
+                continue;
+            }
+            let crossed = |a: usize, b: usize| {
+                vectorized(
+                    #[inline(always)]
+                    || dot(basis.row(a.min(b)), images.row(a.max(b))),
+                )
+            };
+            let (values, rotation) = symmetric_eigen(Matrix::from_fn(size, size, crossed));
+            let before = std::mem::replace(&mut captured, values.iter().take(components).sum());
+            if size == columns || captured - before <= TOLERANCE * captured || pass == MAX_PASSES {
+                let unit = f64::from(scale) * f64::from(scale) * (sample.len() - 1).max(1) as f64;
+                let variances = (0..components)
+                    .map(|index| values.get(index).map_or(0.0, |value| value.max(0.0) / unit));
+                return Ok(Self {
+                    mean,
+                    axes: rotate(&basis, &rotation, components),
+                    variances: variances.collect(),
+                });
+            }
+        }
+        unreachable!("the last pass returns")
+    }
+
+    /// The mean of each column.
+    pub fn mean(&self) -> &[f32] {
+        &self.mean
+    }
+
+    /// One axis in each row, by falling variance. An axis's largest entry is positive.
+    pub fn axes(&self) -> &Matrix {
+        &self.axes
+    }
+
+    /// The variance along each axis.
+    pub fn variances(&self) -> &[f64] {
+        &self.variances
+    }
+
+    /// The rows' coordinates on the axes. A row gets the same bits alone as in a batch.
+    pub fn transform(&self, data: &dyn Rows) -> Result<Matrix> {
+        check_width(self.mean.len(), data.columns())?;
+        check_rows(data, 0)?;
+        let axes = Factor::transposed(self.axes.view());
+        Ok(parallel::fill_rows((data.rows(), self.axes.rows()), BLOCK, |block, out| {
+            axes.multiply_into(centered(data, block, &self.mean, 1.0).view(), out);
+        }))
+    }
+}
+
+fn centered(
+    data: &dyn Rows,
+    rows: impl ExactSizeIterator<Item = usize>,
+    mean: &[f32],
+    scale: f32,
+) -> Matrix {
+    let mut block = Matrix::zeros(rows.len(), mean.len());
+    for (index, row) in rows.enumerate() {
+        data.read_row(row, block.row_mut(index));
+        block
+            .row_mut(index)
+            .iter_mut()
+            .zip(mean)
+            .for_each(|(value, mean)| *value = (*value - mean) * scale);
+    }
+    block
+}
+
+/// Each row of `basis` times Xᵀ·X, for the centred and scaled sample X.
+fn apply_covariance(
+    data: &dyn Rows,
+    sample: &[usize],
+    mean: &[f32],
+    scale: f32,
+    basis: &Matrix<f64>,
+) -> Matrix<f64> {
+    let axes = Factor::transposed(basis.map(|value| value as f32).view());
+    let sums =
+        parallel::sum_blocks(sample.len(), 2 * BLOCK, basis.values().len(), |block, sums| {
+            let rows = centered(data, sample[block].iter().copied(), mean, scale);
+            let mut right = Factor::zeros(rows.rows(), rows.columns());
+            rows.iter_rows().enumerate().for_each(|(index, row)| right.set_row(index, row));
+            let share = right.multiply(axes.multiply(rows.view()).transposed().view());
+            sums.iter_mut().zip(share.values()).for_each(|(sum, &value)| *sum += f64::from(value));
+        });
+    Matrix::new(sums, basis.rows(), basis.columns()).expect("the sums have the basis's shape")
+}
+
+fn rotate(basis: &Matrix<f64>, rotation: &Matrix<f64>, components: usize) -> Matrix {
+    let mut axes = Matrix::zeros(components, basis.columns());
+    for (index, weights) in rotation.iter_rows().take(components).enumerate() {
+        let axis = axes.row_mut(index);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (&weight, row) in weights.iter().zip(basis.iter_rows()) {
+                    add_scaled(axis, weight, row);
+                }
+            },
+        );
+        let largest =
+            axis.iter().copied().fold(0.0, |a: f64, b| if b.abs() > a.abs() { b } else { a });
+        axis.iter_mut().for_each(|value| *value *= largest.signum());
+    }
+    axes.map(|value| value as f32)
+}

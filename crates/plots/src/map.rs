@@ -1,0 +1,101 @@
+use graph_layout::{Bounds, Point};
+use plotters::prelude::*;
+
+use crate::canvas::{Canvas, OVERSAMPLING, around};
+use crate::{Bitmap, Error, Result, style};
+
+/// More names than colours would make a legend that misleads.
+const MAX_LEGEND: usize = 20;
+
+/// How the rows of a [`Map`] look.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Marks {
+    /// The colour of each row's category.
+    Categories(Vec<usize>),
+    /// A red, green and blue for each row.
+    Colors(Vec<[u8; 3]>),
+    /// A picture for each row.
+    Tiles(Vec<Bitmap>),
+}
+
+/// Rows at their positions. Whole-numbered positions are drawn as the cells of a grid.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Map {
+    /// Where each row lies, on any scale, with y upward.
+    pub positions: Vec<Point>,
+    /// How each row looks.
+    pub marks: Marks,
+    /// The categories' names, shown if there are at most 20. Default none.
+    pub legend: Vec<String>,
+}
+
+impl Map {
+    /// A map with no legend.
+    pub fn new(positions: Vec<Point>, marks: Marks) -> Self {
+        Self { positions, marks, legend: Vec::new() }
+    }
+
+    /// The marks go into one bitmap, as a shape for each would make an SVG of many megabytes.
+    pub(crate) fn draw<B: DrawingBackend>(
+        &self,
+        canvas: &mut Canvas<B>,
+        mut frame: Bounds,
+    ) -> Result<()> {
+        if !self.positions.iter().flatten().all(|value| value.is_finite()) {
+            return Err(Error("a position on the map is not finite".to_owned()));
+        }
+        if (1..=MAX_LEGEND).contains(&self.legend.len()) {
+            frame.min[1] += canvas.legend(self.legend.iter().map(String::as_str), frame)?;
+        }
+        let bounds = Bounds::around(self.positions.iter().map(|&[x, y]| [x, -y]));
+        let cell = (0..2)
+            .map(|axis| (frame.size()[axis] / (bounds.size()[axis] + 1.0)).floor())
+            .fold(f64::INFINITY, f64::min);
+        let on_grid =
+            cell >= 1.0 && self.positions.iter().flatten().all(|value| value.fract() == 0.0);
+        let has_tiles = matches!(self.marks, Marks::Tiles(_));
+        let zoom = if on_grid || has_tiles { 1.0 } else { f64::from(OVERSAMPLING) };
+        let spacing =
+            (frame.size()[0] * frame.size()[1] / self.positions.len().max(1) as f64).sqrt();
+        let (side, size) = match on_grid {
+            true => (cell, bounds.size().map(|extent| (extent + 1.0) * cell)),
+            false if has_tiles => {
+                ((0.8 * spacing).clamp(4.0, 48.0).round(), frame.size().map(f64::floor))
+            }
+            false => (
+                (zoom * (0.5 * spacing).clamp(1.5, 9.0)).round(),
+                frame.size().map(|side| zoom * side.floor()),
+            ),
+        };
+        let place =
+            bounds.fit_into(Bounds { min: [0.0; 2], max: size.map(|extent| extent - side) });
+        let mut picture = Bitmap::filled(size[0] as usize, size[1] as usize, [255; 3]);
+        let side = side as usize;
+        for (row, &[x, y]) in self.positions.iter().enumerate() {
+            let plain = |color: [u8; 3]| Bitmap::filled(side, side, color);
+            let mark = match &self.marks {
+                Marks::Categories(categories) => {
+                    categories.get(row).map(|&index| plain(style::category(index).rgb().into()))
+                }
+                Marks::Colors(colors) => colors.get(row).copied().map(plain),
+                Marks::Tiles(tiles) => tiles
+                    .get(row)
+                    .map(|tile| tile.resized(side, side).coarsened(self.positions.len())),
+            };
+            let mark = mark.ok_or_else(|| Error(format!("row {row} of the map has no mark")))?;
+            picture.paste(
+                &mark,
+                place([x, -y]).map(|value| value.round() as usize),
+                !on_grid && !has_tiles,
+            );
+        }
+        let mut spot = around(frame.center(), size.map(|extent| extent / zoom));
+        // Whole pixels keep the cells sharp.
+        spot.min = spot.min.map(f64::round);
+        spot.max = [0, 1].map(|axis| spot.min[axis] + size[axis] / zoom);
+        canvas.bitmap(&picture, spot);
+        Ok(())
+    }
+}
