@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use crate::claims::Claim;
 use crate::config::{Document, Located, Point, Source, expand, one_or_many};
 use crate::figures::FigureSpec;
-use crate::steps::{Pipeline, Step};
+use crate::steps::Pipeline;
 use crate::tables::TableSpec;
 use crate::{Error, Result};
 
@@ -28,6 +28,7 @@ struct Head {
     som: Option<toml::Table>,
     nerv: Option<toml::Table>,
     elmvis: Option<toml::Table>,
+    atlas: Option<toml::Table>,
     table: Option<toml::Table>,
     figure: Option<toml::Table>,
     claim: Option<Vec<IgnoredAny>>,
@@ -75,7 +76,6 @@ impl Experiment {
 
         let (points, variants): (Vec<_>, Vec<_>) =
             expand(&document, overrides)?.into_iter().unzip();
-        let folder = path.parent().unwrap_or(Path::new(""));
         let experiment = Self {
             path: path.to_owned(),
             overrides: overrides.to_vec(),
@@ -83,10 +83,7 @@ impl Experiment {
             description,
             seeds,
             points,
-            pipelines: variants
-                .iter()
-                .map(|variant| Pipeline::read(variant, folder))
-                .collect::<Result<_>>()?,
+            pipelines: variants.iter().map(Pipeline::read).collect::<Result<_>>()?,
             tables: document.section("table", Document::read)?,
             figures: document.section("figure", FigureSpec::read)?,
             claims: document
@@ -114,10 +111,7 @@ impl Experiment {
     /// The steps whose results may differ between CPU families.
     pub(crate) fn inexact_steps(&self) -> Vec<String> {
         let nodes = self.pipelines[0].nodes.iter();
-        nodes
-            .filter(|(_, node)| matches!(node.step.value, Step::Elmvis(_)))
-            .map(|(name, _)| name.clone())
-            .collect()
+        nodes.filter(|(_, node)| !node.step.is_exact()).map(|(name, _)| name.clone()).collect()
     }
 
     /// The config's file name without its extension.

@@ -18,6 +18,8 @@ pub enum Generator {
     Moons,
     /// Uniform red, green and blue in [0, 1]. No labels.
     Colors,
+    /// Four Gaussians in ten dimensions, of very unequal size and density, labelled by blob.
+    Blobs,
 }
 
 impl Generator {
@@ -28,6 +30,7 @@ impl Generator {
         ("swiss-roll", Self::SwissRoll),
         ("moons", Self::Moons),
         ("colors", Self::Colors),
+        ("blobs", Self::Blobs),
     ];
 
     /// Draws `rows` rows. A seed gives the same values on every platform.
@@ -65,6 +68,18 @@ impl Generator {
                 let ([x, y], moon) = (polar(1.0, PI * along), rng.below(2));
                 let point = if moon == 0 { [x, y] } else { [1.0 - x, 0.5 - y] };
                 (point.map(|value| value + 0.06 * rng.normal()).to_vec(), Some(moon))
+            }
+            Self::Blobs => {
+                let blob = [0.7, 0.9, 0.98].iter().filter(|&&border| along >= border).count();
+                let deviation = [1.0, 0.2, 3.0, 0.5][blob];
+                (
+                    (0..10)
+                        .map(|axis| {
+                            deviation * rng.normal() + if axis == blob { 20.0 } else { 0.0 }
+                        })
+                        .collect(),
+                    Some(blob + 1),
+                )
             }
             Self::Colors => (vec![along, rng.uniform(), rng.uniform()], None),
         }

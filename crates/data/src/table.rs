@@ -104,10 +104,12 @@ impl Plan {
                 "this line is one field that holds {other:?}; if that parts the columns, set `delimiter`"
             ));
         }
-        let names: Vec<String> = match options.header {
+        let mut names: Vec<String> = match options.header {
             true => first.iter().map(str::to_owned).collect(),
             false => (1..=first.len()).map(|number| number.to_string()).collect(),
         };
+        // A separator at the end of the line makes no column.
+        names.pop_if(|name| name.is_empty());
         let named = |wanted: &String| {
             let mut matches = (0..names.len()).filter(|&column| names[column] == *wanted);
             match (matches.next(), matches.next()) {
@@ -154,11 +156,19 @@ impl Plan {
     }
 
     fn read(&self, record: &StringRecord, values: &mut Vec<f64>) -> Result<(), String> {
-        if record.len() != self.names.len() {
+        let trailing_separator =
+            record.len() == self.names.len() + 1 && record[self.names.len()].is_empty();
+        if record.len() != self.names.len() && !trailing_separator {
             let (found, expected) = (record.len(), self.names.len());
             return Err(format!(
                 "it has {found} fields, but the first line has {expected}; \
                  remove any title or note lines, and check `delimiter` and the quotes"
+            ));
+        }
+        if let Some(column) = self.label.filter(|&column| record[column].is_empty()) {
+            return Err(format!(
+                "column {:?} has no label; fill it or remove the row",
+                self.names[column]
             ));
         }
         for &column in &self.features {
@@ -198,7 +208,7 @@ impl Plan {
             if blurred || magnitude > f64::from(MAX_MAGNITUDE) {
                 let name = &self.names[self.features[column]];
                 return Err(format!(
-                    "the values of column {name:?} do not fit 32-bit floats; set `scale = \"standard\"`"
+                    "the values of column {name:?} are too large, or too close together, for 32-bit floats; set `scale` to \"center\" or \"standard\""
                 ));
             }
         }

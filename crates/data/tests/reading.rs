@@ -20,7 +20,8 @@ fn saved_forms_of_one_table_read_alike() {
     assert_eq!(clean.labels.as_ref().unwrap().classes, [1, 0]);
     let utf16: Vec<u8> =
         "\u{feff}x,y,label\n1,-2.5,b\n3,40,a".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [&[u8]; 4] = [
+    let forms: [&[u8]; 5] = [
+        b"x,y,label,\n1,-2.5,b,\n3,40,a,\n",
         b"\xef\xbb\xbfx, y ,Label\r\n\r\n1,\"-2.5\",b\r\n,,\r\n3,40,a\r\n",
         b",x,y,class\n0,1,-2.5,b\n1,3,40,a\n",
         b"ID,0,1,target\n7,1,-2.5,b\n9,3,40,a\n",
@@ -37,7 +38,9 @@ fn saved_forms_of_one_table_read_alike() {
 
 #[test]
 fn doubtful_tables_are_refused_with_a_remedy() {
-    let tables: [&[u8]; 12] = [
+    let tables: [&[u8]; 14] = [
+        b"x,label\n1,\n",
+        b"x,\n1,2\n",
         b"",
         b"x,y\n",
         b"x;y\n1;2\n",

@@ -11,6 +11,15 @@ pub(crate) fn items(positions: MatrixView<'_, f64>) -> Vec<Item> {
     positions.iter_rows().map(padded).zip(0..).collect()
 }
 
+pub(crate) fn check_axes(axes: usize) -> Result<()> {
+    require((1..=3).contains(&axes), "points", "in 1 to 3 dimensions", format_args!("in {axes}"))
+}
+
+pub(crate) fn check_points(points: MatrixView<'_, f64>) -> Result<()> {
+    check_axes(points.columns())?;
+    check_finite(points, 1)
+}
+
 /// The axis along which the items reach farthest.
 pub(crate) fn longest_axis(items: &[Item]) -> usize {
     let (mut low, mut high) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
@@ -45,13 +54,7 @@ pub fn match_by_bisection(
     positions: MatrixView<'_, f64>,
     points: MatrixView<'_, f64>,
 ) -> Result<Vec<usize>> {
-    check_finite(points, 1)?;
-    require(
-        points.columns() <= 3,
-        "points",
-        "in 1 to 3 dimensions",
-        format_args!("in {}", points.columns()),
-    )?;
+    check_points(points)?;
     check_length("positions", points.rows(), positions.rows())?;
     check_width(points.columns(), positions.columns())?;
     check_finite(positions, 1)?;

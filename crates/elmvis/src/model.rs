@@ -11,12 +11,13 @@ use crate::batched::{self, Tours};
 use crate::stopping::Meter;
 use crate::{ElmvisParams, Objective, Progress, Search, Start, greedy, match_by_bisection};
 
-/// The exact swaps that end a batched search get this many tries. Their extra term matters only
-/// where N / L is small, and there this is enough to finish.
+/// The exact swaps that end a batched search get at most this many tries.
 const FINISHING_TRIES: u64 = 4_000_000;
 
-/// With fewer rows, a frozen reconstruction holds each row where it is, so all swaps are exact.
+/// With fewer rows a frozen reconstruction holds each row where it is, which costs about 1% of S.
+/// Exact swaps are quick there, so they do all the work.
 const MIN_ROWS_PER_NEURON: usize = 16;
+const MIN_BATCHED_ROWS: usize = 4096;
 
 /// A finished map.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +58,8 @@ impl Elmvis {
 
         let elm = projection(points, params)?;
         let problem = Problem::new(data, elm.basis(points)?);
-        let many_rows = data.rows() >= MIN_ROWS_PER_NEURON * problem.basis.columns();
+        let many_rows =
+            data.rows() >= MIN_BATCHED_ROWS.max(MIN_ROWS_PER_NEURON * problem.basis.columns());
         let tours = (params.search == Search::Batched && many_rows)
             .then(|| Tours::new(points, params.seed));
         let mut best: Option<(Arrangement<'_>, Progress)> = None;

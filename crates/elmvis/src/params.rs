@@ -20,8 +20,8 @@ pub enum Objective {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Search {
-    /// Many swaps against one frozen reconstruction, on all cores; then exact ones. Under 16
-    /// rows for each neuron, only exact ones.
+    /// Many swaps against one frozen reconstruction, on all cores; then exact ones. Under 4,096
+    /// rows, or 16 for each neuron, only exact ones.
     #[default]
     Batched,
     /// The paper's: draw two points, and swap their rows if the exact gain exceeds the tolerance.
@@ -91,12 +91,7 @@ impl Default for ElmvisParams {
 impl ElmvisParams {
     /// Checks every range for a map with `axes` axes, as fitting does.
     pub fn validate(&self, axes: usize) -> Result<()> {
-        require(
-            (1..=3).contains(&axes),
-            "points",
-            "in 1 to 3 dimensions",
-            format_args!("in {axes}"),
-        )?;
+        crate::bisection::check_axes(axes)?;
         self.elm(axes, usize::MAX).validate(axes)?;
         require(self.neurons >= axes, "neurons", format_args!("at least {axes}"), self.neurons)?;
         let budget = self.stop.max_tries.or(self.stop.max_updates).is_some();

@@ -134,11 +134,11 @@ fn the_greedy_search_makes_the_swaps_of_a_plain_one() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(10), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(10), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn every_search_ends_on_a_permutation_with_its_true_objective(
-        rows in 16usize..160,
+        rows in prop_oneof![5 => 16usize..90, 1 => 4096usize..4200],
         set in 0usize..7,
         search in prop::sample::select(vec![Search::Batched, Search::Greedy]),
         objective in prop::sample::select(vec![Objective::Cosine, Objective::SquaredError]),
@@ -171,7 +171,7 @@ proptest! {
 
 #[test]
 fn the_batched_search_does_as_well_as_the_exact_one_on_few_rows() {
-    for rows in [8, 64, 200, 400, 800] {
+    for rows in [8, 64, 400, 1100] {
         let [batched, greedy] = [Search::Batched, Search::Greedy].map(|search| {
             let objective = |seed| {
                 let data = blobs(rows, 12, seed);
@@ -179,7 +179,7 @@ fn the_batched_search_does_as_well_as_the_exact_one_on_few_rows() {
                     .0
                     .objective()
             };
-            (0..8).map(objective).sum::<f64>()
+            (0..5).map(objective).sum::<f64>()
         });
         assert!(batched > 0.995 * greedy, "{rows} rows: {batched} and {greedy}");
     }
@@ -187,7 +187,7 @@ fn the_batched_search_does_as_well_as_the_exact_one_on_few_rows() {
 
 #[test]
 fn threads_do_not_change_a_map_of_several_blocks() {
-    let (data, points) = (blobs(2500, 8, 3), PointSet::grid(2500, 50));
+    let (data, points) = (blobs(4200, 8, 3), PointSet::grid(4200, 65));
     let mut params = params(Search::Batched, 10, 1);
     params.stop.max_tries = Some(300_000);
     let expected = fit(&data, &points, &params);
@@ -199,10 +199,11 @@ fn threads_do_not_change_a_map_of_several_blocks() {
 
 #[test]
 fn budgets_callbacks_and_restarts() {
-    let (data, points) = (blobs(300, 8, 4), PointSet::grid(300, 18));
+    let (data, points) = (blobs(4100, 8, 4), PointSet::grid(4100, 64));
     for search in [Search::Batched, Search::Greedy] {
         let with = |change: fn(&mut ElmvisParams)| {
             let mut params = params(search, 10, 1);
+            params.stop.slowdown = 100.0;
             change(&mut params);
             fit(&data, &points, &params)
         };

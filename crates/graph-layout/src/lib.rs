@@ -10,12 +10,14 @@
 //! # Ok::<(), gasmap_graph_layout::Error>(())
 //! ```
 
+mod embedding;
 mod forces;
 mod geometry;
 mod packing;
 mod separation;
 
+pub use embedding::{EmbeddingParams, neighbor_embedding};
 pub use forces::force_directed;
 pub use geometry::{Bounds, Point};
-pub use numeric::{Adjacency, Error, Result};
+pub use numeric::{Adjacency, Error, Matrix, MatrixView, Result};
 pub use separation::separate_boxes;

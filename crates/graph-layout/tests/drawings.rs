@@ -1,6 +1,9 @@
 //! Properties that a reader of the drawings relies on.
 
-use gasmap_graph_layout::{Adjacency, Bounds, Point, force_directed, separate_boxes};
+use gasmap_graph_layout::{
+    Adjacency, Bounds, EmbeddingParams, Matrix, Point, force_directed, neighbor_embedding,
+    separate_boxes,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -46,5 +49,32 @@ proptest! {
                 prop_assert!((a[0] - b[0]).abs() >= shrink || (a[1] - b[1]).abs() >= 2.0 * shrink);
             }
         }
+    }
+}
+
+#[test]
+fn an_embedding_gathers_joined_nodes_with_exact_or_sampled_repulsion() {
+    let edges = (0..300).flat_map(|a| [3, 21, 60].map(|step| (a, (a + step) % 300, 1.0)));
+    let graph = Adjacency::new(300, edges).unwrap();
+    let mut rng = numeric::Rng::new(1);
+    for (axes, max_repellers) in [(2, 4096), (2, 64), (3, 4096)] {
+        let mut params = EmbeddingParams::default();
+        params.max_repellers = max_repellers;
+        let places = neighbor_embedding(
+            &graph,
+            Matrix::from_fn(300, axes, |_, _| rng.normal()).view(),
+            &params,
+        )
+        .unwrap();
+        let gap = |a: usize, b: usize| {
+            places.row(a).iter().zip(places.row(b)).map(|(a, b)| (a - b).powi(2)).sum::<f64>()
+        };
+        let nearest = |a: usize| {
+            (0..300).filter(|&b| b != a).min_by(|&b, &c| gap(a, b).total_cmp(&gap(a, c))).unwrap()
+        };
+        assert!(
+            (0..300).filter(|&node| nearest(node) % 3 == node % 3).count() > 290,
+            "{axes} axes, {max_repellers}"
+        );
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use gng_core::{Gas, Payload, Visit};
-use numeric::{Prototypes, Result, Rows};
+use numeric::{Adjacency, Prototypes, Result, Rows};
 
 use crate::Histogram;
 
@@ -46,6 +46,36 @@ impl HistogramGraph {
         let edges =
             histograms.into_iter().map(|((a, b), histogram)| HistogramEdge { a, b, histogram });
         Ok(Self { prototypes, edges: edges.collect() })
+    }
+
+    /// Drops the units that win fewer than `min_rows` rows of `data`, with their edges. The
+    /// fullest `min_units`, and at least two, always stay. The others keep their order.
+    pub fn pruned(self, data: &dyn Rows, min_rows: usize, min_units: usize) -> Result<Self> {
+        let mut loads = vec![0; self.units()];
+        self.prototypes.nearest(data)?.iter().for_each(|found| loads[found.winner] += 1);
+        let mut kept: Vec<usize> = (0..self.units()).collect();
+        kept.sort_by_key(|&unit| std::cmp::Reverse(loads[unit]));
+        kept.truncate(loads.iter().filter(|&&load| load >= min_rows).count().max(min_units).max(2));
+        kept.sort_unstable();
+        let renumber = |edge: HistogramEdge| {
+            Some(HistogramEdge {
+                a: kept.binary_search(&edge.a).ok()?,
+                b: kept.binary_search(&edge.b).ok()?,
+                ..edge
+            })
+        };
+        let vectors = self.prototypes.to_matrix().select_rows(&kept);
+        let edges = self.edges.into_iter().filter_map(renumber).collect();
+        Ok(Self { prototypes: Prototypes::restore(&vectors, self.prototypes.metric())?, edges })
+    }
+
+    /// The graph with each edge weighted by a function of its histogram, such as
+    /// [`Histogram::strength`]. Weights must be finite and at least 0.
+    pub fn weighted(&self, weight: impl Fn(&Histogram) -> f64) -> Result<Adjacency> {
+        Adjacency::new(
+            self.units(),
+            self.edges.iter().map(|edge| (edge.a, edge.b, weight(&edge.histogram))),
+        )
     }
 
     /// The number of units.

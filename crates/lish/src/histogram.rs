@@ -70,6 +70,15 @@ impl Histogram {
     pub fn strength(&self) -> f64 {
         1.0 - self.bin_error()
     }
+
+    /// Whether the middle half of the edge holds almost none of its inputs. In few dimensions an
+    /// edge across a gap is crowded at its ends, which makes it look strong.
+    pub fn spans_gap(&self) -> bool {
+        let (bins, sum) = (self.counts.len(), |counts: &[u64]| {
+            counts.iter().map(|&count| count as f64).sum::<f64>()
+        });
+        sum(&self.counts[bins / 4..bins - bins / 4]) < 0.02 * sum(&self.counts)
+    }
 }
 
 impl Default for Histogram {

@@ -23,10 +23,13 @@
 //! # Ok::<(), gasmap_lish::Error>(())
 //! ```
 
+mod clusters;
 mod graph;
 mod histogram;
+mod row_neighbors;
 
+pub use clusters::{Clustering, Merge};
 pub use gng_core::{Gas, GasParams};
 pub use graph::{HistogramEdge, HistogramGraph};
 pub use histogram::{End, Histogram, distance_ratio};
-pub use numeric::{Error, Matrix, MatrixView, Metric, Prototypes, Result, Rows};
+pub use numeric::{Adjacency, Error, Matrix, MatrixView, Metric, Prototypes, Result, Rows};

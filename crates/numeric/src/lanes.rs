@@ -7,10 +7,10 @@ pub(crate) const WIDTH: usize = 8;
 
 const NEGLIGIBLE: f32 = 1.0 / (1u64 << 50) as f32;
 
-/// Aligned, so that no load straddles a cache line.
+/// Eight values, aligned so that no load straddles a cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Lanes(pub(crate) [f32; WIDTH]);
+pub struct Lanes(pub [f32; WIDTH]);
 
 impl Lanes {
     #[inline(always)]

@@ -17,6 +17,7 @@ mod adjacency;
 mod eigen;
 mod error;
 mod feed;
+pub mod groups;
 pub mod kernels;
 mod lanes;
 mod machine;

@@ -31,7 +31,8 @@ pub struct Curves {
     pub x_label: String,
     /// The vertical axis.
     pub y_label: String,
-    /// Whether the horizontal axis is logarithmic. It is only if every x is above 0.
+    /// Whether the horizontal axis is logarithmic. It is only if every x is above 0 and they span
+    /// a factor of 20, since fewer would leave one tick or none.
     pub log_x: bool,
     /// The lines.
     pub curves: Vec<Curve>,
@@ -119,7 +120,7 @@ impl Curves {
                 }
             }};
         }
-        if self.log_x && bounds.min[0] > 0.0 {
+        if self.log_x && bounds.min[0] > 0.0 && bounds.max[0] >= 20.0 * bounds.min[0] {
             chart!((bounds.min[0] / 1.1..bounds.max[0] * 1.1).log_scale());
         } else {
             chart!(padded(0, 0.03));

@@ -1,5 +1,8 @@
+use std::collections::BTreeMap;
+
 use graph_layout::{Bounds, Point};
 use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, OVERSAMPLING, around};
 use crate::{Bitmap, Error, Result, style};
@@ -37,6 +40,18 @@ impl Map {
         Self { positions, marks, legend: Vec::new() }
     }
 
+    /// Where rows share a place, the most common category comes last and so stays visible.
+    fn drawing_order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.positions.len()).collect();
+        if let Marks::Categories(categories) = &self.marks {
+            let kind = |row: usize| (self.positions[row].map(f64::to_bits), categories.get(row));
+            let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+            order.iter().for_each(|&row| *counts.entry(kind(row)).or_default() += 1);
+            order.sort_by_key(|&row| counts[&kind(row)]);
+        }
+        order
+    }
+
     /// The marks go into one bitmap, as a shape for each would make an SVG of many megabytes.
     pub(crate) fn draw<B: DrawingBackend>(
         &self,
@@ -48,6 +63,16 @@ impl Map {
         }
         if (1..=MAX_LEGEND).contains(&self.legend.len()) {
             frame.min[1] += canvas.legend(self.legend.iter().map(String::as_str), frame)?;
+        } else if !self.legend.is_empty() {
+            let note = format!("{} categories share {MAX_LEGEND} colours", self.legend.len());
+            canvas.text(
+                &note,
+                ([frame.min[0], frame.min[1] + 10.0], HPos::Left),
+                17.0,
+                frame.size()[0],
+                &style::MUTED,
+            )?;
+            frame.min[1] += 30.0;
         }
         let bounds = Bounds::around(self.positions.iter().map(|&[x, y]| [x, -y]));
         let cell = (0..2)
@@ -73,7 +98,8 @@ impl Map {
             bounds.fit_into(Bounds { min: [0.0; 2], max: size.map(|extent| extent - side) });
         let mut picture = Bitmap::filled(size[0] as usize, size[1] as usize, [255; 3]);
         let side = side as usize;
-        for (row, &[x, y]) in self.positions.iter().enumerate() {
+        for row in self.drawing_order() {
+            let [x, y] = self.positions[row];
             let plain = |color: [u8; 3]| Bitmap::filled(side, side, color);
             let mark = match &self.marks {
                 Marks::Categories(categories) => {
@@ -91,10 +117,14 @@ impl Map {
                 !on_grid && !has_tiles,
             );
         }
-        let mut spot = around(frame.center(), size.map(|extent| extent / zoom));
+        let mut shown = size.map(|extent| extent / zoom);
+        if on_grid && !has_tiles {
+            // A single line of cells is drawn as a band.
+            shown[1] = shown[1].max(if bounds.size()[1] == 0.0 { 60.0 } else { 0.0 });
+        }
         // Whole pixels keep the cells sharp.
-        spot.min = spot.min.map(f64::round);
-        spot.max = [0, 1].map(|axis| spot.min[axis] + size[axis] / zoom);
+        let corner = around(frame.center(), shown).min.map(f64::round);
+        let spot = Bounds { min: corner, max: [0, 1].map(|axis| corner[axis] + shown[axis]) };
         canvas.bitmap(&picture, spot);
         Ok(())
     }

@@ -22,10 +22,12 @@
 //! # Ok::<(), gasmap_sparse_code::Error>(())
 //! ```
 
+mod blend;
 mod cascade;
 mod codes;
 mod encoder;
 
+pub use blend::interpolate;
 pub use cascade::{Cascade, Level};
 pub use codes::Codes;
 pub use encoder::{Encoder, Output};

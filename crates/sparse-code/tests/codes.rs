@@ -70,3 +70,18 @@ fn a_seeded_cascade_is_the_same_on_every_machine() {
         insta::allow_duplicates! { insta::assert_snapshot!("seeded_cascade", rows.join("\n")) }
     }
 }
+
+#[test]
+fn interpolation_follows_dense_edges_and_not_gaps() {
+    let prototypes = Prototypes::new(&column(&[0.0, 10.0, 100.0]), Metric::Euclidean).unwrap();
+    let rows = column(&Vec::from_iter(
+        (0..150).map(|row| if row < 100 { row as f32 / 10.0 } else { 100.0 }),
+    ));
+    let graph = HistogramGraph::count(prototypes, &rows, 16).unwrap();
+    let values = Matrix::from_rows(&[[0.0], [1.0], [1e6]]).unwrap();
+    let found =
+        gasmap_sparse_code::interpolate(&graph, values.view(), &column(&[5.0, 4.5, 56.0])).unwrap();
+    // At 4.5 the second unit is farther by 10 in squared distance, a tenth of the squared edge.
+    assert!((found.row(1)[0] - 1.0 / (1.0 + 1f64.exp())).abs() < 1e-9);
+    assert_eq!([found.row(0)[0], found.row(2)[0]], [0.5, 1e6]);
+}

@@ -174,6 +174,11 @@ impl<'a> Document<'a> {
         self.node.get_ref().as_array().into_iter().flatten().map(|node| self.with(node)).collect()
     }
 
+    /// Where the config's relative paths start.
+    pub(crate) fn folder(&self) -> &'a Path {
+        self.source.path.parent().unwrap_or(Path::new(""))
+    }
+
     pub(crate) fn origin(&self) -> Origin {
         let place = |part: &Self| self.source.place(part.node.span());
         Origin {

@@ -26,7 +26,20 @@ pub(crate) struct Where(pub(crate) Point);
 
 impl From<IndexMap<String, toml::Value>> for Where {
     fn from(values: IndexMap<String, toml::Value>) -> Self {
-        Self(values.into_iter().map(|(key, value)| (key, text(&value))).collect())
+        let mut point = Point::new();
+        for (key, value) in values {
+            match value {
+                // A dotted key without quotes arrives as nested tables.
+                toml::Value::Table(inner) if !key.contains('.') => {
+                    let below = Self::from(IndexMap::from_iter(inner)).0;
+                    point.extend(
+                        below.into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)),
+                    );
+                }
+                value => point.extend([(key, text(&value))]),
+            }
+        }
+        Self(point)
     }
 }
 
@@ -67,6 +80,7 @@ pub(crate) fn expand<'a>(
     overrides: &[String],
 ) -> Result<Vec<(Point, Document<'a>)>> {
     let mut variants = vec![(Point::new(), document.clone())];
+    let mut targets = Vec::new();
     for (key, list) in document.get("sweep").iter().flat_map(|sweep| axes("", sweep)) {
         let ensure = |holds: bool, problem: String| list.origin().ensure(holds, "", problem);
         let (path, items): (Vec<&str>, _) = (key.split('.').collect(), list.items());
@@ -87,14 +101,27 @@ pub(crate) fn expand<'a>(
                 && !variants[0].0.contains_key(&key),
             format!("`{key}` has a value or a list twice; remove one"),
         )?;
-        ensure(
-            !overrides.iter().any(|setting| setting.split('=').next().map(str::trim) == Some(&key)),
-            format!("`{key}` is swept, so --set would do nothing; use --set 'sweep.{key}=[…]'"),
-        )?;
         let names: Vec<String> = match (path[1], document.get(path[0])) {
             ("*", Some(section)) => section.entries().into_iter().map(|(name, _)| name).collect(),
             (name, _) => vec![name.to_owned()],
         };
+        for name in &names {
+            let target = [&[path[0], name], &path[2..]].concat().join(".");
+            ensure(
+                !targets.contains(&target),
+                format!("two keys of the sweep set `{target}`; remove one"),
+            )?;
+            let is_set = overrides
+                .iter()
+                .any(|setting| setting.split('=').next().map(str::trim) == Some(&target));
+            ensure(
+                !is_set,
+                format!(
+                    "`{target}` is swept, so --set would do nothing; use --set 'sweep.{key}=[…]'"
+                ),
+            )?;
+            targets.push(target);
+        }
         let mut longer = Vec::new();
         for (point, variant) in &variants {
             for (item, value) in items.iter().zip(&values) {

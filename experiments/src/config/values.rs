@@ -66,10 +66,10 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 
 /// Declares the config's names for some variants of a library's enum. The first is the default.
 macro_rules! names {
-    ($visibility:vis $name:ident for $target:ident: $first:ident $(, $other:ident)*) => {
+    ($name:ident for $target:ident: $first:ident $(, $other:ident)*) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
-        $visibility enum $name {
+        enum $name {
             #[default]
             $first,
             $($other),*

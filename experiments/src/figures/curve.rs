@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use plots::{Curve, Curves, Panel};
 use serde::Deserialize;
@@ -6,6 +8,8 @@ use super::{PanelSpec, Scene};
 use crate::Experiment;
 use crate::config::Where;
 use crate::error::{Origin, Result};
+
+const MAX_CURVES: usize = 10;
 
 /// A table's measure over a swept key or another measure: the mean over the seeds, in a band of
 /// one standard deviation.
@@ -44,6 +48,24 @@ impl PanelSpec for CurvePanel {
         origin.find("curve", &format!("measure in table `{table}`:"), measure, measures.clone())?;
         let points = spec.points(experiment);
         self.filter.check(&points, origin, "where")?;
+        let moving = if points[0].contains_key(&self.over) {
+            Some(&self.over)
+        } else {
+            points[0].keys().next_back()
+        };
+        let admitted = points.iter().filter(|point| self.filter.admits(point));
+        let lines = BTreeSet::from_iter(
+            admitted
+                .map(|point| Vec::from_iter(point.iter().filter(|&(key, _)| Some(key) != moving))),
+        );
+        let count = lines.len() * spec.of.len();
+        origin.ensure(
+            count <= MAX_CURVES,
+            "curve",
+            format!(
+                "{count} curves are more than the {MAX_CURVES} colours; choose some with `where`"
+            ),
+        )?;
         let is_number =
             |key: &String| points.iter().all(|point| point[key].parse().is_ok_and(f64::is_finite));
         let keys = points[0].keys().map(|key| (key.as_str(), is_number(key)));

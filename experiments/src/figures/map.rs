@@ -30,6 +30,7 @@ pub(super) struct MapPanel {
 enum Show {
     #[default]
     Labels,
+    Clusters,
     Colors,
     Images,
     ColoredImages,
@@ -74,6 +75,12 @@ impl PanelSpec for MapPanel {
             "map",
             format!("`{}` is a gas; draw it with `graph`", self.map),
         )?;
+        let has_clusters = matches!(step.value, Step::Atlas(_));
+        origin.ensure(
+            self.show != Show::Clusters || has_clusters,
+            "show",
+            "clusters need an `atlas` step",
+        )?;
         let rebuilt = self.show == Show::Reconstructions;
         let can_rebuild = matches!(step.value, Step::Elmvis(_)) && step.input().data().is_some();
         origin.ensure(
@@ -92,7 +99,7 @@ impl PanelSpec for MapPanel {
     fn check_data(&self, run: Run<'_>, origin: &Origin) -> Result<()> {
         let data = run.data_of(chosen_point(&self.filter, run.experiment, origin)?, &self.map);
         match self.show {
-            Show::Labels => Ok(()),
+            Show::Labels | Show::Clusters => Ok(()),
             Show::Colors => origin.ensure(
                 data.values.columns() == 3,
                 "show",
@@ -119,6 +126,13 @@ impl PanelSpec for MapPanel {
         let at_rows = |marks| Map::new(planar(&run.positions), marks);
         let mut map = match self.show {
             Show::Labels => at_rows(Marks::Categories(classes)),
+            Show::Clusters => {
+                let clusters = run.clusters.clone().unwrap_or_default();
+                let count = clusters.iter().max().map_or(0, |last| last + 1);
+                let mut map = at_rows(Marks::Categories(clusters));
+                map.legend = (0..count).map(|cluster| cluster.to_string()).collect();
+                map
+            }
             Show::Colors => {
                 let color = |row: &[f32]| {
                     [0, 1, 2]

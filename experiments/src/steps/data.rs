@@ -44,12 +44,12 @@ pub(crate) struct Loaded {
 }
 
 impl DataSpec {
-    pub(super) fn read(part: &Document<'_>, folder: &Path) -> Result<Located<Self>> {
+    pub(super) fn read(part: &Document<'_>) -> Result<Located<Self>> {
         let Located { value: mut spec, origin } = part.read::<Self>()?;
         let built_in: Vec<&str> =
             [EMBEDDED, FETCHED].into_iter().chain(Generator::ALL.iter().map(|g| g.0)).collect();
         if !built_in.contains(&spec.source.as_str()) {
-            let path = folder.join(&spec.source);
+            let path = part.folder().join(&spec.source);
             let problem = match spec.source.contains(['.', '/', '\\']) {
                 true => format!(
                     "there is no file {}; paths start at the config's folder",

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Input, MapRun};
 use crate::config::names;
 
-names!(pub(super) PointsName for PointSet: Grid, Hexagonal, Disc, Line, Uniform, Gaussian, Pca);
+names!(PointsName for PointSet: Grid, Hexagonal, Disc, Line, Uniform, Gaussian, Pca);
 names!(ObjectiveName for Objective: Cosine, SquaredError);
 names!(ActivationName for Activation: Sigmoid, Tanh, Rbf, Linear);
 names!(SearchName for Search: Batched, Greedy);

@@ -1,7 +1,7 @@
 //! What a table can say about a map.
 
 use elmvis::Progress;
-use metrics::{Measure as Rank, Scores};
+use metrics::{Agreement, Measure as Rank, Scores};
 
 use super::{Measure, Need};
 
@@ -14,6 +14,9 @@ pub(crate) struct ScoredMap {
     pub(crate) k: usize,
     pub(crate) reconstruction_error: Option<f64>,
     pub(crate) search: Option<Progress>,
+    pub(crate) clusters: Option<usize>,
+    /// Between the clusters and the labels.
+    pub(crate) agreement: Option<Agreement>,
 }
 
 impl ScoredMap {
@@ -92,13 +95,32 @@ pub(crate) const MAP_MEASURES: &[Measure<ScoredMap>] = &[
     Measure::<ScoredMap>::new("objective", "S, which ELMVIS+ raises", |map| {
         Some(map.search?.objective)
     })
+    .needing(Need::Search)
     .within([0.0, 0.02]),
     Measure::<ScoredMap>::new("tries", "pairs that the search tried", |map| {
         Some(map.search?.tries as f64)
     })
+    .needing(Need::Search)
     .within([0.0, 0.6]),
     Measure::<ScoredMap>::new("updates", "swaps that the search made", |map| {
         Some(map.search?.updates as f64)
     })
+    .needing(Need::Search)
     .within([0.0, 0.4]),
+    Measure::<ScoredMap>::new("clusters", "the number of clusters", |map| {
+        Some(map.clusters? as f64)
+    })
+    .needing(Need::Clusters),
+    Measure::<ScoredMap>::new(
+        "nmi",
+        "normalised mutual information between clusters and labels; 1 is best",
+        |map| Some(map.agreement?.nmi),
+    )
+    .needing(Need::ClustersAndLabels),
+    Measure::<ScoredMap>::new(
+        "ari",
+        "the adjusted Rand index between clusters and labels; 1 is best",
+        |map| Some(map.agreement?.ari),
+    )
+    .needing(Need::ClustersAndLabels),
 ];

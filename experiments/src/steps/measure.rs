@@ -10,6 +10,10 @@ pub(crate) enum Need {
     RanksAndLabels,
     AllRanks,
     Reconstruction,
+    /// The record of an ELMVIS+ search.
+    Search,
+    Clusters,
+    ClustersAndLabels,
 }
 
 /// A column that a table can have, computed from a `T`.

@@ -1,5 +1,6 @@
 //! The named steps of a config, and how they depend on one another.
 
+mod atlas;
 mod baselines;
 mod data;
 mod elmvis;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use numeric::Rows;
 use serde::Serialize;
 
+use self::atlas::AtlasSpec;
 use self::baselines::{NervSpec, PcaSpec, SomSpec};
 pub(crate) use self::data::{DataSpec, Loaded};
 use self::elmvis::ElmvisSpec;
@@ -38,6 +40,7 @@ pub(crate) const SECTIONS: &[(&str, StepReader)] = &[
     ("som", |part| read_step(part, Step::Som)),
     ("nerv", |part| read_step(part, Step::Nerv)),
     ("elmvis", |part| read_step(part, Step::Elmvis)),
+    ("atlas", AtlasSpec::read),
 ];
 
 fn read_step<T: serde::de::DeserializeOwned>(
@@ -60,6 +63,7 @@ pub(crate) enum Step {
     Som(SomSpec),
     Nerv(NervSpec),
     Elmvis(ElmvisSpec),
+    Atlas(AtlasSpec),
 }
 
 /// What a [`Step`] gives.
@@ -95,6 +99,7 @@ impl Step {
             Self::Som(spec) => &spec.input,
             Self::Nerv(spec) => &spec.input,
             Self::Elmvis(spec) => &spec.input,
+            Self::Atlas(spec) => &spec.input,
         }
     }
 
@@ -111,6 +116,15 @@ impl Step {
         }
     }
 
+    /// Whether every CPU gives the same bytes.
+    pub(crate) fn is_exact(&self) -> bool {
+        match self {
+            Self::Elmvis(_) => false,
+            Self::Atlas(spec) => spec.is_exact(),
+            _ => true,
+        }
+    }
+
     fn is_random(&self) -> bool {
         !matches!(self, Self::Pca(_) | Self::Som(_) | Self::Nerv(_))
     }
@@ -123,6 +137,7 @@ impl Step {
             Self::Som(spec) => spec.params().validate(),
             Self::Nerv(spec) => spec.params().validate(rows),
             Self::Elmvis(spec) => spec.validate(),
+            Self::Atlas(spec) => spec.validate(rows),
         }
     }
 
@@ -135,6 +150,7 @@ impl Step {
             Self::Som(spec) => spec.run(rows),
             Self::Nerv(spec) => spec.run(rows),
             Self::Elmvis(spec) => spec.run(rows, context.seed),
+            Self::Atlas(spec) => spec.run(rows, context),
         };
         Ok(Outcome::Map(Box::new(map?)))
     }

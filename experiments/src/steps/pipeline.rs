@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use indexmap::IndexMap;
 
 use super::{DataSpec, SECTIONS, Step};
@@ -36,8 +34,8 @@ pub(crate) struct Pipeline {
 }
 
 impl Pipeline {
-    pub(crate) fn read(document: &Document<'_>, folder: &Path) -> Result<Self> {
-        let data = document.section("data", |part| DataSpec::read(part, folder))?;
+    pub(crate) fn read(document: &Document<'_>) -> Result<Self> {
+        let data = document.section("data", DataSpec::read)?;
         let mut steps = IndexMap::new();
         for (section, read) in SECTIONS {
             for (name, step) in document.section(section, read)? {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ::data::Dataset;
 use elm::{Elm, ElmParams};
-use metrics::{ScoreParams, Scores, score_layouts};
+use metrics::{Agreement, ScoreParams, Scores, score_layouts};
 use numeric::{Metric, Rows, UnitRows};
 use rayon::prelude::*;
 
@@ -107,6 +107,14 @@ impl TableSpec {
                         scores,
                         k,
                         reconstruction_error,
+                        clusters: map.clusters.iter().flatten().max().map(|last| last + 1),
+                        agreement: map
+                            .clusters
+                            .as_ref()
+                            .zip(run.data_of(point, step).labels.as_ref())
+                            .and_then(|(clusters, labels)| {
+                                Agreement::between(clusters, &labels.classes).ok()
+                            }),
                         search: map.elmvis.as_ref().map(|map| map.summary()),
                     };
                     measures.iter().map(|measure| (measure.compute)(&scored)).collect()

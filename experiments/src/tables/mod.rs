@@ -12,7 +12,7 @@ use crate::Experiment;
 use crate::config::{Located, Point, one_or_many};
 use crate::error::{Origin, Result};
 use crate::runner::Run;
-use crate::steps::{GAS_MEASURES, MAP_MEASURES, Measure, Need};
+use crate::steps::{GAS_MEASURES, MAP_MEASURES, Measure, Need, Step};
 
 const MAP_KEYS: [&str; 5] = ["k", "relevant", "metric", "sample", "neurons"];
 
@@ -68,7 +68,22 @@ impl TableSpec {
                 format!("`{key}` is only for tables of maps; remove it"),
             )?;
         }
-        table.needs(experiment, origin).map(drop)
+        let steps = || table.of.iter().map(|step| &experiment.pipelines[0].nodes[step].step.value);
+        for (need, measure) in table.needs(experiment, origin)?.into_iter().zip(&table.measures) {
+            let (given, kind) = match need {
+                Need::Search => (steps().any(|step| matches!(step, Step::Elmvis(_))), "elmvis"),
+                Need::Clusters | Need::ClustersAndLabels => {
+                    (steps().any(|step| matches!(step, Step::Atlas(_))), "atlas")
+                }
+                _ => continue,
+            };
+            origin.ensure(
+                given,
+                "measures",
+                format!("`{measure}` needs an `{kind}` step in `of`; add one or remove it"),
+            )?;
+        }
+        Ok(())
     }
 
     fn is_of_gases(&self, experiment: &Experiment) -> bool {
@@ -99,8 +114,9 @@ impl TableSpec {
 
     pub(crate) fn check_data(&self, origin: &Origin, run: Run<'_>) -> Result<()> {
         let needs = self.needs(run.experiment, origin)?;
-        let labelled =
-            needs.iter().position(|need| matches!(need, Need::Labels | Need::RanksAndLabels));
+        let labelled = needs.iter().position(|need| {
+            matches!(need, Need::Labels | Need::RanksAndLabels | Need::ClustersAndLabels)
+        });
         for (point, step) in self.cases(run.experiment) {
             let data = run.data_of(point, step);
             if let Some(measure) =

@@ -1,6 +1,7 @@
 //! Whole experiments, through TOML alone.
 
 mod folders;
+mod maps;
 mod mistakes;
 mod running;
 

@@ -94,7 +94,7 @@ fn claims_compare_means_seeds_and_points() {
         r#"value = "networks.r.units", equals = 3"#,
         r#"value = "networks.r.units", above = 3"#,
         r#"value = "networks.h.units", at_most = 8"#,
-        r#"value = "networks.h.units", at_most = 8, where = { "gas.h.max_units" = 6 }"#,
+        r#"value = "networks.h.units", at_most = 8, where = { gas.h.max_units = 6 }"#,
         r#"value = "networks.h.units", at_least = { times = 2, plus = 0.5, of = "networks.r.units" }"#,
         r#"value = "networks.h.units", below = { of = "networks.h.units", where = { "gas.h.max_units" = 9 } }"#,
         r#"value = "networks.h.nmi", at_least = 0.1, below = 0.2, every_seed = true"#,

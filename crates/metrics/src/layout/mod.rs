@@ -10,7 +10,7 @@ mod sorting;
 mod spaces;
 
 use numeric::{
-    MatrixView, Metric, Result, Rng, Rows, check_finite, check_length, check_rows, require,
+    Error, MatrixView, Metric, Result, Rng, Rows, check_finite, check_length, check_rows, require,
 };
 
 pub use self::measures::Measure;
@@ -57,7 +57,10 @@ impl Default for ScoreParams {
 impl ScoreParams {
     /// Checks every range for data of `rows` rows, as scoring does.
     pub fn validate(&self, rows: usize) -> Result<()> {
-        let largest = rows.saturating_sub(2);
+        if rows < 3 {
+            return Err(Error::TooFewRows { needed: 3, found: rows });
+        }
+        let largest = rows - 2;
         require(!self.ks.is_empty(), "k", "at least one size", "empty")?;
         for (name, size) in
             self.ks.iter().map(|k| ("k", k)).chain(self.relevant.iter().map(|k| ("relevant", k)))

@@ -1,0 +1,144 @@
+use std::ops::ControlFlow;
+
+use graph_layout::neighbor_embedding;
+use lish::{Clustering, Gas, Histogram, HistogramGraph};
+use numeric::{Adjacency, Matrix, Pca, Result, Rows, require};
+
+use crate::describe::{by_falling_size, typical_distances};
+use crate::{AtlasParams, Reduction};
+
+/// A unit with fewer rows is dropped. It sits in a gap, or on outliers that it would hide.
+const MIN_ROWS_PER_UNIT: usize = 3;
+
+/// A fitted model of some data: a graph of units, their clusters, and their places in the plane.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Atlas {
+    pub(crate) params: AtlasParams,
+    pub(crate) reduction: Reduction,
+    pub(crate) graph: HistogramGraph,
+    clustering: Clustering,
+    pub(crate) unit_clusters: Vec<usize>,
+    /// The median distance from a row to its unit, for each cluster.
+    pub(crate) typical_distances: Vec<f64>,
+    unit_positions: Matrix<f64>,
+}
+
+impl Atlas {
+    /// Learns from one or more rows.
+    pub fn fit(data: &dyn Rows, params: &AtlasParams) -> Result<Self> {
+        Self::fit_with(data, params, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`fit`](Self::fit), calling `report` with the share of the gas's training that is
+    /// done. If it breaks, the atlas is built on the gas as it then is.
+    pub fn fit_with(
+        data: &dyn Rows,
+        params: &AtlasParams,
+        mut report: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        params.validate()?;
+        let reduction = Reduction::fit(data, params.metric, params.resolved_components())?;
+        let clusters = params.clusters.unwrap_or(1);
+        require(
+            clusters <= data.rows(),
+            "clusters",
+            format_args!("at most the {} rows", data.rows()),
+            clusters,
+        )?;
+        let scores = reduction.transform(data)?;
+
+        let (gas_params, steps) = params.gas(data.rows());
+        let mut gas = Gas::from_data(gas_params, &scores, Histogram::default())?;
+        gas.train_with(&scores, steps, |progress| {
+            report(progress.done as f64 / progress.total as f64)
+        })?;
+        let graph = HistogramGraph::from_gas(&gas).pruned(
+            &scores,
+            MIN_ROWS_PER_UNIT,
+            params.clusters.unwrap_or(0),
+        )?;
+
+        let clustering = Clustering::fit(
+            graph.prototypes(),
+            &weights(&graph, params, 1)?,
+            &scores,
+            params.seed,
+        )?;
+        let nearest = graph.prototypes().nearest(&scores)?;
+        let unit_clusters = by_falling_size(
+            &clustering.cut(params.clusters.unwrap_or(clustering.natural_count()))?,
+            &nearest,
+        );
+        let typical_distances =
+            typical_distances(&unit_clusters, &nearest, &reduction.residuals(data, &scores)?);
+
+        let unit_positions = embed(&graph, params, 2)?;
+        Ok(Self {
+            params: params.clone(),
+            reduction,
+            graph,
+            clustering,
+            unit_clusters,
+            typical_distances,
+            unit_positions,
+        })
+    }
+
+    /// The first stage, which takes rows to the space of the units.
+    pub fn reduction(&self) -> &Reduction {
+        &self.reduction
+    }
+
+    /// The units and the histograms on their edges.
+    pub fn graph(&self) -> &HistogramGraph {
+        &self.graph
+    }
+
+    /// The hierarchy over the units, which can be cut at any count.
+    pub fn hierarchy(&self) -> &Clustering {
+        &self.clustering
+    }
+
+    /// The number of clusters.
+    pub fn clusters(&self) -> usize {
+        self.typical_distances.len()
+    }
+
+    /// Each unit's cluster. Clusters are numbered from 0 by falling size.
+    pub fn unit_clusters(&self) -> &[usize] {
+        &self.unit_clusters
+    }
+
+    /// Each unit's place in the free layout.
+    pub fn unit_positions(&self) -> &Matrix<f64> {
+        &self.unit_positions
+    }
+
+    /// A place in the plane for any rows, fitted or new. A row gets the same alone as in a batch.
+    pub fn free_layout(&self, data: &dyn Rows) -> Result<Matrix<f64>> {
+        self.place(&self.reduction.transform(data)?, 2)
+    }
+
+    pub(crate) fn place(&self, scores: &Matrix, axes: usize) -> Result<Matrix<f64>> {
+        let other = (axes != 2).then(|| embed(&self.graph, &self.params, axes)).transpose()?;
+        sparse_code::interpolate(
+            &self.graph,
+            other.as_ref().unwrap_or(&self.unit_positions).view(),
+            scores,
+        )
+    }
+}
+
+/// The edges' strengths to a power, or all 1 without histograms.
+fn weights(graph: &HistogramGraph, params: &AtlasParams, power: u8) -> Result<Adjacency> {
+    graph.weighted(|histogram| match params.histograms {
+        true if histogram.spans_gap() => 0.0,
+        true => (0..power).map(|_| histogram.strength()).product(),
+        false => 1.0,
+    })
+}
+
+fn embed(graph: &HistogramGraph, params: &AtlasParams, axes: usize) -> Result<Matrix<f64>> {
+    let start = Pca::fit(graph.prototypes(), axes)?.transform(graph.prototypes())?.map(f64::from);
+    neighbor_embedding(&weights(graph, params, 3)?, start.view(), &params.unit_embedding())
+}

@@ -1,0 +1,86 @@
+use numeric::{Metric, Result, require};
+
+/// The embedding of the units takes time quadratic in their number.
+pub(crate) const MAX_UNITS: usize = 20_000;
+
+/// How much time to spend.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// A first look.
+    Fast,
+    /// Most of what can be had.
+    #[default]
+    Balanced,
+    /// Several times the time, for a somewhat better map.
+    Best,
+}
+
+/// The settings of an atlas. What is `None` follows from the quality and the size of the data.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AtlasParams {
+    /// Default balanced.
+    pub quality: Quality,
+    /// Euclidean, the default, or cosine.
+    pub metric: Metric,
+    /// The number of clusters, at most the number of units. By default the data decides.
+    pub clusters: Option<usize>,
+    /// Wider data is projected onto this many principal components; 0 keeps all columns.
+    pub components: Option<usize>,
+    /// The most units of the gas, from 2 to 20,000.
+    pub units: Option<usize>,
+    /// The training steps of the gas.
+    pub steps: Option<u64>,
+    /// Steps between the insertions of units.
+    pub insert_every: Option<u64>,
+    /// Whether edges are weighted by their histograms. Default true; false shows what they add.
+    pub histograms: bool,
+    /// Default 0.
+    pub seed: u64,
+}
+
+impl Default for AtlasParams {
+    fn default() -> Self {
+        Self {
+            quality: Quality::Balanced,
+            metric: Metric::Euclidean,
+            clusters: None,
+            components: None,
+            units: None,
+            steps: None,
+            insert_every: None,
+            histograms: true,
+            seed: 0,
+        }
+    }
+}
+
+impl AtlasParams {
+    /// Checks every range, as fitting does.
+    pub fn validate(&self) -> Result<()> {
+        let supported = matches!(self.metric, Metric::Euclidean | Metric::Cosine);
+        require(supported, "metric", "euclidean or cosine", format_args!("{:?}", self.metric))?;
+        let (units, components) = (self.units.unwrap_or(2), self.components.unwrap_or(0));
+        require(
+            (2..=MAX_UNITS).contains(&units),
+            "units",
+            format_args!("from 2 to {MAX_UNITS}"),
+            units,
+        )?;
+        require(components <= 4096, "components", "at most 4096", components)?;
+        require(self.clusters != Some(0), "clusters", "at least 1", 0)?;
+        if let Some(units) = self.units {
+            let steps = self.resolved_steps(units);
+            let needed = (units as u64 - 2).saturating_mul(self.insert_every.unwrap_or(1));
+            require(
+                steps >= needed,
+                "steps",
+                format_args!("at least {needed} to insert {units} units"),
+                steps,
+            )?;
+        }
+        require(self.steps != Some(0), "steps", "at least 1", 0)?;
+        require(self.insert_every != Some(0), "insert_every", "at least 1", 0)
+    }
+}

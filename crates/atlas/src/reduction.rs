@@ -1,0 +1,97 @@
+use numeric::kernels::{squared_distance, squared_length, vectorized};
+use numeric::{Matrix, Metric, Pca, Result, Rows, UnitRows, check_rows, check_width, parallel};
+
+/// No reduced value is larger, so that a new row far from the fitted ones is still within range.
+const LIMIT: f32 = 1e14;
+
+/// The first stage: rows to centred scores of moderate width and size.
+///
+/// Rows are scaled to length 1 under the cosine metric (a row of zeros stays zero), centred,
+/// projected onto principal components if they are wide, and divided by one overall
+/// [`unit`](Self::unit). Distances between scores are Euclidean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reduction {
+    metric: Metric,
+    mean: Vec<f64>,
+    pca: Option<Pca>,
+    unit: f64,
+}
+
+impl Reduction {
+    /// Projects onto `components` axes, unless that is 0 or no fewer than there are columns.
+    pub fn fit(data: &dyn Rows, metric: Metric, components: usize) -> Result<Self> {
+        check_rows(data, 1)?;
+        with_metric(data, metric, |data| {
+            let pca = (1..data.columns())
+                .contains(&components)
+                .then(|| Pca::fit(data, components))
+                .transpose()?;
+            let mean = pca.as_ref().map_or_else(
+                || parallel::column_means(data),
+                |pca| pca.mean().iter().map(|&mean| mean.into()).collect(),
+            );
+            let spread =
+                (squared_radii(data, &mean).iter().sum::<f64>() / data.rows() as f64).sqrt();
+            Ok(Self { metric, mean, pca, unit: if spread > 0.0 { spread } else { 1.0 } })
+        })
+    }
+
+    /// The length in the data that is 1 in the scores: the fitted rows' root-mean-square radius.
+    pub fn unit(&self) -> f64 {
+        self.unit
+    }
+
+    /// The scores. A row gets the same bits alone as in a batch.
+    pub fn transform(&self, data: &dyn Rows) -> Result<Matrix> {
+        check_width(self.mean.len(), data.columns())?;
+        check_rows(data, 0)?;
+        let scaled = |value: f64| ((value / self.unit) as f32).clamp(-LIMIT, LIMIT);
+        with_metric(data, self.metric, |data| match &self.pca {
+            Some(pca) => Ok(pca.transform(data)?.map(|score| scaled(score.into()))),
+            None => Ok(parallel::fill_rows((data.rows(), data.columns()), 1024, |block, out| {
+                for (row, out) in block.zip(out.chunks_mut(data.columns())) {
+                    data.read_row(row, out);
+                    out.iter_mut()
+                        .zip(&self.mean)
+                        .for_each(|(value, mean)| *value = scaled(f64::from(*value) - mean));
+                }
+            })),
+        })
+    }
+
+    /// The squared length of what the projection took from each row, in the scores' units.
+    pub(crate) fn residuals(&self, data: &dyn Rows, scores: &Matrix) -> Result<Vec<f64>> {
+        if self.pca.is_none() {
+            return Ok(vec![0.0; data.rows()]);
+        }
+        let radii = with_metric(data, self.metric, |data| Ok(squared_radii(data, &self.mean)))?;
+        let kept = parallel::map_rows(scores, |row| {
+            vectorized(
+                #[inline(always)]
+                || squared_length(row),
+            )
+        });
+        Ok(radii
+            .into_iter()
+            .zip(kept)
+            .map(|(whole, kept)| (whole / (self.unit * self.unit) - kept).max(0.0))
+            .collect())
+    }
+}
+
+fn squared_radii(data: &dyn Rows, mean: &[f64]) -> Vec<f64> {
+    parallel::map_rows(data, |row| {
+        vectorized(
+            #[inline(always)]
+            || squared_distance(mean, row),
+        )
+    })
+}
+
+fn with_metric<T>(
+    data: &dyn Rows,
+    metric: Metric,
+    work: impl FnOnce(&dyn Rows) -> Result<T>,
+) -> Result<T> {
+    if metric == Metric::Cosine { work(&UnitRows::new(data)?) } else { work(data) }
+}

@@ -1,0 +1,64 @@
+//! The pipeline through its public API.
+
+mod clusters;
+mod maps;
+
+use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, PointSet};
+use numeric::{Machine, Rng};
+
+/// Gaussians of the given sizes and deviations along the first axis, with each row's blob.
+fn blobs(columns: usize, sizes: &[(usize, f64)], seed: u64) -> (Matrix, Vec<usize>) {
+    let (mut rng, mut rows, mut labels, mut center) = (Rng::new(seed), Vec::new(), Vec::new(), 0.0);
+    let widest = sizes.iter().map(|size| size.1).fold(0.0, f64::max);
+    for (blob, &(count, deviation)) in sizes.iter().enumerate() {
+        center += widest * (10.0 + (columns as f64).sqrt());
+        let mut row = || {
+            Vec::from_iter((0..columns).map(|axis| {
+                (deviation * rng.normal() + if axis == 0 { center } else { 0.0 }) as f32
+            }))
+        };
+        rows.extend((0..count).map(|_| row()));
+        labels.resize(rows.len(), blob);
+    }
+    (Matrix::from_rows(&rows).unwrap(), labels)
+}
+
+fn fit(data: &Matrix, seed: u64) -> Atlas {
+    let mut params = AtlasParams::default();
+    params.seed = seed;
+    Atlas::fit(data, &params).unwrap()
+}
+
+#[test]
+fn every_machine_gives_the_same_atlas() {
+    // Wide enough for PCA, and large enough for several tiles and sampled repulsion.
+    let (data, _) = blobs(24, &[(1400, 1.0), (900, 2.0)], 1);
+    let work = || {
+        let mut params = AtlasParams::default();
+        (params.components, params.units, params.steps) = (Some(7), Some(40), Some(4000));
+        let atlas = Atlas::fit(&data, &params).unwrap();
+        let stop_late = |share| {
+            if share < 0.4 {
+                std::ops::ControlFlow::Continue(())
+            } else {
+                std::ops::ControlFlow::Break(())
+            }
+        };
+        let cells = atlas
+            .map_with(&data, PointSet::grid(2400, 60).view(), &MapParams::default(), stop_late)
+            .unwrap();
+        (cells, atlas.free_layout(&data).unwrap(), atlas.describe(&data).unwrap())
+    };
+    let expected = work();
+    insta::assert_snapshot!(format!(
+        "{:?}\n{:?}\n{:?}",
+        &expected.0[..8],
+        expected.1.row(0),
+        expected.2[0]
+    ));
+    // Each level once, with the thread counts taking turns.
+    for (level, machines) in Machine::all().chunks(3).enumerate() {
+        let machine = machines[2 - level % 3];
+        assert!(machine.run(work) == expected, "{machine:?}");
+    }
+}

@@ -1,0 +1,94 @@
+//! Clusters of a prototype graph.
+//!
+//! Modularity on the edges' strengths finds where the data is thinnest, but it also cuts smooth
+//! data into pieces. So its communities are joined again wherever the rows between two of them
+//! show no dip in density and the graph no bottleneck.
+
+mod bottleneck;
+mod communities;
+mod dip;
+mod hierarchy;
+mod joining;
+
+use numeric::{Adjacency, Error, Prototypes, Result, Rows, check_length, require};
+
+pub use self::hierarchy::Merge;
+
+/// A hierarchy over the units of a graph, and the level of it that the data supports.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clustering {
+    merges: Vec<Merge>,
+    natural_count: usize,
+}
+
+impl Clustering {
+    /// Clusters `prototypes`, which are joined by `graph`, on the evidence of the rows in `data`.
+    ///
+    /// The graph usually comes from [`HistogramGraph::weighted`](crate::HistogramGraph::weighted). Dips
+    /// are sought along straight lines, whatever the prototypes' metric.
+    pub fn fit(
+        prototypes: &Prototypes,
+        graph: &Adjacency,
+        data: &dyn Rows,
+        seed: u64,
+    ) -> Result<Self> {
+        check_length("nodes in the graph", prototypes.count(), graph.nodes())?;
+        prototypes.check(data, 1)?;
+        let communities = communities::find(graph, seed);
+        let clusters = joining::join(prototypes, graph, &communities, data, seed)?;
+        let natural_count = clusters.iter().max().ok_or(Error::NoColumns)? + 1;
+        Ok(Self {
+            merges: hierarchy::build(prototypes, graph, [&communities, &clusters]),
+            natural_count,
+        })
+    }
+
+    /// The number of groups that dips in density keep apart.
+    pub fn natural_count(&self) -> usize {
+        self.natural_count
+    }
+
+    /// The hierarchy, as one merge fewer than there are units.
+    pub fn merges(&self) -> &[Merge] {
+        &self.merges
+    }
+
+    /// Each unit's cluster when there are `count` of them, numbered by their first units.
+    pub fn cut(&self, count: usize) -> Result<Vec<usize>> {
+        let units = self.merges.len() + 1;
+        require(
+            (1..=units).contains(&count),
+            "clusters",
+            format_args!("from 1 to the {units} units"),
+            count,
+        )?;
+        let mut tops: Vec<usize> = (0..2 * units - count).collect();
+        for (index, merge) in self.merges[..units - count].iter().enumerate().rev() {
+            merge.children.iter().for_each(|&child| tops[child] = tops[units + index]);
+        }
+        Ok(renumbered(&tops[..units]))
+    }
+}
+
+/// The same grouping, numbered from 0 in order of appearance.
+fn renumbered(groups: &[usize]) -> Vec<usize> {
+    let mut numbers = std::collections::BTreeMap::new();
+    let number = |group: &usize| {
+        let next = numbers.len();
+        *numbers.entry(*group).or_insert(next)
+    };
+    groups.iter().map(number).collect()
+}
+
+/// The total weight between each two groups that have an edge, with the lower group first.
+fn borders(graph: &Adjacency, groups: &[usize]) -> Vec<(usize, usize, f64)> {
+    let mut totals = std::collections::BTreeMap::new();
+    for node in 0..graph.nodes() {
+        for &(other, weight) in
+            graph.neighbors(node).iter().filter(|&&(other, _)| groups[node] < groups[other])
+        {
+            *totals.entry((groups[node], groups[other])).or_insert(0.0) += weight;
+        }
+    }
+    totals.into_iter().map(|((a, b), weight)| (a, b, weight)).collect()
+}
