@@ -49,6 +49,13 @@ pub struct Verdict {
     pub evidence: String,
 }
 
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let outcome = if self.holds { "holds" } else { "FAILS" };
+        write!(out, "{outcome}: {} ({})", self.says, self.evidence)
+    }
+}
+
 /// A key of a claim: how it is written, its sign, and its test.
 type Relation = (&'static str, &'static str, fn(&f64, &f64) -> bool);
 

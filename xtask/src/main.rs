@@ -1,5 +1,6 @@
 //! Repository commands, run as `cargo xtask`.
 
+mod dist;
 mod fetch;
 mod running;
 
@@ -33,6 +34,8 @@ enum Command {
         #[arg(long)]
         check: bool,
     },
+    /// Build gasmap, and pack it with its docs, configs and shell completions into target/dist.
+    Dist,
     /// Download a data set, verify it and cache it.
     #[command(subcommand)]
     Fetch(DataSet),
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
             running::run(root, &configs, &set, output.as_deref())
         }
         Command::Results { check } => running::results(root, check),
+        Command::Dist => dist::dist(root),
         Command::Fetch(DataSet::Mnist { from }) => {
             fetch::fetch(&from, &data::mnist::FILES, &data::mnist::cache_folder())
         }

@@ -96,12 +96,7 @@ fn run_all(
         bar.finish_and_clear();
         let results = results?;
         for verdict in results.verdicts() {
-            println!(
-                "{name}: {} {} ({})",
-                if verdict.holds { "holds:" } else { "FAILS:" },
-                verdict.says,
-                verdict.evidence
-            );
+            println!("{name}: {verdict}");
             failed += usize::from(!verdict.holds);
         }
         finish(&results, folder)?;

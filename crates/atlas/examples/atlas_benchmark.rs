@@ -7,7 +7,7 @@
 use std::error::Error;
 use std::time::Instant;
 
-use data::{Dataset, Generator, TableOptions, mnist};
+use data::{Dataset, Generator, ReadOptions, Scale, Source, mnist};
 use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, Metric, PointSet, Quality};
 use metrics::{Agreement, Estimate, Measure, ScoreParams, Scores, score_layouts};
 
@@ -22,7 +22,10 @@ fn load(name: &str) -> Result<(Dataset, Metric), Box<dyn Error>> {
             (digits, Metric::Cosine)
         }
         "colors" => (Generator::Colors.generate(1024, 0), Metric::Euclidean),
-        path => (data::read_table(path.as_ref(), &TableOptions::default())?, Metric::Euclidean),
+        path => (
+            Source::read(path.as_ref(), &ReadOptions::default())?.into_dataset(Scale::None)?,
+            Metric::Euclidean,
+        ),
     })
 }
 

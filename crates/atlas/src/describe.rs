@@ -87,10 +87,10 @@ impl Atlas {
             .collect())
     }
 
-    /// Up to `count` rows that stand for each cluster: the row nearest to each of its fullest
-    /// units, so that they show the cluster's variety and not one spot of it.
-    pub fn typical_rows(&self, data: &dyn Rows, count: usize) -> Result<Vec<Vec<usize>>> {
-        let rows = self.describe(data)?;
+    /// Up to `count` of the described rows that stand for each cluster: the row nearest to each of
+    /// its fullest units, so that they show the cluster's variety and not one spot of it. Panics if
+    /// another atlas gave the descriptions.
+    pub fn typical_rows(&self, rows: &[Description], count: usize) -> Vec<Vec<usize>> {
         let mut by_unit: Vec<Vec<usize>> = vec![Vec::new(); self.graph.units()];
         rows.iter().enumerate().for_each(|(row, description)| by_unit[description.unit].push(row));
         by_unit.sort_by_key(|members| std::cmp::Reverse(members.len()));
@@ -101,6 +101,6 @@ impl Atlas {
             typical[rows[row].cluster].push(row);
         }
         typical.iter_mut().for_each(|rows| rows.truncate(count));
-        Ok(typical)
+        typical
     }
 }

@@ -20,15 +20,20 @@
 //! # Ok::<(), gasmap_atlas::Error>(())
 //! ```
 
+mod archive;
 mod describe;
+mod landmarks;
 mod map;
 mod model;
 mod params;
 mod recipe;
 mod reduction;
+mod stored;
 
+pub use archive::{Archive, Element};
 pub use describe::Description;
 pub use elmvis::{Pin, PointSet};
+pub use landmarks::Landmarks;
 pub use lish::{Clustering, HistogramGraph, Merge};
 pub use map::{MapParams, MapStart, Neurons};
 pub use model::Atlas;

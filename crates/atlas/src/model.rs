@@ -15,12 +15,14 @@ const MIN_ROWS_PER_UNIT: usize = 3;
 pub struct Atlas {
     pub(crate) params: AtlasParams,
     pub(crate) reduction: Reduction,
+    /// As training left it, so that it can go on.
+    pub(crate) gas: Gas<Histogram>,
     pub(crate) graph: HistogramGraph,
-    clustering: Clustering,
+    pub(crate) clustering: Clustering,
     pub(crate) unit_clusters: Vec<usize>,
     /// The median distance from a row to its unit, for each cluster.
     pub(crate) typical_distances: Vec<f64>,
-    unit_positions: Matrix<f64>,
+    pub(crate) unit_positions: Matrix<f64>,
 }
 
 impl Atlas {
@@ -34,21 +36,46 @@ impl Atlas {
     pub fn fit_with(
         data: &dyn Rows,
         params: &AtlasParams,
-        mut report: impl FnMut(f64) -> ControlFlow<()>,
+        report: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Self> {
         params.validate()?;
         let reduction = Reduction::fit(data, params.metric, params.resolved_components())?;
-        let clusters = params.clusters.unwrap_or(1);
-        require(
-            clusters <= data.rows(),
-            "clusters",
-            format_args!("at most the {} rows", data.rows()),
-            clusters,
-        )?;
         let scores = reduction.transform(data)?;
+        let gas = Gas::from_data(params.gas(data.rows()), &scores, Histogram::default())?;
+        Self::train(data, params, reduction, scores, gas, report)
+    }
 
-        let (gas_params, steps) = params.gas(data.rows());
-        let mut gas = Gas::from_data(gas_params, &scores, Histogram::default())?;
+    /// Trains on until the gas has had `steps` in all, and finds the clusters and the layout anew.
+    ///
+    /// On the same rows this equals one unbroken fit with those `steps` and `clusters`. Other rows
+    /// of the same width serve too; the reduction then stays as it is. By default `steps` is what a
+    /// fit would take, or what is done if that is more.
+    pub fn resume_with(
+        &self,
+        data: &dyn Rows,
+        steps: Option<u64>,
+        clusters: Option<usize>,
+        report: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let params = AtlasParams { steps, clusters, ..self.params.clone() };
+        params.validate()?;
+        let (done, total) = (self.gas.steps(), steps.unwrap_or(u64::MAX));
+        require(total >= done, "steps", format_args!("at least the {done} that are done"), total)?;
+        let scores = self.reduction.transform(data)?;
+        Self::train(data, &params, self.reduction.clone(), scores, self.gas.clone(), report)
+    }
+
+    fn train(
+        data: &dyn Rows,
+        params: &AtlasParams,
+        reduction: Reduction,
+        scores: Matrix,
+        mut gas: Gas<Histogram>,
+        mut report: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let (clusters, rows) = (params.clusters.unwrap_or(1), data.rows());
+        require(clusters <= rows, "clusters", format_args!("at most the {rows} rows"), clusters)?;
+        let steps = params.resolved_steps(gas.params()).saturating_sub(gas.steps());
         gas.train_with(&scores, steps, |progress| {
             report(progress.done as f64 / progress.total as f64)
         })?;
@@ -74,14 +101,20 @@ impl Atlas {
 
         let unit_positions = embed(&graph, params, 2)?;
         Ok(Self {
-            params: params.clone(),
+            params: params.resolved_by(&gas),
             reduction,
+            gas,
             graph,
             clustering,
             unit_clusters,
             typical_distances,
             unit_positions,
         })
+    }
+
+    /// The settings, with `components`, `units`, `steps` and `insert_every` as they were resolved.
+    pub fn params(&self) -> &AtlasParams {
+        &self.params
     }
 
     /// The first stage, which takes rows to the space of the units.

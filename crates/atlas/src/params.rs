@@ -2,6 +2,8 @@ use numeric::{Metric, Result, require};
 
 /// The embedding of the units takes time quadratic in their number.
 pub(crate) const MAX_UNITS: usize = 20_000;
+/// Hours of training.
+pub(crate) const MAX_STEPS: u64 = 2_000_000_000;
 
 /// How much time to spend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +32,7 @@ pub struct AtlasParams {
     pub components: Option<usize>,
     /// The most units of the gas, from 2 to 20,000.
     pub units: Option<usize>,
-    /// The training steps of the gas.
+    /// The training steps of the gas. Under `units · insert_every` it does not reach its size.
     pub steps: Option<u64>,
     /// Steps between the insertions of units.
     pub insert_every: Option<u64>,
@@ -70,17 +72,13 @@ impl AtlasParams {
         )?;
         require(components <= 4096, "components", "at most 4096", components)?;
         require(self.clusters != Some(0), "clusters", "at least 1", 0)?;
-        if let Some(units) = self.units {
-            let steps = self.resolved_steps(units);
-            let needed = (units as u64 - 2).saturating_mul(self.insert_every.unwrap_or(1));
-            require(
-                steps >= needed,
-                "steps",
-                format_args!("at least {needed} to insert {units} units"),
-                steps,
-            )?;
-        }
-        require(self.steps != Some(0), "steps", "at least 1", 0)?;
+        let steps = self.steps.unwrap_or(1);
+        require(
+            (1..=MAX_STEPS).contains(&steps),
+            "steps",
+            format_args!("from 1 to {MAX_STEPS}"),
+            steps,
+        )?;
         require(self.insert_every != Some(0), "insert_every", "at least 1", 0)
     }
 }

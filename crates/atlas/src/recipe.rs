@@ -2,9 +2,9 @@
 
 use elmvis::RefineParams;
 use graph_layout::EmbeddingParams;
-use lish::GasParams;
+use lish::{Gas, GasParams, Histogram};
 
-use crate::params::MAX_UNITS;
+use crate::params::{MAX_STEPS, MAX_UNITS};
 use crate::{AtlasParams, Quality};
 
 impl Quality {
@@ -22,22 +22,34 @@ impl AtlasParams {
         self.components.unwrap_or(self.quality.pick(36, 48, 128))
     }
 
-    pub(crate) fn resolved_steps(&self, units: usize) -> u64 {
-        self.steps.unwrap_or(units as u64 * self.quality.pick(250, 400, 400))
+    /// The gas grows during the first quarter of these, and then fills its histograms.
+    pub(crate) fn resolved_steps(&self, gas: &GasParams) -> u64 {
+        let for_each_unit =
+            self.quality.pick(250, 400, 400).max(gas.insert_every.saturating_mul(4));
+        self.steps.unwrap_or(for_each_unit.saturating_mul(gas.max_units as u64).min(MAX_STEPS))
     }
 
-    /// The gas, and its steps.
-    pub(crate) fn gas(&self, rows: usize) -> (GasParams, u64) {
+    pub(crate) fn resolved_by(&self, gas: &Gas<Histogram>) -> Self {
+        Self {
+            components: Some(self.resolved_components()),
+            units: Some(gas.params().max_units),
+            steps: Some(gas.steps()),
+            insert_every: Some(gas.params().insert_every),
+            seed: gas.params().seed,
+            ..self.clone()
+        }
+    }
+
+    /// It must not depend on the steps, or a resumed run would differ from an unbroken one.
+    pub(crate) fn gas(&self, rows: usize) -> GasParams {
         let by_root = (self.quality.pick(2.5, 5.0, 7.0) * (rows as f64).sqrt()) as usize;
         let automatic = by_root.min(rows / 5).min(self.quality.pick(400, 800, 2000));
         let for_clusters = self.clusters.map_or(0, |count| 2 * count.min(rows));
         let units = self.units.unwrap_or(automatic.max(for_clusters).clamp(2, MAX_UNITS));
-        let steps = self.resolved_steps(units);
         let mut gas = GasParams::default();
-        // The gas grows during the first quarter of its steps, and then fills its histograms.
-        gas.insert_every = self.insert_every.unwrap_or((steps / (4 * units as u64)).max(1));
+        gas.insert_every = self.insert_every.unwrap_or(self.quality.pick(62, 100, 100));
         (gas.max_units, gas.seed) = (units, self.seed);
-        (gas, steps)
+        gas
     }
 
     pub(crate) fn unit_embedding(&self) -> EmbeddingParams {

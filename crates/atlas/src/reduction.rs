@@ -11,10 +11,10 @@ const LIMIT: f32 = 1e14;
 /// [`unit`](Self::unit). Distances between scores are Euclidean.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reduction {
-    metric: Metric,
-    mean: Vec<f64>,
-    pca: Option<Pca>,
-    unit: f64,
+    pub(crate) metric: Metric,
+    pub(crate) mean: Vec<f64>,
+    pub(crate) pca: Option<Pca>,
+    pub(crate) unit: f64,
 }
 
 impl Reduction {

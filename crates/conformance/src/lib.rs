@@ -3,6 +3,9 @@
 //! Whatever it is given, an estimator returns a typed error or a finite result, and it gives the
 //! same result at every thread count.
 
+mod damage;
+
+pub use damage::damaged_copies;
 use numeric::{Error, Machine, Matrix, Result, Rng};
 
 /// A fitted model's answer for some rows: any numbers, in an equal share for each row.

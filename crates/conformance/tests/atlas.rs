@@ -31,7 +31,7 @@ fn descriptions_and_the_free_layout() {
             ("metric", |p| p.metric = Metric::Minkowski(1.0)),
             ("units", |p| p.units = Some(1)),
             ("steps", |p| p.steps = Some(0)),
-            ("steps", |p| (p.units, p.insert_every) = (Some(100), Some(1000))),
+            ("steps", |p| p.steps = Some(u64::MAX)),
             ("insert_every", |p| p.insert_every = Some(0)),
             ("components", |p| p.components = Some(usize::MAX)),
             ("clusters", |p| p.clusters = Some(0)),

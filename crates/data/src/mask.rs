@@ -6,14 +6,15 @@ use crate::{Error, Result};
 
 /// Reads a PNG as a shape, line by line from the top: a pixel is inside if it is dark and opaque.
 pub fn read_mask(path: &Path) -> Result<Matrix<bool>> {
-    let unreadable = |error| Error::new(path, format!("cannot be read as a PNG: {error}"));
+    let unreadable =
+        |error| Error::new(path, format!("cannot be read as a PNG: {error}"), "check the file");
     let picture = image::open(path).map_err(unreadable)?.into_luma_alpha8();
     let mask = Matrix::from_fn(picture.height() as usize, picture.width() as usize, |y, x| {
         let [brightness, opacity] = picture[(x as u32, y as u32)].0;
         brightness < 128 && opacity >= 128
     });
     if !mask.values().contains(&true) {
-        return Err(Error::new(path, "it has no dark pixel; draw the shape in black on white"));
+        return Err(Error::new(path, "it has no dark pixel", "draw the shape in black on white"));
     }
     Ok(mask)
 }

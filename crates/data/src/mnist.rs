@@ -1,11 +1,15 @@
 //! The MNIST digits of LeCun, Cortes and Burges, with pixels scaled to [0, 1].
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use numeric::Matrix;
 use sha2::{Digest, Sha256};
 
-use crate::{Dataset, Error, Labels, Result, idx};
+use crate::arrays::Array;
+use crate::reading::{Content, unpacked};
+use crate::values::Stored;
+use crate::{Dataset, Error, Labels, Result};
 
 /// The four files, without `.gz`, and the SHA-256 of their unpacked bytes.
 pub const FILES: [(&str, &str); 4] = [
@@ -18,13 +22,16 @@ pub const FILES: [(&str, &str); 4] = [
 const TEST_IMAGES: &[u8] = include_bytes!("../mnist/t10k-images-idx3-ubyte.gz");
 const TEST_LABELS: &[u8] = include_bytes!("../mnist/t10k-labels-idx1-ubyte.gz");
 
-/// A file's path and unpacked bytes.
-type File = (PathBuf, Vec<u8>);
+/// Far more than any of the four files has.
+const MAX_UNPACKED_BYTES: u64 = 1 << 28;
+
+/// A file's path and content.
+type File = (PathBuf, Content<'static>);
 
 /// The 10,000 test digits, which are built in.
 pub fn test_set() -> Dataset {
-    let file = |bytes| Ok((PathBuf::new(), idx::unpack(Path::new("embedded.gz"), bytes)?));
-    let read = || assemble(&[(file(TEST_IMAGES)?, file(TEST_LABELS)?)]);
+    let file = |bytes| Ok((PathBuf::new(), Content::new(bytes, Path::new(""))?));
+    let read = || assemble(vec![(file(TEST_IMAGES)?, file(TEST_LABELS)?)]);
     read().expect("the embedded files are valid")
 }
 
@@ -41,33 +48,43 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 
 /// Unpacks the bytes of the file at `path`, and checks them against a SHA-256 in hex.
 pub fn verify(path: &Path, bytes: &[u8], sha256: &str) -> Result<Vec<u8>> {
-    let unpacked = idx::unpack(path, bytes)?;
-    let found = hex::encode(Sha256::digest(&unpacked));
+    let mut plain = Vec::new();
+    let read = unpacked(bytes, path)?.1.take(MAX_UNPACKED_BYTES).read_to_end(&mut plain);
+    read.map_err(|error| Error::io(path, error))?;
+    let found = hex::encode(Sha256::digest(&plain));
     if found != sha256 {
         return Err(Error::new(
             path,
-            format!("its SHA-256 is {found}, not {sha256}; get it again"),
+            format!("its SHA-256 is {found}, not {sha256}"),
+            "get it again",
         ));
     }
-    Ok(unpacked)
+    Ok(plain)
 }
 
 /// All 70,000 digits, the training set first, from a folder whose files must be MNIST's own.
 pub fn full_set(folder: &Path) -> Result<Dataset> {
     let file = |index: usize| {
         let (name, sha256) = FILES[index];
-        let missing = || Error::new(&folder.join(name), "not found; run `cargo xtask fetch mnist`");
+        let missing = || {
+            Error::new(
+                &folder.join(name),
+                "not found",
+                "in a checkout of gasmap, run: cargo xtask fetch mnist",
+            )
+        };
         let path = find(folder, name).ok_or_else(missing)?;
-        let bytes = verify(&path, &read(&path)?, sha256)?;
-        Ok((path, bytes))
+        let bytes = std::fs::read(&path).map_err(|error| Error::io(&path, error))?;
+        let content = Content::new(std::io::Cursor::new(verify(&path, &bytes, sha256)?), &path)?;
+        Ok((path, content))
     };
-    assemble(&[(file(0)?, file(1)?), (file(2)?, file(3)?)])
+    assemble(vec![(file(0)?, file(1)?), (file(2)?, file(3)?)])
 }
 
 /// Any images and labels stored under MNIST's file names, plain or gzipped: the training pair,
 /// the test pair, or both in that order.
 pub fn read_folder(folder: &Path) -> Result<Dataset> {
-    let file = |path: PathBuf| idx::unpack(&path, &read(&path)?).map(|bytes| (path, bytes));
+    let file = |path: PathBuf| Content::open(&path).map(|content| (path, content));
     let mut pairs = Vec::new();
     for [(images, _), (labels, _)] in FILES.as_chunks::<2>().0 {
         match (find(folder, images), find(folder, labels)) {
@@ -76,42 +93,47 @@ pub fn read_folder(folder: &Path) -> Result<Dataset> {
             _ => {
                 return Err(Error::new(
                     folder,
-                    format!("it has only one of {images} and {labels}; add the other"),
+                    format!("it has only one of {images} and {labels}"),
+                    "add the other",
                 ));
             }
         }
     }
     if pairs.is_empty() {
         let names = FILES.map(|(name, _)| name).join(", ");
-        return Err(Error::new(folder, format!("it has no IDX files; expected some of {names}")));
+        return Err(Error::new(folder, "it has no IDX files", &format!("add some of {names}")));
     }
-    assemble(&pairs)
+    assemble(pairs)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| Error::new(path, error))
+fn array((path, content): File, axes: usize) -> Result<(PathBuf, Vec<usize>, Vec<f32>)> {
+    if let Content::Array(Array { shape, values }) = content
+        && let (Stored::Narrow(values), true) = (values.0, shape.len() == axes)
+    {
+        return Ok((path, shape, values.into_values()));
+    }
+    Err(Error::new(&path, format!("it is no IDX file of bytes with {axes} axes"), "check the file"))
 }
 
-fn assemble(pairs: &[(File, File)]) -> Result<Dataset> {
-    let mut values = Vec::with_capacity(pairs.iter().map(|(images, _)| images.1.len()).sum());
-    let mut classes: Vec<u8> = Vec::new();
-    let mut size = None;
-    for ((image_path, images), (label_path, labels)) in pairs {
-        let ([rows, height, width], pixels) = idx::parse(image_path, images)?;
-        let ([count], labels) = idx::parse(label_path, labels)?;
-        if count != rows {
-            return Err(Error::new(
-                label_path,
-                format!("it has {count} labels for {rows} images; use a matching pair"),
-            ));
+fn assemble(pairs: Vec<(File, File)>) -> Result<Dataset> {
+    let (mut values, mut classes, mut size) = (Vec::new(), Vec::new(), None);
+    for (images, labels) in pairs {
+        let (image_path, shape, pixels) = array(images, 3)?;
+        let (label_path, _, labels) = array(labels, 1)?;
+        if labels.len() != shape[0] {
+            let problem = format!("it has {} labels for {} images", labels.len(), shape[0]);
+            return Err(Error::new(&label_path, problem, "use a matching pair"));
         }
-        if *size.get_or_insert([width, height]) != [width, height] {
-            return Err(Error::new(
-                image_path,
-                "its images have another size than the training set's; remove one pair",
-            ));
+        if *size.get_or_insert([shape[2], shape[1]]) != [shape[2], shape[1]] {
+            let problem = "its images have another size than the training set's";
+            return Err(Error::new(&image_path, problem, "remove one pair"));
         }
-        values.extend(pixels.iter().map(|&pixel| f32::from(pixel) / 255.0));
+        if values.is_empty() {
+            values = pixels;
+        } else {
+            values.reserve_exact(pixels.len());
+            values.extend(pixels);
+        }
         classes.extend(labels);
     }
     let columns = values.len() / classes.len();

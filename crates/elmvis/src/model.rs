@@ -9,7 +9,9 @@ use numeric::{
 use crate::arrangement::{Arrangement, Problem, inverse};
 use crate::batched::{self, Tours};
 use crate::stopping::Meter;
-use crate::{ElmvisParams, Objective, Progress, Search, Start, greedy, match_by_bisection};
+use crate::{
+    ElmvisParams, Locator, Objective, Progress, Search, Start, greedy, match_by_bisection,
+};
 
 /// The exact swaps that end a batched search get at most this many tries.
 const FINISHING_TRIES: u64 = 4_000_000;
@@ -28,6 +30,7 @@ pub struct Elmvis {
     /// Only its basis is used; that times `coefficients` is the reconstruction.
     elm: Elm,
     coefficients: Matrix<f64>,
+    judged_by: Objective,
 }
 
 impl Elmvis {
@@ -106,6 +109,7 @@ impl Elmvis {
             summary,
             elm,
             coefficients,
+            judged_by: params.objective,
         })
     }
 
@@ -132,6 +136,18 @@ impl Elmvis {
     /// The hidden layer that was used.
     pub fn hidden(&self) -> &HiddenLayer {
         self.elm.hidden()
+    }
+
+    /// What places new rows on the map. Its points are in the order of [`positions`](Self::positions).
+    pub fn locator(&self) -> Result<Locator> {
+        let (mut basis, mut coefficients) =
+            (self.elm.basis(self.positions.view())?, self.coefficients.clone());
+        // On a single point no neuron varies, and the reconstruction is 0.
+        if basis.columns() == 0 {
+            (basis, coefficients) =
+                (Matrix::zeros(basis.rows(), 1), Matrix::zeros(1, coefficients.columns()));
+        }
+        Locator::new(basis, coefficients, self.judged_by)
     }
 
     /// The data that the map expects at any positions, on or between its points. Under the cosine

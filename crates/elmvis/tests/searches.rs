@@ -257,3 +257,26 @@ fn lattices_have_distinct_points_at_spacing_one() {
         }
     }
 }
+
+#[test]
+fn a_new_row_is_located_where_the_reconstruction_fits_it_best() {
+    let (data, new) = (blobs(80, 6, 1), blobs(20, 6, 2));
+    for objective in [Objective::Cosine, Objective::SquaredError] {
+        let mut params = ElmvisParams::default();
+        params.objective = objective;
+        let map = Elmvis::fit(&data, PointSet::grid(80, 10).view(), &params).unwrap();
+        let mut expected = map.reconstruct(map.positions().view()).unwrap();
+        if objective == Objective::Cosine {
+            expected.values_mut().chunks_mut(6).for_each(normalize);
+        }
+        for (row, point) in new.iter_rows().zip(map.locator().unwrap().locate(&new).unwrap()) {
+            let misfit =
+                |other: &[f32]| row.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum::<f32>();
+            assert!(
+                expected
+                    .iter_rows()
+                    .all(|other| misfit(expected.row(point)) <= misfit(other) + 1e-4)
+            );
+        }
+    }
+}

@@ -22,10 +22,25 @@ pub struct Gas<P = ()> {
     pub(crate) steps: u64,
 }
 
+/// Equal gases go on alike.
+impl<P: PartialEq> PartialEq for Gas<P> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.params, &self.prototypes, self.steps)
+            == (&other.params, &other.prototypes, other.steps)
+            && (&self.tallies, &self.blank) == (&other.tallies, &other.blank)
+            && self.edges().eq(other.edges())
+    }
+}
+
 impl<P> Gas<P> {
     /// The settings.
     pub fn params(&self) -> &GasParams {
         &self.params
+    }
+
+    /// The payload that each new edge starts with.
+    pub fn blank(&self) -> &P {
+        &self.blank
     }
 
     /// The number of units.

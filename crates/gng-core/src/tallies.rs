@@ -7,7 +7,7 @@ const RENORMALIZE_ABOVE: f64 = 1e100;
 ///
 /// Decaying all of them at every step would touch every unit. Instead new amounts are multiplied
 /// by one growing scale, which leaves all comparisons as they would be.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tallies {
     errors: Vec<f64>,

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use gng_core::{Gas, Payload, Visit};
-use numeric::{Adjacency, Prototypes, Result, Rows};
+use numeric::{Adjacency, Prototypes, Result, Rows, require};
 
 use crate::Histogram;
 
@@ -30,6 +30,22 @@ impl HistogramGraph {
         let edges =
             gas.edges().map(|e| HistogramEdge { a: e.a, b: e.b, histogram: e.payload.clone() });
         Self { prototypes: gas.prototypes().clone(), edges: edges.collect() }
+    }
+
+    /// Takes edges in the order of their ends, each with the lower end first.
+    pub fn from_edges(
+        prototypes: Prototypes,
+        edges: impl IntoIterator<Item = ([usize; 2], Histogram)>,
+    ) -> Result<Self> {
+        let edges = Vec::from_iter(edges.into_iter().map(|([a, b], histogram)| HistogramEdge {
+            a,
+            b,
+            histogram,
+        }));
+        let valid = edges.iter().all(|edge| edge.a < edge.b && edge.b < prototypes.count())
+            && edges.is_sorted_by(|x, y| (x.a, x.b) < (y.a, y.b));
+        require(valid, "edges", "different pairs of units, in order", "not")?;
+        Ok(Self { prototypes, edges })
     }
 
     /// Counts each row of `data` once, on the edge between its two nearest prototypes.

@@ -85,6 +85,18 @@ impl Pca {
         unreachable!("the last pass returns")
     }
 
+    /// Puts together again what [`mean`](Self::mean), [`axes`](Self::axes) and
+    /// [`variances`](Self::variances) gave.
+    pub fn from_parts(mean: Vec<f32>, axes: Matrix, variances: Vec<f64>) -> Result<Self> {
+        check_rows(&axes, 1)?;
+        check_width(mean.len(), axes.columns())?;
+        crate::rows::check_values(0, &mean)?;
+        crate::check_length("variances", axes.rows(), variances.len())?;
+        let short = axes.values().iter().all(|value| value.abs() <= 1.001);
+        require(short, "axes", "of length 1", "longer")?;
+        Ok(Self { mean, axes, variances })
+    }
+
     /// The mean of each column.
     pub fn mean(&self) -> &[f32] {
         &self.mean

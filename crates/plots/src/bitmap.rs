@@ -14,12 +14,27 @@ impl Bitmap {
     /// Shows values line by line, from black at `low` to white at `high`. Cells that fill up the
     /// last line are black.
     pub fn grey(values: &[f32], width: usize, [low, high]: [f32; 2]) -> Self {
+        let shade = |value: &f32| ((value - low) / (high - low) * 255.0).round() as u8;
+        Self::from_pixels(&Vec::from_iter(values.iter().map(shade)), width, 1)
+    }
+
+    /// Takes pixels line by line, with 1 channel for grey or 3 for red, green and blue. Pixels that
+    /// fill up the last line are black.
+    pub fn from_pixels(pixels: &[u8], width: usize, channels: usize) -> Self {
+        let mut rgb = if channels == 3 {
+            pixels.to_vec()
+        } else {
+            pixels.iter().flat_map(|&grey| [grey; 3]).collect()
+        };
         let width = width.max(1);
-        let height = values.len().div_ceil(width).max(1);
-        let shade = |value: &f32| [((value - low) / (high - low) * 255.0).round() as u8; 3];
-        let mut rgb: Vec<u8> = values.iter().flat_map(shade).collect();
+        let height = rgb.len().div_ceil(3 * width).max(1);
         rgb.resize(3 * width * height, 0);
         Self { width, height, rgb }
+    }
+
+    /// Red, green and blue for each pixel, line by line.
+    pub fn pixels(&self) -> &[u8] {
+        &self.rgb
     }
 
     /// Redraws a grey picture as ink of a category's colour on white; what was light becomes ink.
@@ -60,7 +75,7 @@ impl Bitmap {
     }
 
     /// Resamples by averaging the pixels that each new one covers.
-    pub(crate) fn resized(&self, width: usize, height: usize) -> Self {
+    pub fn resized(&self, width: usize, height: usize) -> Self {
         let span = |index: usize, old: usize, new: usize| {
             let start = index * old / new;
             start..((index + 1) * old / new).max(start + 1)
@@ -84,13 +99,18 @@ impl Bitmap {
         Self { width, height, rgb }
     }
 
-    pub(crate) fn png(&self) -> Result<Vec<u8>> {
+    /// The bytes of a PNG file.
+    pub fn png(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
-        encoder.set_color(png::ColorType::Rgb);
+        let pixels = self.rgb.as_chunks::<3>().0;
+        // A large picture in grey is written in a third of the time.
+        let is_grey = pixels.len() > 4_000_000 && pixels.iter().all(|&[r, g, b]| r == g && g == b);
+        let grey = is_grey.then(|| Vec::from_iter(pixels.iter().map(|pixel| pixel[0])));
+        encoder.set_color(if is_grey { png::ColorType::Grayscale } else { png::ColorType::Rgb });
         let mut writer = encoder.write_header().map_err(Error::from_display)?;
         writer
-            .write_image_data(&self.rgb)
+            .write_image_data(grey.as_ref().unwrap_or(&self.rgb))
             .and_then(|()| writer.finish())
             .map_err(Error::from_display)?;
         Ok(bytes)

@@ -108,14 +108,14 @@ impl<B: DrawingBackend> Canvas<B> {
         });
     }
 
-    /// Names with their category colours across the top of `frame`. Returns the height taken.
+    /// Names with their colours across the top of `frame`. Returns the height taken.
     pub(crate) fn legend<'a>(
         &self,
-        names: impl Iterator<Item = &'a str>,
+        entries: impl Iterator<Item = (&'a str, crate::Color)>,
         frame: Bounds,
     ) -> Result<f64> {
         let [mut x, mut y] = [frame.min[0], frame.min[1] + 10.0];
-        for (index, name) in names.enumerate() {
+        for (index, (name, color)) in entries.enumerate() {
             let (width, _) = font(17.0, &style::INK)
                 .font
                 .box_size(&printable(name))
@@ -124,7 +124,7 @@ impl<B: DrawingBackend> Canvas<B> {
             if x + width > frame.max[0] && index > 0 {
                 [x, y] = [frame.min[0], y + 22.0];
             }
-            self.circle([x + 6.0, y], 6.0, style::category(index).filled())?;
+            self.circle([x + 6.0, y], 6.0, style::rgb(color).filled())?;
             self.text(
                 name,
                 ([x + 17.0, y], HPos::Left),

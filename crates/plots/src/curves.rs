@@ -82,7 +82,13 @@ impl Curves {
             .y_label_area_size(fine(76.0))
             .margin_right(fine(12.0));
         builder.margin_top(fine(
-            canvas.legend(self.curves.iter().map(|curve| curve.name.as_str()), frame)?,
+            canvas.legend(
+                self.curves
+                    .iter()
+                    .map(|curve| curve.name.as_str())
+                    .zip((0..).map(style::category_color)),
+                frame,
+            )?,
         ));
 
         // The two kinds of axis are different types, so one body is expanded for each.

@@ -17,6 +17,7 @@ mod edge_histograms;
 mod entries;
 mod figure;
 mod map;
+mod mosaic;
 mod network;
 mod style;
 
@@ -25,8 +26,9 @@ pub use curves::{Curve, Curves};
 pub use entries::Entries;
 pub use figure::{Figure, Panel};
 pub use map::{Map, Marks};
+pub use mosaic::mosaic;
 pub use network::{Link, Network};
-pub use style::Marker;
+pub use style::{Color, Marker, category_color};
 
 /// The result of drawing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,11 +1,9 @@
-use std::collections::BTreeMap;
-
 use graph_layout::{Bounds, Point};
-use plotters::prelude::*;
+use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, OVERSAMPLING, around};
-use crate::{Bitmap, Error, Result, style};
+use crate::{Bitmap, Color, Error, Result, style};
 
 /// More names than colours would make a legend that misleads.
 const MAX_LEGEND: usize = 20;
@@ -14,10 +12,8 @@ const MAX_LEGEND: usize = 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Marks {
-    /// The colour of each row's category.
-    Categories(Vec<usize>),
-    /// A red, green and blue for each row.
-    Colors(Vec<[u8; 3]>),
+    /// A colour for each row.
+    Colors(Vec<Color>),
     /// A picture for each row.
     Tiles(Vec<Bitmap>),
 }
@@ -30,24 +26,29 @@ pub struct Map {
     pub positions: Vec<Point>,
     /// How each row looks.
     pub marks: Marks,
-    /// The categories' names, shown if there are at most 20. Default none.
-    pub legend: Vec<String>,
+    /// What the colours mean, shown if there are at most 20. Default none.
+    pub legend: Vec<(String, Color)>,
+    /// The distance between neighbouring positions off a grid, if it is even. Marks then touch.
+    pub spacing: Option<f64>,
 }
 
 impl Map {
     /// A map with no legend.
     pub fn new(positions: Vec<Point>, marks: Marks) -> Self {
-        Self { positions, marks, legend: Vec::new() }
+        Self { positions, marks, legend: Vec::new(), spacing: None }
     }
 
-    /// Where rows share a place, the most common category comes last and so stays visible.
+    /// Where rows share a place, the most common colour comes last and so stays visible.
     fn drawing_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.positions.len()).collect();
-        if let Marks::Categories(categories) = &self.marks {
-            let kind = |row: usize| (self.positions[row].map(f64::to_bits), categories.get(row));
-            let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-            order.iter().for_each(|&row| *counts.entry(kind(row)).or_default() += 1);
-            order.sort_by_key(|&row| counts[&kind(row)]);
+        if let Marks::Colors(colors) = &self.marks {
+            let kind = |&row: &usize| (self.positions[row].map(f64::to_bits), colors.get(row));
+            let (mut by_kind, mut counts) = (order.clone(), vec![0; order.len()]);
+            by_kind.sort_by_cached_key(kind);
+            for same in by_kind.chunk_by(|a, b| kind(a) == kind(b)) {
+                same.iter().for_each(|&row| counts[row] = same.len());
+            }
+            order.sort_by_key(|&row| counts[row]);
         }
         order
     }
@@ -62,7 +63,8 @@ impl Map {
             return Err(Error("a position on the map is not finite".to_owned()));
         }
         if (1..=MAX_LEGEND).contains(&self.legend.len()) {
-            frame.min[1] += canvas.legend(self.legend.iter().map(String::as_str), frame)?;
+            frame.min[1] += canvas
+                .legend(self.legend.iter().map(|(name, color)| (name.as_str(), *color)), frame)?;
         } else if !self.legend.is_empty() {
             let note = format!("{} categories share {MAX_LEGEND} colours", self.legend.len());
             canvas.text(
@@ -84,13 +86,18 @@ impl Map {
         let zoom = if on_grid || has_tiles { 1.0 } else { f64::from(OVERSAMPLING) };
         let spacing =
             (frame.size()[0] * frame.size()[1] / self.positions.len().max(1) as f64).sqrt();
+        let even = self.spacing.map(|gap| {
+            (0..2)
+                .map(|axis| gap * frame.size()[axis] / (bounds.size()[axis] + gap))
+                .fold(f64::INFINITY, f64::min)
+        });
         let (side, size) = match on_grid {
             true => (cell, bounds.size().map(|extent| (extent + 1.0) * cell)),
             false if has_tiles => {
                 ((0.8 * spacing).clamp(4.0, 48.0).round(), frame.size().map(f64::floor))
             }
             false => (
-                (zoom * (0.5 * spacing).clamp(1.5, 9.0)).round(),
+                (zoom * even.unwrap_or((0.5 * spacing).min(9.0)).max(1.5)).round(),
                 frame.size().map(|side| zoom * side.floor()),
             ),
         };
@@ -102,9 +109,6 @@ impl Map {
             let [x, y] = self.positions[row];
             let plain = |color: [u8; 3]| Bitmap::filled(side, side, color);
             let mark = match &self.marks {
-                Marks::Categories(categories) => {
-                    categories.get(row).map(|&index| plain(style::category(index).rgb().into()))
-                }
                 Marks::Colors(colors) => colors.get(row).copied().map(plain),
                 Marks::Tiles(tiles) => tiles
                     .get(row)

@@ -37,6 +37,10 @@ pub struct Network {
     pub links: Vec<Link>,
     /// A picture for each unit. If empty, units are small squares at exactly their positions.
     pub tiles: Vec<Bitmap>,
+    /// A colour for each unit, or for the rim of its picture. Default none.
+    pub colors: Vec<crate::Color>,
+    /// What the colours mean. Default none.
+    pub legend: Vec<(String, crate::Color)>,
     /// Units to single out.
     pub markers: Vec<(usize, Marker)>,
     /// Points to show faintly behind, on the scale of `positions`.
@@ -47,8 +51,12 @@ impl Network {
     pub(crate) fn draw<B: DrawingBackend>(
         &self,
         canvas: &mut Canvas<B>,
-        frame: Bounds,
+        mut frame: Bounds,
     ) -> Result<()> {
+        if !self.legend.is_empty() {
+            frame.min[1] += canvas
+                .legend(self.legend.iter().map(|(name, color)| (name.as_str(), *color)), frame)?;
+        }
         let units = self.positions.len();
         let mut named =
             self.links.iter().flat_map(|link| link.ends).chain(self.markers.iter().map(|m| m.0));
@@ -94,14 +102,17 @@ impl Network {
             canvas.marker(marker, centers[unit], size)?;
         }
         for (unit, &center) in centers.iter().enumerate() {
+            let color = self.colors.get(unit).copied().map(style::rgb);
             match self.tiles.get(unit) {
                 Some(tile) => {
                     // A rim keeps white pixels at the edge from merging with the page.
-                    canvas
-                        .rectangle(around(center, size.map(|side| side * 1.08)), BLACK.filled())?;
+                    let rim = size.map(|side| side * if color.is_some() { 1.24 } else { 1.08 });
+                    canvas.rectangle(around(center, rim), color.unwrap_or(BLACK).filled())?;
                     canvas.bitmap(tile, around(center, size));
                 }
-                None => canvas.rectangle(around(center, size), style::BLUE.filled())?,
+                None => {
+                    canvas.rectangle(around(center, size), color.unwrap_or(style::BLUE).filled())?
+                }
             }
         }
         Ok(())

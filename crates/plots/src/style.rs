@@ -7,11 +7,23 @@ pub(crate) const EDGE: RGBColor = RGBColor(70, 78, 90);
 pub(crate) const BLUE: RGBColor = RGBColor(0, 102, 204);
 pub(crate) const GREEN: RGBColor = RGBColor(0, 158, 90);
 
-/// Ten distinct colours, then the same ten darker, and then all again.
 pub(crate) fn category(index: usize) -> RGBColor {
     let color = colorous::CATEGORY10[index % 10];
     let shade = |value: u8| if index % 20 < 10 { value } else { value / 2 };
     RGBColor(shade(color.r), shade(color.g), shade(color.b))
+}
+
+/// Red, green and blue.
+pub type Color = [u8; 3];
+
+/// The colour of a category: ten distinct ones, the same ten darker, and then all again.
+pub fn category_color(index: usize) -> Color {
+    let RGBColor(red, green, blue) = category(index);
+    [red, green, blue]
+}
+
+pub(crate) fn rgb([red, green, blue]: Color) -> RGBColor {
+    RGBColor(red, green, blue)
 }
 
 /// A frame that singles out a unit.

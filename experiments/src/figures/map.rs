@@ -125,12 +125,12 @@ impl PanelSpec for MapPanel {
         let pictures = || images(&data.values, data, [low, high]);
         let at_rows = |marks| Map::new(planar(&run.positions), marks);
         let mut map = match self.show {
-            Show::Labels => at_rows(Marks::Categories(classes)),
+            Show::Labels => at_rows(colored(&classes)),
             Show::Clusters => {
                 let clusters = run.clusters.clone().unwrap_or_default();
                 let count = clusters.iter().max().map_or(0, |last| last + 1);
-                let mut map = at_rows(Marks::Categories(clusters));
-                map.legend = (0..count).map(|cluster| cluster.to_string()).collect();
+                let mut map = at_rows(colored(&clusters));
+                map.legend = legend((0..count).map(|cluster| cluster.to_string()));
                 map
             }
             Show::Colors => {
@@ -153,8 +153,16 @@ impl PanelSpec for MapPanel {
             }
         };
         if let (Show::Labels | Show::ColoredImages, Some(labels)) = (self.show, &data.labels) {
-            map.legend = labels.names.clone();
+            map.legend = legend(labels.names.iter().cloned());
         }
         Ok((self.title.clone().unwrap_or_else(|| self.map.clone()), Panel::Map(map)))
     }
+}
+
+fn colored(categories: &[usize]) -> Marks {
+    Marks::Colors(categories.iter().copied().map(plots::category_color).collect())
+}
+
+fn legend(names: impl Iterator<Item = String>) -> Vec<(String, plots::Color)> {
+    names.zip((0..).map(plots::category_color)).collect()
 }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use ::data::{Dataset, Generator, Scale, TableOptions, mnist};
+use ::data::{Dataset, DecimalMark, Generator, ReadOptions, Scale, Source, mnist};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -10,6 +10,17 @@ use crate::error::{Origin, unknown};
 const DEFAULT_GENERATED_ROWS: usize = 10_000;
 const MAX_GENERATED_ROWS: usize = 20_000_000;
 const MAX_MARK_COLUMNS: usize = 100_000;
+const TABLE_KEYS: [&str; 9] = [
+    "label_column",
+    "columns",
+    "delimiter",
+    "header",
+    "id_column",
+    "text_columns",
+    "encoding",
+    "decimal",
+    "skip_lines",
+];
 const EMBEDDED: &str = "mnist-10k";
 const FETCHED: &str = "mnist-70k";
 
@@ -30,12 +41,23 @@ pub(crate) struct DataSpec {
     columns: Option<Vec<String>>,
     delimiter: Option<char>,
     header: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id_column: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text_columns: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encoding: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decimal: Option<MarkName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skip_lines: Option<usize>,
     /// Set if `source` is no built-in name.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
 }
 
 names!(ScaleName for Scale: None, Center, Standard);
+names!(MarkName for DecimalMark: Point, Comma);
 
 /// Data in memory.
 pub(crate) struct Loaded {
@@ -66,7 +88,7 @@ impl DataSpec {
         }
         let generated = spec.generator().is_some();
         let is_table = spec.path.as_deref().is_some_and(|path| !path.is_dir());
-        for key in ["label_column", "columns", "delimiter", "header"] {
+        for key in TABLE_KEYS {
             origin.ensure(
                 is_table || part.get(key).is_none(),
                 key,
@@ -144,19 +166,22 @@ impl DataSpec {
         Ok(Loaded { checksum: set.checksum(), set })
     }
 
+    fn options(&self) -> ReadOptions {
+        let Self { label_column, id_column, columns, text_columns, encoding, .. } = self.clone();
+        let mut options = ReadOptions::default();
+        (options.label_column, options.id_column, options.columns) =
+            (label_column, id_column, columns);
+        (options.delimiter, options.header) = (self.delimiter.map(|c| c as u8), self.header);
+        (options.encoding, options.decimal) = (encoding, self.decimal.map(Into::into));
+        options.text_columns = text_columns.unwrap_or_default();
+        options.skip_lines = self.skip_lines.unwrap_or(0);
+        options
+    }
+
     fn read_source(&self) -> ::data::Result<Dataset> {
         let scale = Scale::from(self.scale);
         let mut set = match (&self.path, self.generator()) {
-            (Some(path), _) if path.is_dir() => mnist::read_folder(path)?,
-            (Some(path), _) => {
-                let mut options = TableOptions::default();
-                options.delimiter = self.delimiter.map_or(options.delimiter, |c| c as u8);
-                options.header = self.header.unwrap_or(options.header);
-                (options.label_column, options.columns) =
-                    (self.label_column.clone(), self.columns.clone());
-                options.scale = scale;
-                return ::data::read_table(path, &options);
-            }
+            (Some(path), _) => return Source::read(path, &self.options())?.into_dataset(scale),
             (None, Some(generator)) => {
                 generator.generate(self.rows.unwrap_or_default(), self.seed.unwrap_or_default())
             }
@@ -164,7 +189,7 @@ impl DataSpec {
             (None, None) => mnist::test_set(),
         };
         if scale != Scale::None {
-            set.values = scale.apply(&set.values);
+            set.values = scale.apply(&set.values.into());
         }
         Ok(set)
     }

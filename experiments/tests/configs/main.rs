@@ -1,6 +1,7 @@
 //! Whole experiments, through TOML alone.
 
 mod folders;
+mod fuzzing;
 mod maps;
 mod mistakes;
 mod running;

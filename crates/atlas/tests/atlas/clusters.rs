@@ -107,7 +107,9 @@ fn planted_outliers_rank_first_and_are_never_typical() {
         )
         .unwrap();
         assert!(auc > 0.95, "{columns} columns: {auc}");
-        for (cluster, typical) in atlas.typical_rows(&data, 3).unwrap().iter().enumerate().take(2) {
+        for (cluster, typical) in
+            atlas.typical_rows(&atlas.describe(&data).unwrap(), 3).iter().enumerate().take(2)
+        {
             assert!(
                 typical.len() == 3
                     && typical.iter().all(|&row| row < 2000 && described[row].cluster == cluster)

@@ -2,6 +2,7 @@
 
 mod clusters;
 mod maps;
+mod saving;
 
 use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, PointSet};
 use numeric::{Machine, Rng};
@@ -36,6 +37,7 @@ fn every_machine_gives_the_same_atlas() {
     let work = || {
         let mut params = AtlasParams::default();
         (params.components, params.units, params.steps) = (Some(7), Some(40), Some(4000));
+        params.insert_every = Some(25);
         let atlas = Atlas::fit(&data, &params).unwrap();
         let stop_late = |share| {
             if share < 0.4 {

@@ -43,6 +43,33 @@ impl Clustering {
         })
     }
 
+    /// Puts together again what [`merges`](Self::merges), as children and strength, and
+    /// [`natural_count`](Self::natural_count) gave.
+    pub fn from_merges(
+        merges: impl IntoIterator<Item = ([usize; 2], f64)>,
+        natural_count: usize,
+    ) -> Result<Self> {
+        let merges = Vec::from_iter(
+            merges.into_iter().map(|(children, strength)| Merge { children, strength }),
+        );
+        let units = merges.len() + 1;
+        let mut merged = vec![false; 2 * units];
+        let is_tree = merges.iter().zip(units..).all(|(merge, node)| {
+            merge
+                .children
+                .iter()
+                .all(|&child| child < node && !std::mem::replace(&mut merged[child], true))
+        });
+        require(is_tree, "merges", "a tree over the units", "not")?;
+        require(
+            (1..=units).contains(&natural_count),
+            "natural_count",
+            format_args!("from 1 to {units}"),
+            natural_count,
+        )?;
+        Ok(Self { merges, natural_count })
+    }
+
     /// The number of groups that dips in density keep apart.
     pub fn natural_count(&self) -> usize {
         self.natural_count

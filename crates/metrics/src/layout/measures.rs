@@ -51,18 +51,20 @@ pub(super) struct Scorer<'a> {
     worst: Vec<(f64, f64)>,
 }
 
+/// The greatest sum of ranks beyond K that a row's K neighbours can have.
+pub(crate) fn worst_penalty(rows: usize, size: usize) -> f64 {
+    let (n, k) = (rows as f64, size as f64);
+    let twice =
+        if 2 * size < rows { k * (2.0 * n - 3.0 * k - 1.0) } else { (n - k) * (n - k - 1.0) };
+    twice / 2.0
+}
+
 impl<'a> Scorer<'a> {
     pub(super) fn new(rows: usize, labels: Option<&'a [usize]>, params: &'a ScoreParams) -> Self {
         let n = rows as f64;
         let worst = |&size: &usize| {
-            let k = size as f64;
-            let penalty = if 2 * size < rows {
-                k * (2.0 * n - 3.0 * k - 1.0)
-            } else {
-                (n - k) * (n - k - 1.0)
-            };
             (
-                penalty / 2.0,
+                worst_penalty(rows, size),
                 (1..=size).map(|rank| (n - 2.0 * rank as f64 + 1.0).abs() / rank as f64).sum(),
             )
         };

@@ -15,6 +15,7 @@ use numeric::{
 
 pub use self::measures::Measure;
 use self::measures::Scorer;
+pub(crate) use self::measures::worst_penalty;
 pub use self::scores::{Estimate, Scores};
 use self::spaces::{DataSpace, MapSpace};
 

@@ -1,0 +1,183 @@
+//! The saved form of an atlas, kept apart so that the layout in memory is free to change.
+
+use lish::{Clustering, Gas, Histogram, HistogramGraph};
+use numeric::{Matrix, Metric, Pca, Prototypes, Result, Rows, check_finite};
+use serde::{Deserialize, Serialize};
+
+use crate::archive::{ensure, invalid};
+use crate::{Archive, Atlas, AtlasParams, Quality, Reduction};
+
+const QUALITIES: [(&str, Quality); 3] =
+    [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("best", Quality::Best)];
+
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    quality: String,
+    metric: Metric,
+    clusters: Option<usize>,
+    components: usize,
+    histograms: bool,
+    natural_clusters: usize,
+    unit: f64,
+}
+
+fn wide(values: impl IntoIterator<Item = usize>) -> Vec<u64> {
+    values.into_iter().map(|value| value as u64).collect()
+}
+
+fn pairs(ends: impl ExactSizeIterator<Item = [usize; 2]>) -> Matrix<u64> {
+    let rows = ends.len();
+    Matrix::new(wide(ends.flatten()), rows, 2).expect("a pair has two values")
+}
+
+fn indices(archive: &Archive, name: &str) -> Result<Vec<[usize; 2]>> {
+    let matrix = archive.matrix::<u64>(name)?;
+    ensure(matrix.columns() == 2, &format!("its array {name:?} holds no pairs"))?;
+    Ok(matrix.iter_rows().map(|pair| [pair[0] as usize, pair[1] as usize]).collect())
+}
+
+impl Atlas {
+    /// Adds the whole atlas, with the state of its training, to an archive.
+    pub fn save(&self, archive: &mut Archive) {
+        let Self { params, reduction, graph, clustering, .. } = self;
+        let quality =
+            QUALITIES.iter().find(|known| known.1 == params.quality).map_or("", |known| known.0);
+        let settings = Settings {
+            quality: quality.to_owned(),
+            metric: params.metric,
+            clusters: params.clusters,
+            components: params.resolved_components(),
+            histograms: params.histograms,
+            natural_clusters: clustering.natural_count(),
+            unit: reduction.unit,
+        };
+        archive.put_settings("atlas", &settings);
+        archive.put_vector("reduction.mean", &reduction.mean);
+        if let Some(pca) = &reduction.pca {
+            archive.put_matrix("reduction.axes", pca.axes().view());
+            archive.put_vector("reduction.variances", pca.variances());
+        }
+        let edges = graph.edges();
+        let counts =
+            Matrix::from_fn(edges.len(), Histogram::default().counts().len(), |edge, bin| {
+                edges[edge].histogram.counts()[bin]
+            });
+        archive.put_matrix("units.prototypes", graph.prototypes().to_matrix().view());
+        archive.put_matrix("units.positions", self.unit_positions.view());
+        archive.put_vector("units.clusters", &wide(self.unit_clusters.iter().copied()));
+        archive.put_matrix("edges.ends", pairs(edges.iter().map(|edge| [edge.a, edge.b])).view());
+        archive.put_matrix("edges.histograms", counts.view());
+        let merges = clustering.merges();
+        archive.put_matrix(
+            "hierarchy.children",
+            pairs(merges.iter().map(|merge| merge.children)).view(),
+        );
+        archive.put_vector(
+            "hierarchy.strengths",
+            &Vec::from_iter(merges.iter().map(|merge| merge.strength)),
+        );
+        archive.put_vector("clusters.typical_distances", &self.typical_distances);
+        archive.put_vector(
+            "training.gas",
+            &serde_json::to_vec(&self.gas).expect("a gas has a form in JSON"),
+        );
+    }
+
+    /// Reads what [`save`](Self::save) wrote, in this release or any earlier one, and checks it.
+    pub fn load(archive: &Archive) -> Result<Self> {
+        let settings: Settings = archive.settings("atlas")?;
+        let gas: Gas<Histogram> = serde_json::from_slice(&archive.vector("training.gas")?)
+            .map_err(|error| invalid(format!("in its training state: {error}")))?;
+        let quality = QUALITIES.iter().find(|known| known.0 == settings.quality);
+        let params = AtlasParams {
+            quality: quality.ok_or_else(|| invalid("its quality is unknown"))?.1,
+            metric: settings.metric,
+            clusters: settings.clusters,
+            components: Some(settings.components),
+            histograms: settings.histograms,
+            ..AtlasParams::default()
+        }
+        .resolved_by(&gas);
+        params.validate()?;
+
+        let (reduction, graph) = (load_reduction(archive, &settings)?, load_graph(archive)?);
+        let width = reduction.pca.as_ref().map_or(reduction.mean.len(), |pca| pca.axes().rows());
+        ensure(
+            [graph.prototypes(), gas.prototypes()].iter().all(|units| units.columns() == width),
+            "its units do not fit its reduction",
+        )?;
+        let bins = Histogram::default().counts().len();
+        let usual = |histogram: &Histogram| histogram.counts().len() == bins;
+        let valid = usual(gas.blank())
+            && gas.edges().all(|edge| usual(edge.payload))
+            && graph.edges().iter().all(|edge| usual(&edge.histogram));
+        ensure(valid, "a histogram has the wrong number of bins")?;
+
+        let (children, strengths) = (
+            indices(archive, "hierarchy.children")?,
+            archive.vector::<f64>("hierarchy.strengths")?,
+        );
+        ensure(
+            children.len() == strengths.len() && children.len() + 1 == graph.units(),
+            "its hierarchy does not fit its units",
+        )?;
+        let clustering = Clustering::from_merges(
+            children.into_iter().zip(strengths),
+            settings.natural_clusters,
+        )?;
+
+        let typical_distances: Vec<f64> = archive.vector("clusters.typical_distances")?;
+        let unit_clusters = Vec::from_iter(
+            archive.vector::<u64>("units.clusters")?.into_iter().map(|cluster| cluster as usize),
+        );
+        let valid = unit_clusters.len() == graph.units()
+            && unit_clusters.iter().all(|&cluster| cluster < typical_distances.len())
+            && typical_distances.iter().all(|distance| (1e-100..1e100).contains(distance));
+        ensure(valid, "its clusters do not fit its units")?;
+        let unit_positions = archive.matrix("units.positions")?;
+        check_finite(unit_positions.view(), 1)?;
+        ensure(
+            (unit_positions.rows(), unit_positions.columns()) == (graph.units(), 2),
+            "its layout does not fit its units",
+        )?;
+        Ok(Self {
+            params,
+            reduction,
+            gas,
+            graph,
+            clustering,
+            unit_clusters,
+            typical_distances,
+            unit_positions,
+        })
+    }
+}
+
+fn load_reduction(archive: &Archive, settings: &Settings) -> Result<Reduction> {
+    let mean: Vec<f64> = archive.vector("reduction.mean")?;
+    let valid =
+        mean.iter().all(|mean| mean.abs() <= 1e15) && (1e-100..1e100).contains(&settings.unit);
+    ensure(valid, "its reduction is out of range")?;
+    let projected = (1..mean.len()).contains(&settings.components);
+    let pca = || {
+        let narrow = mean.iter().map(|&mean| mean as f32).collect();
+        Pca::from_parts(
+            narrow,
+            archive.matrix("reduction.axes")?,
+            archive.vector("reduction.variances")?,
+        )
+    };
+    let pca = projected.then(pca).transpose()?;
+    Ok(Reduction { metric: settings.metric, mean, pca, unit: settings.unit })
+}
+
+fn load_graph(archive: &Archive) -> Result<HistogramGraph> {
+    let prototypes =
+        Prototypes::restore(&archive.matrix::<f32>("units.prototypes")?, Metric::Euclidean)?;
+    let (ends, counts) =
+        (indices(archive, "edges.ends")?, archive.matrix::<u64>("edges.histograms")?);
+    ensure(ends.len() == counts.rows(), "its histograms do not fit its edges")?;
+    let histograms: Vec<Histogram> =
+        counts.iter_rows().map(|counts| counts.to_vec().try_into()).collect::<Result<_>>()?;
+    HistogramGraph::from_edges(prototypes, ends.into_iter().zip(histograms))
+}

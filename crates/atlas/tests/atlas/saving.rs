@@ -1,0 +1,77 @@
+use std::ops::ControlFlow;
+
+use gasmap_atlas::{Archive, Atlas, AtlasParams, Landmarks, Matrix, Metric, PointSet, Result};
+use numeric::Rng;
+
+fn blobs(rows: usize) -> Matrix {
+    let mut rng = Rng::new(2);
+    Matrix::from_fn(rows, 5, |row, column| {
+        rng.normal() as f32 + if row % 3 == column { 9.0 } else { 0.0 }
+    })
+}
+
+fn fit(data: &Matrix, steps: u64, metric: Metric) -> Atlas {
+    let mut params = AtlasParams::default();
+    (params.components, params.steps, params.metric) = (Some(3), Some(steps), metric);
+    Atlas::fit(data, &params).unwrap()
+}
+
+fn reopened(atlas: &Atlas) -> Atlas {
+    let mut archive = Archive::default();
+    atlas.save(&mut archive);
+    Atlas::load(&Archive::from_bytes(&archive.to_bytes().unwrap()).unwrap()).unwrap()
+}
+
+#[test]
+fn a_saved_and_resumed_atlas_equals_an_unbroken_one() {
+    let data = blobs(200);
+    for metric in [Metric::Euclidean, Metric::Cosine] {
+        let half = fit(&data, 1234, metric);
+        assert!(reopened(&half) == half);
+        let resume = |steps| {
+            reopened(&half).resume_with(&data, Some(steps), None, |_| ControlFlow::Continue(()))
+        };
+        assert!(resume(6000).unwrap() == fit(&data, 6000, metric) && resume(6000).unwrap() != half);
+        assert!(resume(1000).is_err());
+    }
+}
+
+#[test]
+fn fitted_rows_are_located_at_their_own_points() {
+    let (data, points) = (blobs(200), PointSet::grid(200, 20));
+    let atlas = fit(&data, 6000, Metric::Euclidean);
+    let landmarks = Landmarks::new(&atlas, &data, points.view()).unwrap();
+    assert_eq!(landmarks.locate(&atlas, &data.map(|value| value + 1e-3)).unwrap(), points);
+}
+
+#[test]
+fn a_damaged_archive_is_refused_or_answers_finitely() {
+    let (data, mut archive) = (blobs(20), Archive::default());
+    let atlas = fit(&data, 400, Metric::Euclidean);
+    atlas.save(&mut archive);
+    Landmarks::new(&atlas, &data, PointSet::grid(20, 5).view()).unwrap().save(&mut archive);
+    let answer = |bytes: &[u8]| -> Result<Vec<f64>> {
+        let archive = Archive::from_bytes(bytes)?;
+        let atlas = Atlas::load(&archive)?;
+        let mut numbers = Landmarks::load(&archive, &atlas)?.locate(&atlas, &data)?.into_values();
+        let resumed = atlas.resume_with(&data, Some(450), None, |_| ControlFlow::Continue(()))?;
+        for atlas in [atlas, resumed] {
+            atlas.hierarchy().cut(2)?;
+            numbers.extend(atlas.free_layout(&data)?.into_values());
+            numbers.extend(
+                atlas.describe(&data)?.iter().flat_map(|row| [row.distance, row.outlier_score]),
+            );
+        }
+        Ok(numbers)
+    };
+    let mut opened = 0;
+    for (case, bytes) in
+        conformance::damaged_copies(&[archive.to_bytes().unwrap()], 4000).enumerate()
+    {
+        if let Ok(numbers) = answer(&bytes) {
+            assert!(numbers.iter().all(|number| number.is_finite()), "case {case}");
+            opened += 1;
+        }
+    }
+    assert!(opened > 50, "only {opened} cases got past the container");
+}

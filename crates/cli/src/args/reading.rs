@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use data::ReadOptions;
+
+use super::values::{self, DecimalName, MetricName, Missing, ScaleName};
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct InputArgs {
+    /// A table, .npy or IDX file, plain or gzipped; a folder of images; - for standard input; or mnist-10k
+    #[arg(value_name = "INPUT", help_heading = None)]
+    pub(crate) path: PathBuf,
+    /// How far apart two rows are [default: euclidean; cosine for --method elmvis]
+    #[arg(long)]
+    pub(crate) metric: Option<MetricName>,
+    /// What to do to each column first [default: none]
+    #[arg(long)]
+    pub(crate) scale: Option<ScaleName>,
+    /// What to do where a value is missing
+    #[arg(long, default_value = "error")]
+    pub(crate) missing: Missing,
+    /// The columns of values, such as a,b,f:k [default: all numbers but ids and labels]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub(crate) columns: Option<Vec<String>>,
+    /// Columns to carry as text, though they hold numbers
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    text_columns: Vec<String>,
+    /// The column of ids [default: one named like an id]
+    #[arg(long, value_name = "NAME", conflicts_with = "ids")]
+    id_column: Option<String>,
+    /// The column of known classes, for colours and scores only [default: label, class or target]
+    #[arg(long, value_name = "NAME", conflicts_with = "labels")]
+    label_column: Option<String>,
+    /// Ids from a file, one for each row
+    #[arg(long, value_name = "FILE")]
+    pub(crate) ids: Option<PathBuf>,
+    /// Labels from a file: one for each row, or a table of id and label
+    #[arg(long, value_name = "FILE")]
+    pub(crate) labels: Option<PathBuf>,
+    /// Pictures to show for the rows, named after their ids
+    #[arg(long, value_name = "DIR", conflicts_with = "image_size")]
+    pub(crate) images: Option<PathBuf>,
+    /// Show each row's values as a picture of this size, in grey or RGB
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    image_size: Option<[usize; 2]>,
+    /// A character, `tab` or `space` [default: found from the file]
+    #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
+    delimiter: Option<u8>,
+    /// Such as windows-1252 [default: UTF-8, or UTF-16 with a byte-order mark]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The decimal mark [default: found from the file]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalName>,
+    /// Whether a line names the columns [default: found from the file]
+    #[arg(long, value_name = "true|false", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// Lines to pass over at the top
+    #[arg(long, value_name = "N", default_value = "0")]
+    skip_lines: usize,
+    /// The same seed gives the same files [default: 0]
+    #[arg(long, value_name = "N", help_heading = "General")]
+    pub(crate) seed: Option<u64>,
+}
+
+impl InputArgs {
+    pub(crate) fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.delimiter, options.encoding) = (self.delimiter, self.encoding.clone());
+        (options.decimal, options.header) = (self.decimal.map(Into::into), self.header);
+        (options.skip_lines, options.image_size) = (self.skip_lines, self.image_size);
+        (options.id_column, options.label_column) =
+            (self.id_column.clone(), self.label_column.clone());
+        (options.columns, options.text_columns) = (self.columns.clone(), self.text_columns.clone());
+        options
+    }
+
+    /// Every file and folder that these flags name.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        // Standard input may be a file too.
+        let path =
+            if self.path.as_os_str() == "-" { "/dev/stdin".into() } else { self.path.clone() };
+        [&Some(path), &self.ids, &self.labels, &self.images]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
+    }
+}

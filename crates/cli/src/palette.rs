@@ -1,0 +1,101 @@
+//! Colours for the pictures and the report alike.
+
+use plots::Color;
+
+use crate::input::Input;
+
+/// Petroff's ten colours for readers with any common colour blindness, the greyish ones last.
+const DISTINCT: [u32; 10] = [
+    0x3f90da, 0xffa90e, 0xbd1f01, 0x832db6, 0x92dadd, 0xe76300, 0xb9ac70, 0xa96b59, 0x717581,
+    0x94a4a2,
+];
+const MORE: [u32; 9] =
+    [0x009e73, 0xf0e442, 0xf4a6c8, 0x1b3a8c, 0x8fd14f, 0x005a45, 0xc9a7f5, 0x5c3317, 0xe0218a];
+/// For categories beyond the colours, and for rows with no value.
+pub(crate) const OTHER: Color = [200, 200, 204];
+const MAX_NAME_LENGTH: usize = 28;
+const COLORS: usize = DISTINCT.len() + MORE.len();
+
+/// A colour for each category, and their legend.
+pub(crate) struct Coloring {
+    pub(crate) colors: Vec<Color>,
+    pub(crate) legend: Vec<(String, Color)>,
+}
+
+impl Coloring {
+    /// If there are more categories than colours, the smallest share a grey.
+    pub(crate) fn of_categories(names: &[String], categories: &[usize]) -> Self {
+        let mut sizes = vec![0; names.len()];
+        categories.iter().for_each(|&category| sizes[category] += 1);
+        let mut colored: Vec<usize> =
+            (0..names.len()).filter(|&category| !names[category].is_empty()).collect();
+        // The viewer has the same order, so that a label has one colour everywhere.
+        let number = |category: usize| names[category].parse().unwrap_or(f64::INFINITY);
+        let by_name =
+            |&a: &usize, &b: &usize| number(a).total_cmp(&number(b)).then(names[a].cmp(&names[b]));
+        colored.sort_by(|a, b| sizes[*b].cmp(&sizes[*a]).then_with(|| by_name(a, b)));
+        colored.truncate(COLORS);
+        colored.sort_by(by_name);
+        let (mut colors, mut legend) = (vec![OTHER; names.len()], Vec::new());
+        for (&category, color) in colored.iter().zip(all()) {
+            colors[category] = color;
+            legend.push((shortened(&names[category], MAX_NAME_LENGTH), colors[category]));
+        }
+        match names.len() - colored.len() {
+            0 => {}
+            1 if names[0].is_empty() => legend.push(("no label".to_owned(), OTHER)),
+            others => legend.push((format!("{others} more"), OTHER)),
+        }
+        Self { colors, legend }
+    }
+
+    pub(crate) fn of_clusters(count: usize, clusters: &[usize]) -> Self {
+        Self::of_categories(
+            &Vec::from_iter((0..count).map(|cluster| cluster.to_string())),
+            clusters,
+        )
+    }
+
+    /// Colours by rank, so that a few extreme values do not wash out the rest.
+    pub(crate) fn of_values(names: &[String], values: &[f64]) -> Self {
+        let mut order: Vec<usize> =
+            (0..values.len()).filter(|&index| values[index].is_finite()).collect();
+        order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+        let mut colors = vec![OTHER; values.len()];
+        for (rank, &index) in order.iter().enumerate() {
+            colors[index] = colorous::VIRIDIS.eval_rational(rank, order.len()).into_array();
+        }
+        let step = |step: usize| order[step * (order.len() - 1) / 6];
+        let legend =
+            (0..=6).map(step).map(|index| (shortened(&names[index], 10), colors[index])).collect();
+        Self { colors, legend }
+    }
+}
+
+pub(crate) fn shortened(text: &str, length: usize) -> String {
+    text.char_indices()
+        .nth(length)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// Each distinct label's number, if the labels are a quantity and not classes. Classes may be
+/// numbered too, but then with whole numbers and several rows for each.
+pub(crate) fn label_values(input: &Input) -> Option<Vec<f64>> {
+    let names = &input.labels.as_ref()?.names;
+    let number = |name: &String| {
+        if name.is_empty() {
+            Some(f64::NAN)
+        } else {
+            name.parse().ok().filter(|value: &f64| value.is_finite())
+        }
+    };
+    let values: Vec<f64> = names.iter().map(number).collect::<Option<_>>()?;
+    let fractional = values.iter().any(|value| value.fract().abs() > 0.0);
+    (names.len() > COLORS && (fractional || 3 * names.len() > input.rows())).then_some(values)
+}
+
+/// The colours of categories, in order.
+pub(crate) fn all() -> Vec<Color> {
+    let color = |code: &u32| [16, 8, 0].map(|shift| (code >> shift) as u8);
+    DISTINCT.iter().chain(&MORE).map(color).collect()
+}

@@ -1,0 +1,116 @@
+use crate::{Desk, blobs, package};
+
+const KINDS: [(&str, &str); 4] = [
+    ("clusters", "cluster --metric cosine"),
+    ("free-map", "map --layout free --pca 2"),
+    ("fixed-map", "map --scale standard"),
+    ("elmvis", "map --method elmvis --neurons 6"),
+];
+
+#[test]
+fn a_row_gets_the_same_answer_alone_in_a_batch_and_at_fitting() {
+    let desk = Desk::new();
+    let table = blobs(150);
+    let fields: Vec<&str> = table.lines().nth(42).unwrap().split(',').collect();
+    desk.write(
+        "one.csv",
+        format!("c;extra;b;id;a\n{};9;{};{};{}\n", fields[3], fields[2], fields[0], fields[1]),
+    );
+    for (name, command) in KINDS {
+        desk.ok(&format!("{command} t.csv -o {name} --tables-only"));
+        desk.ok(&format!("apply {name}/model.safetensors t.csv -o all"));
+        desk.ok(&format!("apply {name} one.csv -o one"));
+        let (all, one) = (desk.table("all/rows.csv"), desk.table("one/rows.csv").remove(0));
+        assert!(
+            one.len() >= 3 && one.iter().all(|(column, value)| all[41][column] == *value),
+            "{name}: {one:?}"
+        );
+        if name != "elmvis" {
+            assert_eq!(all, desk.table(&format!("{name}/rows.csv")), "{name}");
+            assert_eq!(desk.read("all/codes.npz"), desk.read(&format!("{name}/codes.npz")));
+        }
+    }
+}
+
+#[test]
+fn resuming_equals_an_unbroken_run() {
+    let desk = Desk::new();
+    desk.ok("cluster t.csv -o whole --scale standard --seed 3 --steps 9000 --tables-only");
+    assert!(
+        desk.ok("cluster t.csv -o half --scale standard --seed 3 --steps 1700 --tables-only")
+            .contains("only 19 of its 30")
+    );
+    desk.ok("cluster t.csv -o resumed --resume half/model.safetensors --steps 9000 --tables-only");
+    assert!(
+        desk.files("resumed") == desk.files("whole") && desk.files("half") != desk.files("whole")
+    );
+}
+
+#[test]
+fn mismatches_and_damaged_models_are_refused() {
+    let desk = Desk::new();
+    desk.ok("cluster t.csv -o m --tables-only");
+    desk.write("short.csv", "a,b\n1,2\n");
+    desk.write("wide.txt", "1.5 2 7 4\n");
+    let model = desk.read("m/model.safetensors");
+    let changed = |from: &str, to: &str| {
+        let start = model.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
+        [&model[..start], to.as_bytes(), &model[start + to.len()..]].concat()
+    };
+    desk.write("cut", &model[..model.len() / 2]);
+    desk.write("newer", changed("format_version\\\":1", "format_version\\\":7"));
+    desk.write("partial", changed("units.clusters", "units.clutters"));
+    desk.write("narrow", changed("\\\"a\\\",\\\"b\\\"", "\\\"a_____b\\\""));
+    let lines = [
+        "apply m short.csv -o out",
+        "apply m wide.txt -o out",
+        "apply m t.csv -o out --metric cosine",
+        "apply m t.csv -o m",
+        "cluster t.csv -o m --resume m",
+        "cluster t.csv -o out --resume m --units 9",
+        "cluster t.csv -o out --resume m --steps 10",
+        "apply cut t.csv -o out",
+        "apply newer t.csv -o out",
+        "apply partial t.csv -o out",
+        "apply narrow t.csv -o out",
+        "apply t.csv t.csv -o out",
+    ];
+    insta::assert_snapshot!(lines.map(|line| desk.error(line)).concat());
+    assert!(desk.read("m/model.safetensors") == model);
+}
+
+/// These files are never regenerated: users hold others like them.
+#[test]
+fn models_of_version_1_answer_as_they_did() {
+    let (desk, stored) = (Desk::new(), |name: &str| {
+        std::fs::read(package().join("tests/version-1").join(name)).unwrap()
+    });
+    desk.write("new.csv", stored("new.csv"));
+    for (name, _) in KINDS {
+        desk.write("model", stored(&format!("{name}.safetensors")));
+        desk.ok("apply model new.csv -o out --missing mean");
+        assert_eq!(
+            String::from_utf8(desk.read("out/rows.csv")),
+            String::from_utf8(stored(&format!("{name}.csv"))),
+            "{name}"
+        );
+        if name != "elmvis" {
+            desk.ok("cluster t.csv --resume model --steps 9000 -o resumed --tables-only");
+            assert_eq!(desk.json("resumed/summary.json")["settings"]["steps"], 9000);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_model_never_crashes_the_command() {
+    let desk = Desk::new();
+    desk.write("few.csv", blobs(5));
+    let models = KINDS.map(|(name, _)| {
+        std::fs::read(package().join(format!("tests/version-1/{name}.safetensors"))).unwrap()
+    });
+    for (case, bytes) in conformance::damaged_copies(&models, 120).enumerate() {
+        desk.write("model", bytes);
+        let output = desk.command("apply model few.csv -o out -q").output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "case {case}: {output:?}");
+    }
+}

@@ -1,0 +1,114 @@
+//! The command, run as a user runs it.
+
+mod applying;
+mod docs;
+mod hard_inputs;
+mod maps;
+mod safety;
+mod scoring;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use numeric::Rng;
+
+/// A folder to work in, which starts with `t.csv`.
+struct Desk(tempfile::TempDir);
+
+type Row = BTreeMap<String, String>;
+
+fn package() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Three blobs, with ids, labels and a note.
+fn blobs(rows: usize) -> String {
+    let mut rng = Rng::new(1);
+    let line = |row: usize| {
+        let values = [0, 1, 2].map(|column| {
+            format!("{:.3}", rng.normal() + if row % 3 == column { 12.0 } else { 0.0 })
+        });
+        format!("r{row},{},{},note {}\n", values.join(","), ["ant", "bee", "cat"][row % 3], row % 5)
+    };
+    "id,a,b,c,label,note\n".to_owned() + &(0..rows).map(line).collect::<String>()
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("t.csv", blobs(150));
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gasmap"));
+        command.current_dir(self.0.path()).args(line.split(' '));
+        command
+    }
+
+    /// Runs a line in `sh`, with gasmap on the path.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Output {
+        let folder = Path::new(env!("CARGO_BIN_EXE_gasmap")).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        Command::new("sh")
+            .args(["-ec", line])
+            .env("PATH", path)
+            .current_dir(self.0.path())
+            .output()
+            .unwrap()
+    }
+
+    /// Standard output and standard error of a run that must end with `status`.
+    fn run(&self, line: &str, status: i32) -> [String; 2] {
+        let Output { status: found, stdout, stderr } = self.command(line).output().unwrap();
+        let texts = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(found.code(), Some(status), "{line}: {texts:?}");
+        texts
+    }
+
+    fn ok(&self, line: &str) -> String {
+        self.run(line, 0).concat()
+    }
+
+    fn error(&self, line: &str) -> String {
+        self.run(&format!("{line} --quiet"), 1).concat().replace('\\', "/")
+    }
+
+    fn table(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_reader(&self.read(name)[..]).deserialize().map(Result::unwrap).collect()
+    }
+
+    fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let names = std::fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect()
+    }
+
+    fn names(&self, folder: &str) -> String {
+        Vec::from_iter(self.files(folder).into_keys()).join(" ")
+    }
+}
+
+fn places(rows: &[Row]) -> std::collections::BTreeSet<[&str; 2]> {
+    rows.iter().map(|row| [row["x"].as_str(), row["y"].as_str()]).collect()
+}

@@ -1,0 +1,74 @@
+use serde_json::Value;
+
+use crate::{Desk, blobs, package};
+
+#[test]
+fn scores_equal_other_tools() {
+    let desk = Desk::new();
+    for name in ["points", "layout-grid", "layout-scatter", "scores"] {
+        desk.write(
+            name,
+            std::fs::read(package().join(format!("../metrics/tests/reference/{name}.csv")))
+                .unwrap(),
+        );
+    }
+    for expected in desk.table("scores") {
+        let line = format!(
+            "score points layout-{} -k {} --measures dpq --json -q",
+            expected["layout"], expected["k"]
+        );
+        let found: Value = serde_json::from_str(&desk.ok(&line)).unwrap();
+        for name in ["trustworthiness", "continuity", "mrre_false", "mrre_missing", "lcmc"] {
+            assert!(
+                (found[0][name].as_f64().unwrap() - expected[name].parse::<f64>().unwrap()).abs()
+                    < 1e-9,
+                "{line}: {name}"
+            );
+        }
+        assert!(
+            (found[0]["dpq"].as_f64().unwrap() - expected["dpq16"].parse::<f64>().unwrap()).abs()
+                < 1e-6,
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn several_layouts_samples_and_values_for_each_row() {
+    let desk = Desk::new();
+    desk.ok("map t.csv -o out --tables-only");
+    desk.write(
+        "poor.txt",
+        (0..150).map(|row| format!("{}.5 {}\n", row % 13, row / 13)).collect::<String>(),
+    );
+    insta::assert_snapshot!(
+        desk.run("score t.csv out/rows.csv poor.txt --measures all --sample 50", 0)[0]
+    );
+
+    let scores: Value = serde_json::from_str(
+        &desk.ok("score t.csv out/rows.csv poor.txt --json --per-row each.csv -q"),
+    )
+    .unwrap();
+    let each = desk.table("each.csv");
+    let mean =
+        each[150..].iter().map(|row| row["q_nx"].parse::<f64>().unwrap()).sum::<f64>() / 150.0;
+    assert_eq!(
+        (&each[151]["id"][..], &each[151]["layout"][..], &scores[1]["layout"]),
+        ("r1", "poor.txt", &"poor.txt".into())
+    );
+    assert!((mean - scores[1]["q_nx"].as_f64().unwrap()).abs() < 1e-12);
+    assert!(desk.error("score t.csv poor.txt -k 200").contains("-k must be from 1 to 148"));
+}
+
+#[test]
+fn many_rows_are_sampled_with_a_note() {
+    let desk = Desk::new();
+    desk.write("t.csv", blobs(10_001));
+    desk.write("xy.csv", blobs(10_001).replace("id,a,b,c", "id,x,y,w"));
+    let [json, notes] = desk.run("score t.csv xy.csv --json", 0);
+    let scores: Value = serde_json::from_str(&json).unwrap();
+    assert!(
+        notes.contains("sample of 2,000 rows")
+            && scores[0]["standard_errors"]["continuity"].as_f64().unwrap() > 0.0
+    );
+}

@@ -1,0 +1,175 @@
+//! Binary arrays: a header in one of two formats, and then plain numbers.
+
+mod idx;
+mod npy;
+
+use std::io::Read;
+use std::path::Path;
+
+use numeric::Matrix;
+
+use crate::values::{beyond_limits, reserve};
+use crate::{Error, Result, Source, Values};
+
+/// Shorter axes are more likely to be a few series than a picture.
+const MIN_PICTURE_SIDE: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Bool,
+    Unsigned,
+    Signed,
+    Float,
+    /// Unsigned bytes that stand for 0 to 1.
+    Pixel,
+}
+
+struct Header {
+    shape: Vec<usize>,
+    kind: Kind,
+    bytes: usize,
+    big_endian: bool,
+    /// Whether the first axis runs fastest.
+    fortran_order: bool,
+}
+
+pub(crate) struct Array {
+    pub(crate) shape: Vec<usize>,
+    /// The first axis by all others.
+    pub(crate) values: Values,
+}
+
+/// The array in a stream that begins with `start`, or `None` if it is in neither format.
+pub(crate) fn read(start: &[u8], bytes: &mut dyn Read, path: &Path) -> Result<Option<Array>> {
+    let header = match start {
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::header(bytes, path)?,
+        [0, 0, 8..=14, 1..=32, ..] => idx::header(bytes, path)?,
+        _ => return Ok(None),
+    };
+    let shape = &header.shape;
+    let Some((&rows, rest)) = shape.split_first().filter(|_| !shape.contains(&0)) else {
+        let problem = format!("its shape is {shape:?}, which has no rows of values");
+        return Err(Error::new(path, problem, "save an array with a row for each sample"));
+    };
+    let columns = rest.iter().fold(1, |product: usize, &size| product.saturating_mul(size));
+    if let Some((problem, remedy)) = beyond_limits(rows, columns) {
+        return Err(Error::new(
+            path,
+            format!("by its header's shape {shape:?}, {problem}"),
+            remedy,
+        ));
+    }
+    let values = match header.bytes <= 2 || (header.kind, header.bytes) == (Kind::Float, 4) {
+        true => header.matrix(bytes, path, [rows, columns], |value| value as f32)?.into(),
+        false => header.matrix(bytes, path, [rows, columns], |value| value)?.into(),
+    };
+    Ok(Some(Array { shape: header.shape, values }))
+}
+
+impl Header {
+    fn decode<const BYTES: usize>(&self, mut bytes: [u8; BYTES]) -> f64 {
+        if self.big_endian {
+            bytes.reverse();
+        }
+        let mut word = [0; 8];
+        word[..BYTES].copy_from_slice(&bytes);
+        let (bits, spare) = (u64::from_le_bytes(word), 64 - 8 * BYTES as u32);
+        match (self.kind, BYTES) {
+            (Kind::Bool, _) => f64::from(bits != 0),
+            (Kind::Unsigned, _) => bits as f64,
+            (Kind::Pixel, _) => f64::from(bits as f32 / 255.0),
+            (Kind::Signed, _) => ((bits << spare) as i64 >> spare) as f64,
+            (Kind::Float, 2) => half::f16::from_bits(bits as u16).to_f64(),
+            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
+            (Kind::Float, _) => f64::from_bits(bits),
+        }
+    }
+
+    fn decode_all<const BYTES: usize>(&self, chunk: &[u8]) -> impl Iterator<Item = f64> {
+        chunk.as_chunks::<BYTES>().0.iter().map(|&bytes| self.decode(bytes))
+    }
+
+    /// Memory grows with what has come, since a header may promise anything.
+    fn matrix<T: Copy>(
+        &self,
+        bytes: &mut dyn Read,
+        path: &Path,
+        [rows, columns]: [usize; 2],
+        convert: impl Fn(f64) -> T + Copy,
+    ) -> Result<Matrix<T>> {
+        let (mut values, mut chunk, mut found) = (Vec::new(), Vec::new(), 0);
+        let promised = rows * columns * self.bytes;
+        while found <= promised {
+            chunk.clear();
+            match bytes
+                .take(1 << 20)
+                .read_to_end(&mut chunk)
+                .map_err(|error| Error::io(path, error))?
+            {
+                0 => break,
+                length => found += length,
+            }
+            reserve(&mut values, chunk.len() / self.bytes, path)?;
+            match self.bytes {
+                1 => values.extend(self.decode_all::<1>(&chunk).map(convert)),
+                2 => values.extend(self.decode_all::<2>(&chunk).map(convert)),
+                4 => values.extend(self.decode_all::<4>(&chunk).map(convert)),
+                _ => values.extend(self.decode_all::<8>(&chunk).map(convert)),
+            }
+        }
+        if found != promised {
+            let (actual, remedy) = match found < promised {
+                true => (format!("only {found}"), "the file is cut short, so get it again"),
+                false => ("more".to_owned(), "save a single array to the file"),
+            };
+            let shape = &self.shape;
+            let problem = format!(
+                "its header's shape {shape:?} promises {promised} bytes, but {actual} follow"
+            );
+            return Err(Error::new(path, problem, remedy));
+        }
+        values.shrink_to_fit();
+        if !self.fortran_order {
+            return Ok(Matrix::new(values, rows, columns).expect("the count was checked"));
+        }
+        let offset = |mut column: usize| {
+            let axes = self.shape[1..].iter().rev();
+            axes.fold(0, |offset, size| {
+                let index = column % size;
+                column /= size;
+                offset * size + index
+            })
+        };
+        let starts: Vec<usize> = (0..columns).map(|column| offset(column) * rows).collect();
+        Ok(Matrix::from_fn(rows, columns, |row, column| values[starts[column] + row]))
+    }
+}
+
+impl Array {
+    pub(crate) fn into_source(self, path: &Path) -> Source {
+        let mut source = Source::new(path, self.values);
+        let large = |[width, height]: [usize; 2]| width.min(height) >= MIN_PICTURE_SIDE;
+        match self.shape[1..] {
+            [height, width] | [1, height, width] if large([width, height]) => {
+                source.show_pixels(Some(([width, height], 1)));
+            }
+            [height, width, channels @ (1 | 3)] if large([width, height]) => {
+                source.show_pixels(Some(([width, height], channels)));
+            }
+            [3, height, width] if large([width, height]) => {
+                source.show_pixels(Some(([width, height], 3)));
+                source.pictures.iter_mut().for_each(crate::Pictures::interleave_planes);
+            }
+            _ => {}
+        }
+        source
+    }
+}
+
+fn header_bytes(bytes: &mut dyn Read, length: usize, path: &Path) -> Result<Vec<u8>> {
+    let mut header = vec![0; length];
+    bytes.read_exact(&mut header).map_err(|error| {
+        Error::new(path, format!("its header cannot be read ({error})"), "get the file again")
+    })?;
+    Ok(header)
+}

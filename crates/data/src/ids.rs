@@ -1,0 +1,107 @@
+//! Joining another file to an input by id.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::quoted;
+use crate::{Error, Note, Result, Source, TextColumn};
+
+/// What two texts must share to be the same id or label. macOS stores accents decomposed.
+pub(crate) fn key(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.trim().into() } else { text.trim().nfc().collect::<String>().into() }
+}
+
+/// Each id's row, or the first id that is there twice.
+fn index<'a>(ids: impl Iterator<Item = Cow<'a, str>>) -> Result<HashMap<String, usize>, String> {
+    let mut rows = HashMap::new();
+    for (row, id) in ids.enumerate() {
+        if rows.insert(key(&id).into_owned(), row).is_some() {
+            return Err(format!("the id {} is there more than once", quoted(&id)));
+        }
+    }
+    Ok(rows)
+}
+
+impl Source {
+    fn id_index(&self) -> Result<HashMap<String, usize>, String> {
+        index((0..self.len).map(|row| self.id(row)))
+    }
+
+    /// Warns of ids that repeat, and of labels that may be one label spelled in two ways.
+    pub fn doubts(&self) -> Vec<Note> {
+        let repeated = self.ids.as_ref().and_then(|_| self.id_index().err());
+        let mut notes =
+            Vec::from_iter(repeated.map(|text| {
+                Note::warning(text, "to join by id, make them unique or set `id_column`")
+            }));
+        let mut spellings = HashMap::new();
+        let distinct: std::collections::BTreeSet<&String> =
+            self.label.iter().flat_map(|label| &label.cells).collect();
+        for label in distinct {
+            let plain: String = label.nfkc().flat_map(char::to_lowercase).collect();
+            let earlier = spellings.insert(plain.trim_end_matches('.').to_owned(), label);
+            // Single letters in both cases are classes of their own.
+            if let Some(other) =
+                earlier.filter(|other| key(other) != key(label) && label.chars().count() > 1)
+            {
+                let text = format!(
+                    "the labels {} and {} count as different",
+                    quoted(other),
+                    quoted(label)
+                );
+                notes.push(Note::warning(text, "if they are one, spell them alike"));
+                break;
+            }
+        }
+        notes
+    }
+
+    /// For each of the `ids` in the file at `path`, the row of this input that has it.
+    pub(crate) fn rows_of(&self, ids: &TextColumn, path: &Path) -> Result<Vec<Option<usize>>> {
+        let unique = "make the ids unique, so that the files can be joined";
+        index(ids.cells.iter().map(Cow::from))
+            .map_err(|problem| Error::new(path, problem, unique))?;
+        let rows = self.id_index().map_err(|problem| Error::new(&self.path, problem, unique))?;
+        Ok(ids.cells.iter().map(|id| rows.get(key(id).as_ref()).copied()).collect())
+    }
+
+    /// For each row of this input, its row in another file of `count` rows: by id where both have
+    /// real ones, and else in order.
+    pub(crate) fn join(
+        &self,
+        ids: Option<&TextColumn>,
+        count: usize,
+        path: &Path,
+    ) -> Result<Vec<Option<usize>>> {
+        let in_order = |ids: &TextColumn| {
+            count == self.len && (0..count).all(|row| self.id(row) == ids.cells[row])
+        };
+        if let Some(ids) = ids.filter(|ids| ids.are_real_ids() && !in_order(ids)) {
+            let found = self.rows_of(ids, path)?;
+            // Row numbers are ids only to a file that knows them, as rows.csv does.
+            if self.ids.as_ref().is_some_and(TextColumn::are_real_ids)
+                || found.iter().all(Option::is_some)
+            {
+                let mut others = vec![None; self.len];
+                found
+                    .iter()
+                    .enumerate()
+                    .for_each(|(other, row)| row.iter().for_each(|&row| others[row] = Some(other)));
+                return Ok(others);
+            }
+        }
+        if count != self.len {
+            let problem =
+                format!("it has {count} rows, but {} has {}", self.path.display(), self.len);
+            return Err(Error::new(
+                path,
+                problem,
+                "give a row for each, in order, or give both files a column of ids",
+            ));
+        }
+        Ok((0..count).map(Some).collect())
+    }
+}

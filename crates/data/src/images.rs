@@ -1,0 +1,237 @@
+//! Folders of PNG and JPEG files.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
+use numeric::{Matrix, parallel};
+
+use crate::error::{preview, quoted};
+use crate::ids::key;
+use crate::values::reserve;
+use crate::{Error, Note, Pictures, Result, Source, TextColumn};
+
+/// A picture's values are its RGB pixels at this width and height. Saved models rely on it.
+const VALUES_SIDE: usize = 24;
+const COLUMNS: usize = 3 * VALUES_SIDE * VALUES_SIDE;
+/// Thumbnails together are about this many pixels wide and high.
+const THUMBNAILS_SIDE: f64 = 4096.0;
+const MAX_PIXELS: u64 = 120_000_000;
+const NO_PICTURE: u8 = 225;
+
+struct File {
+    path: PathBuf,
+    /// Within the folder, with `/` on every system.
+    name: String,
+}
+
+/// The PNG and JPEG files under a folder by name, and a note on the other files.
+fn list(folder: &Path) -> Result<(Vec<File>, Option<Note>)> {
+    let visible = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !name.starts_with('.') && name != "__MACOSX"
+    };
+    let (mut files, mut others) = (Vec::new(), Vec::new());
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(visible)
+    {
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => entry.into_path(),
+            // A broken link is listed like any file that cannot be read.
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(path) => path.to_owned(),
+                None => return Err(Error::new(folder, error, "check the folder and its links")),
+            },
+        };
+        let parts =
+            path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
+        let name = parts.collect::<Vec<_>>().join("/");
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match ["png", "jpg", "jpeg"].iter().any(|known| extension == *known) {
+            true => files.push(File { path, name }),
+            false => others.push(quoted(&name)),
+        }
+    }
+    if files.is_empty() {
+        return Err(Error::new(
+            folder,
+            "it holds no PNG or JPEG files",
+            "give a folder of pictures, or a file",
+        ));
+    }
+    let note = Note::info(format!("files passed over as not PNG or JPEG: {}", preview(&others)));
+    Ok((files, (!others.is_empty()).then_some(note)))
+}
+
+/// Upright, with what is transparent on white.
+struct Decoded(image::RgbaImage);
+
+impl Decoded {
+    fn open(path: &Path) -> ImageResult<Self> {
+        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+        let (width, height) = decoder.dimensions();
+        if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+            let problem =
+                format!("it has {width} by {height} pixels, and the limit is {MAX_PIXELS}");
+            return Err(std::io::Error::other(problem).into());
+        }
+        let orientation = decoder.orientation()?;
+        let mut picture = DynamicImage::from_decoder(decoder)?;
+        picture.apply_orientation(orientation);
+        Ok(Self(picture.into_rgba8()))
+    }
+
+    /// The mean colours of `side` by `side` boxes over the whole picture, or over its middle square.
+    /// The values must not change with the resampling of some library's release.
+    fn boxes(&self, side: usize, square: bool) -> Vec<u8> {
+        let (width, height) = (self.0.width() as usize, self.0.height() as usize);
+        let span = |index: usize, length: usize| {
+            let used = if square { width.min(height) } else { length };
+            let (margin, start) = ((length - used) / 2, index * used / side);
+            margin + start..margin + ((index + 1) * used / side).max(start + 1)
+        };
+        let pixels = self.0.as_raw().as_chunks::<4>().0;
+        let mean = |index: usize| {
+            let (columns, lines) = (span(index % side, width), span(index / side, height));
+            let weight = 255 * (columns.len() * lines.len()) as u64;
+            let mut ink = [0u64; 3];
+            for pixel in lines.flat_map(|line| &pixels[line * width..][columns.clone()]) {
+                ink = [0, 1, 2].map(|channel| {
+                    ink[channel] + u64::from(255 - pixel[channel]) * u64::from(pixel[3])
+                });
+            }
+            ink.map(|ink| 255 - ((ink + weight / 2) / weight) as u8)
+        };
+        (0..side * side).flat_map(mean).collect()
+    }
+}
+
+/// Thumbnails of the files, and the warnings. `keep` is handed each one's values, or `None`.
+fn decode(files: &[Option<&File>], mut keep: impl FnMut(Option<Vec<u8>>)) -> (Pictures, Vec<Note>) {
+    let side = ((THUMBNAILS_SIDE / (files.len() as f64).sqrt()) as usize).clamp(8, 96);
+    let (mut pixels, mut notes) = (Vec::new(), Vec::new());
+    for batch in files.chunks(1024) {
+        let decoded = parallel::map_blocks(batch.len(), 1, |index| {
+            let picture = batch[index.start].map(|file| Decoded::open(&file.path));
+            picture.map(|picture| {
+                picture
+                    .map(|picture| (picture.boxes(VALUES_SIDE, false), picture.boxes(side, true)))
+            })
+        });
+        for (file, outcome) in batch.iter().zip(decoded) {
+            if let (Some(file), Some(Err(error))) = (file, &outcome) {
+                let text = format!(
+                    "the picture {:?} cannot be read ({})",
+                    file.name,
+                    error.to_string().trim()
+                );
+                notes.push(Note::warning(text, "replace or remove it"));
+            }
+            let (values, thumbnail) = outcome.and_then(Result::ok).unzip();
+            pixels.extend(thumbnail.unwrap_or_else(|| vec![NO_PICTURE; 3 * side * side]));
+            keep(values);
+        }
+    }
+    (Pictures::new([side; 2], 3, pixels), notes)
+}
+
+/// A row for each picture, with its path as id and its subfolder as label.
+pub(crate) fn read_folder(folder: &Path) -> Result<Source> {
+    let (files, others) = list(folder)?;
+    let (mut values, mut unreadable) = (Vec::new(), Vec::new());
+    reserve(&mut values, files.len() * COLUMNS, folder)?;
+    let (pictures, notes) =
+        decode(&Vec::from_iter(files.iter().map(Some)), |pixels| match pixels {
+            Some(pixels) => values.extend(pixels.iter().map(|&pixel| f32::from(pixel) / 255.0)),
+            None => {
+                unreadable.push(values.len() / COLUMNS);
+                values.extend([f32::NAN; COLUMNS]);
+            }
+        });
+    if unreadable.len() == files.len() {
+        let problem = format!("none of its {} pictures is whole: {}", files.len(), notes[0].text);
+        return Err(Error::new(folder, problem, "get them again"));
+    }
+    let subfolder =
+        |file: &File| file.name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder).to_owned();
+    let labels: Vec<String> = files.iter().map(subfolder).collect();
+    let values = Matrix::new(values, files.len(), COLUMNS).expect("each file gave a row");
+    Ok(Source {
+        label: labels
+            .iter()
+            .any(|label| !label.is_empty())
+            .then(|| TextColumn::new("label", labels)),
+        ids: Some(TextColumn::new("file", files.into_iter().map(|file| file.name).collect())),
+        pictures: Some(pictures),
+        are_pixels: true,
+        notes: others.into_iter().chain(notes).collect(),
+        unreadable,
+        ..Source::new(folder, values)
+    })
+}
+
+impl Source {
+    /// Gives each row the picture that its id names: by path within the folder or by file name,
+    /// with or without the extension.
+    pub fn read_pictures(&mut self, folder: &Path) -> Result<()> {
+        let (files, _) = list(folder)?;
+        let spellings: [fn(&str) -> &str; 4] = [|name| name, stem, base, |name| stem(base(name))];
+        let indices = spellings.map(|spell| {
+            let mut index: HashMap<_, Vec<&File>> = HashMap::new();
+            files
+                .iter()
+                .for_each(|file| index.entry(key(spell(&file.name))).or_default().push(file));
+            index
+        });
+        let find = |row: usize| {
+            let id = key(&self.id(row)).replace('\\', "/");
+            // An id may also be a longer path that ends within the folder.
+            let mut tails =
+                std::iter::successors(Some(id.as_str()), |tail| Some(tail.split_once('/')?.1));
+            let found = indices.iter().find_map(|index| index.get(id.as_str()));
+            match found.or_else(|| tails.find_map(|tail| indices[0].get(tail))).map(Vec::as_slice) {
+                Some([first, second, ..]) => {
+                    let problem = format!(
+                        "the id {} fits both {:?} and {:?}",
+                        quoted(&id),
+                        first.name,
+                        second.name
+                    );
+                    Err(Error::new(folder, problem, "use the whole paths as ids"))
+                }
+                found => Ok(found.map(|files| files[0])),
+            }
+        };
+        let chosen: Vec<Option<&File>> = (0..self.len).map(find).collect::<Result<_>>()?;
+        let lacking: Vec<usize> = (0..self.len).filter(|&row| chosen[row].is_none()).collect();
+        let ids = preview(lacking.iter().map(|&row| quoted(&self.id(row))));
+        let remedy = "name each picture after its row's id, which `id_column` or `ids` can give";
+        if lacking.len() == self.len {
+            return Err(Error::new(
+                folder,
+                format!("no picture has the name of an id ({ids})"),
+                remedy,
+            ));
+        }
+        let (pictures, notes) = decode(&chosen, drop);
+        self.notes.extend(
+            (!lacking.is_empty())
+                .then(|| Note::warning(format!("ids with no picture: {ids}"), remedy)),
+        );
+        self.notes.extend(notes);
+        self.pictures = Some(pictures);
+        Ok(())
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+fn base(name: &str) -> &str {
+    name.rsplit_once('/').map_or(name, |(_, base)| base)
+}

@@ -1,0 +1,57 @@
+/// What parts a number's whole from its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+/// How to read a file. What is left at its default is worked out from the file, and where that
+/// would be a guess, the error names the option.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The byte between fields. A space stands for any run of spaces.
+    pub delimiter: Option<u8>,
+    /// A WHATWG label such as `windows-1252`. By default UTF-8, or what a byte-order mark says.
+    pub encoding: Option<String>,
+    /// The decimal mark.
+    pub decimal: Option<DecimalMark>,
+    /// Whether a line names the columns. Without one they are named 1, 2, …
+    pub header: Option<bool>,
+    /// Lines to pass over at the top.
+    pub skip_lines: usize,
+    /// The column of ids.
+    pub id_column: Option<String>,
+    /// The column of labels.
+    pub label_column: Option<String>,
+    /// The columns of values, by name or as `first:last`. By default all that hold numbers and are
+    /// not named like an id or a label.
+    pub columns: Option<Vec<String>>,
+    /// Columns to carry as text, though they hold numbers.
+    pub text_columns: Vec<String>,
+    /// Takes the place of `columns` in a table with a header, and is ignored in any other input.
+    pub expected_columns: Option<Vec<String>>,
+    /// Whether `id_column`, `label_column` and `text_columns` may name columns that are not there.
+    pub optional_names: bool,
+    /// Width and height, if each row is a picture stored line by line, in grey or as RGB.
+    pub image_size: Option<[usize; 2]>,
+}
+
+impl ReadOptions {
+    /// The first option that is set though it needs a table's columns.
+    pub(crate) fn column_option(&self) -> Option<&'static str> {
+        let set = [
+            ("id_column", self.id_column.is_some()),
+            ("label_column", self.label_column.is_some()),
+            ("text_columns", !self.text_columns.is_empty()),
+        ];
+        set.into_iter().find_map(|(name, is_set)| (is_set && !self.optional_names).then_some(name))
+    }
+
+    /// The options that also serve the smaller files that come with an input.
+    pub(crate) fn for_companion(&self) -> Self {
+        Self { encoding: self.encoding.clone(), ..Self::default() }
+    }
+}

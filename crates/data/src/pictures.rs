@@ -1,0 +1,62 @@
+use crate::Values;
+
+/// A small picture of the same size for each row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pictures {
+    size: [usize; 2],
+    channels: usize,
+    pixels: Vec<u8>,
+}
+
+impl Pictures {
+    pub(crate) fn new(size: [usize; 2], channels: usize, pixels: Vec<u8>) -> Self {
+        Self { size, channels, pixels }
+    }
+
+    /// Shows the least of all values as black, and the greatest as white.
+    pub(crate) fn from_values(values: &Values, size: [usize; 2], channels: usize) -> Self {
+        let (mut lows, mut highs) =
+            (vec![f64::INFINITY; values.columns()], vec![f64::NEG_INFINITY; values.columns()]);
+        values.for_each_row(|_, row| {
+            for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(row) {
+                *low = if value < *low { value } else { *low };
+                *high = if value > *high { value } else { *high };
+            }
+        });
+        let low = lows.into_iter().fold(f64::INFINITY, f64::min);
+        let scale = 255.0 / (highs.into_iter().fold(low, f64::max) - low);
+        let mut pixels = Vec::with_capacity(values.rows() * values.columns());
+        values.for_each_row(|_, row| {
+            pixels.extend(row.iter().map(|value| ((value - low) * scale + 0.5) as u8))
+        });
+        Self { size, channels, pixels }
+    }
+
+    /// For pictures that were stored as a red, a green and a blue plane.
+    pub(crate) fn interleave_planes(&mut self) {
+        let area = self.size[0] * self.size[1];
+        for picture in self.pixels.chunks_mut(3 * area) {
+            let planes = picture.to_vec();
+            picture
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, value)| *value = planes[index % 3 * area + index / 3]);
+        }
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [usize; 2] {
+        self.size
+    }
+
+    /// 1 for grey, or 3 for red, green and blue.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// A row's pixels, line by line from the top. Panics if there is no such row.
+    pub fn get(&self, row: usize) -> &[u8] {
+        let length = self.size[0] * self.size[1] * self.channels;
+        &self.pixels[row * length..][..length]
+    }
+}

@@ -1,0 +1,45 @@
+//! Every reader, on files as people save them and on broken ones.
+
+mod arrays;
+mod built_in;
+mod fuzzing;
+mod images;
+mod joins;
+mod preprocessing;
+mod tables;
+
+use gasmap_data::{ReadOptions, Source};
+
+fn read_with(
+    bytes: impl AsRef<[u8]>,
+    change: impl FnOnce(&mut ReadOptions),
+) -> Result<Source, String> {
+    let mut options = ReadOptions::default();
+    change(&mut options);
+    Source::from_reader(bytes.as_ref(), "t".as_ref(), &options).map_err(|error| error.to_string())
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Source, String> {
+    read_with(bytes, |_| ())
+}
+
+fn values(source: &Source) -> Vec<f64> {
+    let row = |row| (0..source.values.columns()).map(move |column| source.values.get(row, column));
+    (0..source.values.rows()).flat_map(row).collect()
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    std::io::Read::read_to_end(
+        &mut flate2::read::GzEncoder::new(bytes, Default::default()),
+        &mut packed,
+    )
+    .unwrap();
+    packed
+}
+
+fn npy(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': {kind}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
+}
