@@ -3,11 +3,21 @@
 use std::ops::ControlFlow;
 
 use elmvis::{Elmvis, ElmvisParams, Objective, Pin, Start, refine, spread_onto};
+use graph_layout::{EmbeddingParams, neighbor_embedding};
 use numeric::{Matrix, MatrixView, Pca, Result, Rows, require};
 
 use crate::Atlas;
+use crate::recipe::ROW_NEIGHBORS;
 
-const ROW_NEIGHBORS: usize = 12;
+/// More rows outgrow the cache, and are worked on in an order that keeps neighbours together.
+const MAX_UNSORTED_ROWS: usize = 30_000;
+
+/// Where each index stands in a permutation.
+pub(crate) fn inverse(order: &[usize]) -> Vec<usize> {
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
+    places
+}
 
 /// Where the rows of a map begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,30 +93,60 @@ impl Atlas {
             "not",
         )?;
         let scores = self.reduction.transform(data)?;
+        if scores.rows() <= MAX_UNSORTED_ROWS {
+            return self.arrange(&scores, points, params, report);
+        }
+        let order = self.by_unit(&scores)?;
+        let (sorted, places, mut params) =
+            (scores.select_rows(&order), inverse(&order), params.clone());
+        drop(scores);
+        // A row that is not there stays as it is, to be refused.
+        params
+            .pins
+            .iter_mut()
+            .for_each(|pin| pin.row = places.get(pin.row).copied().unwrap_or(pin.row));
+        let assignment = self.arrange(&sorted, points, &params, report)?;
+        Ok(places.into_iter().map(|place| assignment[place]).collect())
+    }
+
+    fn arrange(
+        &self,
+        scores: &Matrix,
+        points: MatrixView<'_, f64>,
+        params: &MapParams,
+        report: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Vec<usize>> {
+        let axes = points.columns();
         let positions = match params.start {
-            MapStart::Layout => self.loosened(&scores, self.place(&scores, axes)?)?,
-            MapStart::Pca => Pca::fit(&scores, axes)?.transform(&scores)?.map(f64::from),
+            MapStart::Layout => {
+                self.loosened(scores, axes, self.params.row_embedding(scores.rows()))?
+            }
+            MapStart::Pca => Pca::fit(scores, axes)?.transform(scores)?.map(f64::from),
         };
         let start = spread_onto(positions.view(), points, &params.pins)?;
         match params.neurons {
             Neurons::Local => {
                 let mut refinement = self.params.refinement(scores.rows());
                 refinement.pins = params.pins.clone();
-                refine(&scores, points, &start, &refinement, report)
+                refine(scores, points, &start, &refinement, report)
             }
-            Neurons::Global => self.refine_globally(&scores, points, &start),
+            Neurons::Global => self.refine_globally(scores, points, &start),
             Neurons::None => Ok(start),
         }
     }
 
-    /// Lets each row find its own place among its nearest rows, which units alone cannot tell.
-    fn loosened(&self, scores: &Matrix, positions: Matrix<f64>) -> Result<Matrix<f64>> {
-        let Some(params) = self.params.row_embedding() else { return Ok(positions) };
-        graph_layout::neighbor_embedding(
-            &self.graph.row_neighbors(scores, ROW_NEIGHBORS)?,
-            positions.view(),
-            &params,
-        )
+    /// Puts each row among its units, and then lets it find its own place among its nearest rows,
+    /// which units alone cannot tell.
+    pub(crate) fn loosened(
+        &self,
+        scores: &Matrix,
+        axes: usize,
+        params: Option<EmbeddingParams>,
+    ) -> Result<Matrix<f64>> {
+        let positions = self.place(scores, axes)?;
+        let Some(params) = params else { return Ok(positions) };
+        let neighbors = self.graph.row_neighbors(scores, ROW_NEIGHBORS)?;
+        neighbor_embedding(&neighbors, positions.view(), &params)
     }
 
     fn refine_globally(

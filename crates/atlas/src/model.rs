@@ -2,10 +2,11 @@ use std::ops::ControlFlow;
 
 use graph_layout::neighbor_embedding;
 use lish::{Clustering, Gas, Histogram, HistogramGraph};
-use numeric::{Adjacency, Matrix, Pca, Result, Rows, require};
+use numeric::{Adjacency, Matrix, Pca, Result, Rng, Rows, require};
 
 use crate::describe::{by_falling_size, typical_distances};
-use crate::{AtlasParams, Reduction};
+use crate::recipe::ROW_NEIGHBORS;
+use crate::{AtlasParams, Landmarks, Reduction};
 
 /// A unit with fewer rows is dropped. It sits in a gap, or on outliers that it would hide.
 const MIN_ROWS_PER_UNIT: usize = 3;
@@ -87,7 +88,7 @@ impl Atlas {
 
         let clustering = Clustering::fit(
             graph.prototypes(),
-            &weights(&graph, params, 1)?,
+            &bonds(&graph, params, &scores)?,
             &scores,
             params.seed,
         )?;
@@ -142,14 +143,22 @@ impl Atlas {
         &self.unit_clusters
     }
 
-    /// Each unit's place in the free layout.
+    /// Each unit's place in the plane, from which every layout starts.
     pub fn unit_positions(&self) -> &Matrix<f64> {
         &self.unit_positions
     }
 
-    /// A place in the plane for any rows, fitted or new. A row gets the same alone as in a batch.
+    /// A place in the plane for each row. To place further rows on it, keep its [`Landmarks`].
     pub fn free_layout(&self, data: &dyn Rows) -> Result<Matrix<f64>> {
-        self.place(&self.reduction.transform(data)?, 2)
+        Landmarks::free(self, data)?.locate(self, data)
+    }
+
+    /// The rows in the order of their nearest units.
+    pub(crate) fn by_unit(&self, scores: &Matrix) -> Result<Vec<usize>> {
+        let (nearest, mut order) =
+            (self.graph.prototypes().nearest(scores)?, Vec::from_iter(0..scores.rows()));
+        order.sort_by_key(|&row| (self.unit_clusters[nearest[row].winner], nearest[row].winner));
+        Ok(order)
     }
 
     pub(crate) fn place(&self, scores: &Matrix, axes: usize) -> Result<Matrix<f64>> {
@@ -174,4 +183,22 @@ fn weights(graph: &HistogramGraph, params: &AtlasParams, power: u8) -> Result<Ad
 fn embed(graph: &HistogramGraph, params: &AtlasParams, axes: usize) -> Result<Matrix<f64>> {
     let start = Pca::fit(graph.prototypes(), axes)?.transform(graph.prototypes())?.map(f64::from);
     neighbor_embedding(&weights(graph, params, 3)?, start.view(), &params.unit_embedding())
+}
+
+/// What joins units into clusters: the pairs of neighbouring rows between them, and up to twice as
+/// much along a strong edge. A histogram alone sees too few distinct rows to be trusted.
+fn bonds(graph: &HistogramGraph, params: &AtlasParams, scores: &Matrix) -> Result<Adjacency> {
+    let sample =
+        Rng::new(params.seed).sample(scores.rows(), params.linked_rows_per_unit() * graph.units());
+    let (links, strengths) = (
+        graph.unit_links(&scores.select_rows(&sample), ROW_NEIGHBORS)?,
+        weights(graph, params, 1)?,
+    );
+    let strength = |a: usize, b: usize| {
+        strengths.neighbors(a).iter().find(|edge| edge.0 == b).map_or(0.0, |edge| edge.1)
+    };
+    let bonds = links.edges().map(|(a, b, count)| {
+        (a, b, count * if params.histograms { 1.0 + strength(a, b) } else { 1.0 })
+    });
+    Adjacency::new(graph.units(), bonds)
 }

@@ -7,6 +7,8 @@ use lish::{Gas, GasParams, Histogram};
 use crate::params::{MAX_STEPS, MAX_UNITS};
 use crate::{AtlasParams, Quality};
 
+pub(crate) const ROW_NEIGHBORS: usize = 12;
+
 impl Quality {
     fn pick<T>(self, fast: T, balanced: T, best: T) -> T {
         match self {
@@ -15,6 +17,11 @@ impl Quality {
             Self::Best => best,
         }
     }
+}
+
+/// Beyond 250,000 rows, rounds of work get fewer, down to half as many at a million.
+fn thinned(rounds: usize, rows: usize) -> usize {
+    (rounds as f64 * (250_000.0 / rows as f64).sqrt().clamp(0.5, 1.0)).round() as usize
 }
 
 impl AtlasParams {
@@ -52,6 +59,10 @@ impl AtlasParams {
         gas
     }
 
+    pub(crate) fn linked_rows_per_unit(&self) -> usize {
+        self.quality.pick(12, 30, 30)
+    }
+
     pub(crate) fn unit_embedding(&self) -> EmbeddingParams {
         let mut params = EmbeddingParams::default();
         (params.iterations, params.seed) = (self.quality.pick(300, 500, 1000), self.seed);
@@ -59,18 +70,29 @@ impl AtlasParams {
     }
 
     /// How the rows themselves are embedded before they are spread onto points, if they are.
-    pub(crate) fn row_embedding(&self) -> Option<EmbeddingParams> {
+    pub(crate) fn row_embedding(&self, rows: usize) -> Option<EmbeddingParams> {
         let mut params = EmbeddingParams::default();
-        params.iterations = self.quality.pick(None, Some(150), Some(600))?;
+        params.iterations = thinned(self.quality.pick(None, Some(150), Some(600))?, rows);
         (params.exaggeration, params.start_radius) = ([6.0, 2.0], 3.0);
         (params.max_repellers, params.seed) = (256, self.seed);
         Some(params)
+    }
+
+    /// How the rows of a free layout are embedded.
+    pub(crate) fn free_embedding(&self, rows: usize) -> EmbeddingParams {
+        let mut params = EmbeddingParams::default();
+        // Few rows leave time for more.
+        params.iterations = self.quality.pick(80, 150, 600).max((300_000 / rows).min(500));
+        (params.exaggeration, params.start_radius) = ([2.0, 1.1], 15.0);
+        (params.max_repellers, params.seed) = (256, self.seed);
+        params
     }
 
     pub(crate) fn refinement(&self, rows: usize) -> RefineParams {
         let mut params = RefineParams::default();
         (params.lattice_levels, params.neighbors, params.tries) =
             self.quality.pick((12, 12, 24), (20, 20, 48), (24, 48, 120));
+        params.lattice_levels = thinned(params.lattice_levels, rows);
         // A lattice as coarse as the map would undo what the gas has arranged.
         params.first_pitch = ((rows as f64).sqrt() / 12.0).clamp(1.5, 6.0);
         // Slower cooling always helps, and few rows leave time for it.

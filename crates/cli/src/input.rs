@@ -1,7 +1,7 @@
 //! From the input's flags to rows that the methods can take, saying what was read.
 
 use anyhow::Result;
-use data::{Labels, Prepared, ReadOptions, Scale, Source, mnist};
+use data::{Labels, PrepareParams, Prepared, ReadOptions, Scale, Source, mnist};
 use serde_json::{Value, json};
 
 use crate::args::{InputArgs, Method, MetricName, Missing, ScaleName};
@@ -103,12 +103,14 @@ impl Input {
         let rows = usable_rows(&source, args.missing, console)?;
         let stage = console.stage("Preparing");
         // ELMVIS has no constant term, so the squared error needs centred columns.
-        let applied = if elmvis && !cosine && scale == ScaleName::None {
+        let mut params = PrepareParams::default();
+        params.scale = if elmvis && !cosine && scale == ScaleName::None {
             Scale::Center
         } else {
             scale.into()
         };
-        let prepared = source.prepare(rows, applied, cosine, elmvis)?;
+        (params.unit_length, params.keep_origin) = (cosine, elmvis);
+        let prepared = source.prepare(rows, &params)?;
         drop(stage);
         let settings = InputSettings::new(&source, &args.options(), metric, scale);
         Ok(Self::finish(source, prepared, settings, console))

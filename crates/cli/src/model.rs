@@ -83,8 +83,7 @@ impl InputSettings {
 /// What was fitted, which also tells how a new row gets its place.
 pub(crate) enum Fitted {
     Clusters(Atlas),
-    FreeMap(Atlas),
-    FixedMap(Atlas, Landmarks),
+    Map(Atlas, Landmarks),
     Elmvis { locator: Locator, positions: Matrix<f64> },
 }
 
@@ -92,15 +91,14 @@ pub(crate) enum Fitted {
 #[serde(rename_all = "snake_case")]
 enum Kind {
     Clusters,
-    FreeMap,
-    FixedMap,
+    Map,
     Elmvis,
 }
 
 impl Fitted {
     pub(crate) fn atlas(&self) -> Option<&Atlas> {
         match self {
-            Self::Clusters(atlas) | Self::FreeMap(atlas) | Self::FixedMap(atlas, _) => Some(atlas),
+            Self::Clusters(atlas) | Self::Map(atlas, _) => Some(atlas),
             Self::Elmvis { .. } => None,
         }
     }
@@ -109,10 +107,9 @@ impl Fitted {
     pub(crate) fn place(&self, rows: &Matrix) -> numeric::Result<Option<Matrix<f64>>> {
         match self {
             Self::Clusters(_) => Ok(None),
-            Self::FreeMap(atlas) => atlas.free_layout(rows).map(Some),
-            Self::FixedMap(atlas, landmarks) => landmarks.locate(atlas, rows).map(Some),
+            Self::Map(atlas, landmarks) => landmarks.locate(atlas, rows).map(Some),
             Self::Elmvis { locator, positions } => {
-                Ok(Some(positions.select_rows(&locator.locate(rows)?)))
+                Ok(Some(positions.select_rows(&locator.best_points(rows)?)))
             }
         }
     }
@@ -121,10 +118,9 @@ impl Fitted {
         let mut archive = Archive::default();
         let kind = match self {
             Self::Clusters(_) => Kind::Clusters,
-            Self::FreeMap(_) => Kind::FreeMap,
-            Self::FixedMap(_, landmarks) => {
+            Self::Map(_, landmarks) => {
                 landmarks.save(&mut archive);
-                Kind::FixedMap
+                Kind::Map
             }
             Self::Elmvis { locator, positions } => {
                 archive.put_matrix("elmvis.basis", locator.basis().view());
@@ -194,11 +190,10 @@ impl Model {
 
         let fitted = match archive.settings("kind")? {
             Kind::Clusters => Fitted::Clusters(Atlas::load(&archive)?),
-            Kind::FreeMap => Fitted::FreeMap(Atlas::load(&archive)?),
-            Kind::FixedMap => {
+            Kind::Map => {
                 let atlas = Atlas::load(&archive)?;
                 let landmarks = Landmarks::load(&archive, &atlas)?;
-                Fitted::FixedMap(atlas, landmarks)
+                Fitted::Map(atlas, landmarks)
             }
             Kind::Elmvis => {
                 let (basis, positions) =

@@ -1,6 +1,6 @@
 //! The atlas, through the one suite.
 
-use atlas::{Atlas, AtlasParams, MapParams, Neurons, Pin, PointSet, Quality};
+use atlas::{Atlas, AtlasParams, Landmarks, MapParams, Neurons, Pin, PointSet, Quality};
 use gasmap_conformance::{check_fit, check_model, check_parameters};
 use numeric::{Matrix, Metric};
 
@@ -13,8 +13,9 @@ fn descriptions_and_the_free_layout() {
             let mut params = AtlasParams::default();
             (params.metric, params.components) = (metric, components);
             let atlas = Atlas::fit(data, &params)?;
+            let landmarks = Landmarks::free(&atlas, data)?;
             Ok(Box::new(move |rows| {
-                let places = atlas.free_layout(rows)?;
+                let places = landmarks.locate(&atlas, rows)?;
                 let described = atlas.describe(rows)?.into_iter().zip(places.iter_rows());
                 Ok(described
                     .flat_map(|(row, at)| {

@@ -40,7 +40,7 @@ pub use mask::read_mask;
 pub use options::{DecimalMark, ReadOptions};
 pub use pictures::Pictures;
 pub use positions::Positions;
-pub use preprocessing::{Prepared, Preprocessing};
+pub use preprocessing::{PrepareParams, Prepared, Preprocessing};
 pub use scaling::Scale;
 pub use source::{Source, TextColumn};
 pub use values::Values;

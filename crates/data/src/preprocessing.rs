@@ -12,6 +12,18 @@ const SAMPLE_ROWS: usize = 255;
 /// Values keep their own scale if the largest lies in this range.
 const COMFORTABLE: std::ops::RangeInclusive<f64> = 1e-4..=1e8;
 
+/// What [`Source::prepare`] is to do.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PrepareParams {
+    /// Default none.
+    pub scale: Scale,
+    /// Whether rows are then scaled to length 1, for the cosine metric. Default false.
+    pub unit_length: bool,
+    /// Whether nothing more may be subtracted, as work on angles needs. Default false.
+    pub keep_origin: bool,
+}
+
 /// The steps from a value as read to a value as used, in the order of the fields and in `f64`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -48,6 +60,7 @@ pub struct Prepared {
 
 impl Prepared {
     /// A value in the file's own scale, to the precision of `f32`. Panics if there is no such one.
+    #[inline]
     pub fn original(&self, row: usize, column: usize) -> f64 {
         let Preprocessing { center, spread, origin, unit, .. } = &self.preprocessing;
         let value = f64::from(self.matrix.row(row)[column]) * unit + origin[column];
@@ -126,15 +139,9 @@ fn reach(values: &[f64]) -> f64 {
 
 impl Source {
     /// Fits the preprocessing to the given rows, which must rise, and applies it. The values are
-    /// used up, since two copies may not fit in memory. With `keep_origin` nothing is subtracted
-    /// beyond what `scale` says, as work on angles needs.
-    pub fn prepare(
-        &mut self,
-        rows: Vec<usize>,
-        scale: Scale,
-        unit_length: bool,
-        keep_origin: bool,
-    ) -> Result<Prepared> {
+    /// used up, since two copies may not fit in memory.
+    pub fn prepare(&mut self, rows: Vec<usize>, params: &PrepareParams) -> Result<Prepared> {
+        let PrepareParams { scale, unit_length, keep_origin } = *params;
         let values = self.take_rows(&rows)?;
         let moments = Moments::of(&values);
         if let Some(column) = moments.means.iter().position(|mean| mean.is_nan()) {
@@ -175,6 +182,15 @@ impl Source {
     }
 
     fn take_rows(&mut self, rows: &[usize]) -> Result<Values> {
+        if !rows.is_sorted_by(|a, b| a < b)
+            || rows.last().is_some_and(|&last| last >= self.values.rows())
+        {
+            return Err(Error::new(
+                &self.path,
+                "the rows to prepare do not rise, or are not there",
+                "prepare a source once",
+            ));
+        }
         if rows.is_empty() {
             return Err(Error::new(
                 &self.path,

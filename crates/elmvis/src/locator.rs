@@ -39,7 +39,7 @@ impl Locator {
 
     /// For each row, the index of the point whose reconstruction fits it best, by angle or by
     /// distance as the objective says. A row gets the same alone as in a batch, on every CPU.
-    pub fn locate(&self, data: &dyn Rows) -> Result<Vec<usize>> {
+    pub fn best_points(&self, data: &dyn Rows) -> Result<Vec<usize>> {
         check_width(self.coefficients.columns(), data.columns())?;
         check_rows(data, 0)?;
         let times = |matrix: &Matrix<f64>, vector: &[f64]| {

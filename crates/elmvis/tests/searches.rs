@@ -269,7 +269,7 @@ fn a_new_row_is_located_where_the_reconstruction_fits_it_best() {
         if objective == Objective::Cosine {
             expected.values_mut().chunks_mut(6).for_each(normalize);
         }
-        for (row, point) in new.iter_rows().zip(map.locator().unwrap().locate(&new).unwrap()) {
+        for (row, point) in new.iter_rows().zip(map.locator().unwrap().best_points(&new).unwrap()) {
             let misfit =
                 |other: &[f32]| row.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum::<f32>();
             assert!(

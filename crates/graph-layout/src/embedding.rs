@@ -77,7 +77,7 @@ pub fn neighbor_embedding(
     require(params.max_repellers >= 8, "max_repellers", "at least 8", params.max_repellers)?;
 
     let (nodes, axes) = (start.rows(), start.columns());
-    let affinities = affinities(graph);
+    let (affinities, starts) = affinities(graph);
     let mut positions = scaled(start, params.start_radius);
     let mut velocities = vec![[0.0f32; 3]; nodes];
     for iteration in 0..params.iterations {
@@ -87,7 +87,11 @@ pub fn neighbor_embedding(
             let mut rng = Rng::stream(params.seed, (iteration * nodes + block.start) as u64);
             let pushes = repulsion(&positions, block.clone(), axes, params.max_repellers, &mut rng);
             Vec::from_iter(block.zip(pushes).map(|(node, (push, closeness))| {
-                (attraction(&positions, node, &affinities[node]), push, closeness)
+                (
+                    attraction(&positions, node, &affinities[starts[node]..starts[node + 1]]),
+                    push,
+                    closeness,
+                )
             }))
         });
         let closeness =
@@ -119,23 +123,23 @@ fn attraction(positions: &[[f32; 3]], node: usize, affinities: &[(u32, f32)]) ->
     force
 }
 
-/// Symmetric, and adding up to about 1 for each node.
-fn affinities(graph: &Adjacency) -> Vec<Vec<(u32, f32)>> {
+/// Symmetric, and adding up to about 1 for each node; in one list, with where each node's start.
+fn affinities(graph: &Adjacency) -> (Vec<(u32, f32)>, Vec<usize>) {
     let nodes = 0..graph.nodes();
     let totals: Vec<f64> =
         nodes.clone().map(|node| graph.neighbors(node).iter().map(|edge| edge.1).sum()).collect();
     let share =
         |weight: f64, node: usize| if weight > 0.0 { weight / totals[node] / 2.0 } else { 0.0 };
-    let row = |node: usize| {
-        graph
-            .neighbors(node)
-            .iter()
-            .map(|&(other, weight)| {
-                (other as u32, (share(weight, node) + share(weight, other)) as f32)
-            })
-            .collect()
-    };
-    nodes.map(row).collect()
+    let (mut all, mut starts) =
+        (Vec::with_capacity(nodes.clone().map(|node| graph.neighbors(node).len()).sum()), vec![0]);
+    for node in nodes {
+        let affinity = |&(other, weight): &(usize, f64)| {
+            (other as u32, (share(weight, node) + share(weight, other)) as f32)
+        };
+        all.extend(graph.neighbors(node).iter().map(affinity));
+        starts.push(all.len());
+    }
+    (all, starts)
 }
 
 fn scaled(start: MatrixView<'_, f64>, radius: f64) -> Vec<[f32; 3]> {

@@ -48,6 +48,20 @@ impl HistogramGraph {
                 .map(|same| (same[0].0 as usize, same[0].1 as usize, same.len() as f64)),
         )
     }
+
+    /// Joins each two units by the total weight of the [`row_neighbors`](Self::row_neighbors) that
+    /// have a row in either.
+    pub fn unit_links(&self, data: &Matrix, count: usize) -> Result<Adjacency> {
+        let (nearest, mut links) =
+            (self.prototypes().nearest(data)?, std::collections::BTreeMap::new());
+        for (first, second, weight) in self.row_neighbors(data, count)?.edges() {
+            let [a, b] = [first, second].map(|row| nearest[row].winner);
+            if a != b {
+                *links.entry((a.min(b), a.max(b))).or_insert(0.0) += weight;
+            }
+        }
+        Adjacency::new(self.units(), links.into_iter().map(|((a, b), weight)| (a, b, weight)))
+    }
 }
 
 /// For each of the first `queries` candidates, its pairs with its nearest others, lower row first.

@@ -32,6 +32,17 @@ impl Adjacency {
         &self.neighbors[node]
     }
 
+    /// Each edge once, with the lower node first.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        let of_node = |a: usize| {
+            self.neighbors[a]
+                .iter()
+                .filter(move |edge| a < edge.0)
+                .map(move |&(b, weight)| (a, b, weight))
+        };
+        (0..self.nodes()).flat_map(of_node)
+    }
+
     /// Every node that a path from `start` reaches, with the fewest edges that it takes; nearest
     /// first, so beginning with `start`.
     pub fn reach(&self, start: usize) -> Vec<(usize, usize)> {

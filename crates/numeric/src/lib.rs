@@ -1,7 +1,7 @@
 //! Matrices, seeded streams and SIMD kernels that give the same bytes on every CPU.
 //!
 //! Every sum runs over eight lanes in a fixed order, and every multiply-add is fused, so neither
-//! the instruction set nor the number of threads reaches a result. [`Machine`] lets a test show it.
+//! the instruction set nor the number of threads reaches a result.
 //!
 //! ```
 //! use gasmap_numeric::{Matrix, Metric, Prototypes};
@@ -17,13 +17,16 @@ mod adjacency;
 mod eigen;
 mod error;
 mod feed;
+#[doc(hidden)]
 pub mod groups;
+#[doc(hidden)]
 pub mod kernels;
 mod lanes;
 mod machine;
 mod matrix;
 mod metric;
 mod minkowski;
+#[doc(hidden)]
 pub mod parallel;
 mod pca;
 mod product;
@@ -33,13 +36,21 @@ mod rows;
 mod search;
 
 pub use adjacency::Adjacency;
-pub use error::{Error, Result, check_length, require};
-pub use feed::Feed;
-pub use machine::Machine;
+pub use error::{Error, Result};
 pub use matrix::{Matrix, MatrixView};
 pub use metric::{Metric, normalize};
 pub use pca::Pca;
-pub use product::Factor;
-pub use prototypes::{Nearest, Prototypes, Query};
+pub use prototypes::{Nearest, Prototypes};
 pub use rng::Rng;
-pub use rows::{MAX_MAGNITUDE, Rows, UnitRows, check_finite, check_rows, check_width};
+pub use rows::{MAX_MAGNITUDE, Rows};
+
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    error::{check_length, require},
+    feed::Feed,
+    machine::Machine,
+    product::Factor,
+    prototypes::Query,
+    rows::{UnitRows, check_finite, check_rows, check_width},
+};

@@ -58,7 +58,7 @@ impl Query {
 /// Two or more vectors with a metric, laid out for fast and exact nearest-neighbour search.
 ///
 /// Under [`Metric::Cosine`] they are kept at length 1. Methods that take an index panic if it is
-/// out of range, and those that take a [`Query`] if it has another width.
+/// out of range.
 #[derive(Clone, Debug)]
 pub struct Prototypes {
     metric: Metric,
@@ -122,6 +122,7 @@ impl Prototypes {
     }
 
     /// Checks that `data` has `min_rows` rows of the right width, with usable values.
+    #[doc(hidden)]
     pub fn check(&self, data: &dyn Rows, min_rows: usize) -> Result<()> {
         check_width(self.columns, data.columns())?;
         check_rows(data, min_rows)
@@ -138,17 +139,20 @@ impl Prototypes {
     }
 
     /// A buffer for inputs, holding zeros.
+    #[doc(hidden)]
     pub fn query(&self) -> Query {
         Query::new(self.columns, self.metric)
     }
 
     /// The two prototypes nearest to one input.
+    #[doc(hidden)]
     pub fn nearest_to(&self, query: &Query) -> Nearest {
         assert_eq!(query.columns, self.columns, "the query belongs to other prototypes");
         dispatch!(machine::level(), simd => self.search(simd, &query.lanes))
     }
 
     /// Moves prototypes by `rate`, in [0, 1], of their way to the input.
+    #[doc(hidden)]
     pub fn move_toward(
         &mut self,
         indices: impl IntoIterator<Item = usize>,
@@ -164,12 +168,14 @@ impl Prototypes {
 
     /// Sets values under 2⁻⁵⁰ (about 1e-15) to 0. A prototype decays for ever in a column that its
     /// inputs leave empty, and subnormal numbers are very slow on some CPUs.
+    #[doc(hidden)]
     pub fn flush_negligible(&mut self) {
         dispatch!(machine::level(), simd => lanes::flush_negligible(simd, &mut self.padded));
         self.rebuild_caches();
     }
 
     /// Appends a prototype halfway between two others, and returns its index.
+    #[doc(hidden)]
     pub fn push_midpoint(&mut self, a: usize, b: usize) -> usize {
         let halfway =
             |(a, b): (&Lanes, &Lanes)| Lanes(std::array::from_fn(|i| (a.0[i] + b.0[i]) / 2.0));
@@ -182,6 +188,7 @@ impl Prototypes {
     }
 
     /// Removes a prototype; later ones move down by one. Panics if only two are left.
+    #[doc(hidden)]
     pub fn remove(&mut self, index: usize) {
         assert!(self.count > 2, "a search needs two prototypes");
         let stride = self.stride();

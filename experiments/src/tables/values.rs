@@ -67,13 +67,6 @@ fn cell(value: Option<f64>) -> String {
     value.map_or_else(String::new, |value| format_number(value, 6))
 }
 
-/// A leading apostrophe keeps a spreadsheet from running text as a formula.
-fn as_text(text: &str) -> String {
-    let formula =
-        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
-    if formula { format!("'{text}") } else { text.to_owned() }
-}
-
 impl Table {
     pub(crate) fn column(&self, name: &str) -> usize {
         self.columns.iter().position(|column| column.name == name).expect("measures were checked")
@@ -95,7 +88,7 @@ impl Table {
                     [&group.step]
                         .into_iter()
                         .chain(group.point.values())
-                        .map(|key| as_text(key))
+                        .map(|key| data::spreadsheet_safe(key).into_owned())
                         .chain(line)
                         .collect(),
                 );

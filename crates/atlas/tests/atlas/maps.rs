@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use data::Generator;
-use gasmap_atlas::{MapParams, Matrix, Neurons, Pin, PointSet};
+use gasmap_atlas::{Landmarks, MapParams, Matrix, Neurons, Pin, PointSet};
 use metrics::{Measure, ScoreParams, score_layouts};
 
 use crate::{blobs, fit};
@@ -23,7 +23,9 @@ fn score(data: &Matrix, layout: &Matrix<f64>, labels: Option<&[usize]>, measure:
 fn new_rows_land_among_their_kin() {
     let [(fitted, labels), (new, _)] = [1, 2].map(|seed| blobs(10, &[(300, 1.0); 4], seed));
     let atlas = fit(&fitted, 0);
-    let [old_places, new_places] = [&fitted, &new].map(|rows| atlas.free_layout(rows).unwrap());
+    let landmarks = Landmarks::free(&atlas, &fitted).unwrap();
+    let [old_places, new_places] =
+        [&fitted, &new].map(|rows| landmarks.locate(&atlas, rows).unwrap());
     for (place, label) in new_places.iter_rows().zip(&labels) {
         let nearest = (0..1200).min_by(|&a, &b| {
             gap(place, old_places.row(a)).total_cmp(&gap(place, old_places.row(b)))
@@ -130,4 +132,18 @@ fn bisection_leaves_no_seams() {
     let at_bisections = excesses.iter().flat_map(|lines| lines.iter().skip(4).step_by(8));
     let mean = at_bisections.clone().sum::<f64>() / at_bisections.count() as f64;
     assert!(mean < 1.025, "{mean}");
+}
+
+#[test]
+fn many_rows_keep_their_order_and_their_pins() {
+    let (data, labels) = blobs(2, &[(16_000, 1.0); 2], 1);
+    let (mut params, mut map_params) = (gasmap_atlas::AtlasParams::default(), MapParams::default());
+    (params.quality, params.units) = (gasmap_atlas::Quality::Fast, Some(30));
+    map_params.pins = vec![Pin { row: 5, point: 100 }];
+    let atlas = gasmap_atlas::Atlas::fit(&data, &params).unwrap();
+    let cells = atlas.map(&data, PointSet::grid(32_000, 200).view(), &map_params).unwrap();
+    let mut shown = vec![9; 32_000];
+    cells.iter().zip(labels).for_each(|(&cell, label)| shown[cell] = label);
+    assert!(cells[5] == 100 && !shown.contains(&9));
+    assert!(shown.windows(2).filter(|pair| pair[0] != pair[1]).count() < 1000);
 }

@@ -45,19 +45,34 @@ fn fitted_rows_are_located_at_their_own_points() {
 }
 
 #[test]
+fn a_free_layout_spreads_few_rows_and_places_new_ones_beside_them() {
+    let data = blobs(200);
+    let atlas = fit(&data, 6000, Metric::Euclidean);
+    let (landmarks, places) =
+        (Landmarks::free(&atlas, &data).unwrap(), atlas.free_layout(&data).unwrap());
+    let gap = |a: &[f64], b: &[f64]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let apart =
+        |row: &usize| (0..*row).all(|other| gap(places.row(*row), places.row(other)) > 0.05);
+    assert!((0..200).filter(apart).count() > 170);
+    let new = landmarks.locate(&atlas, &data.map(|value| value + 0.02)).unwrap();
+    assert!(new != places && (0..200).all(|row| gap(new.row(row), places.row(row)) < 0.3));
+}
+
+#[test]
 fn a_damaged_archive_is_refused_or_answers_finitely() {
     let (data, mut archive) = (blobs(20), Archive::default());
     let atlas = fit(&data, 400, Metric::Euclidean);
     atlas.save(&mut archive);
-    Landmarks::new(&atlas, &data, PointSet::grid(20, 5).view()).unwrap().save(&mut archive);
+    Landmarks::free(&atlas, &data).unwrap().save(&mut archive);
     let answer = |bytes: &[u8]| -> Result<Vec<f64>> {
         let archive = Archive::from_bytes(bytes)?;
         let atlas = Atlas::load(&archive)?;
-        let mut numbers = Landmarks::load(&archive, &atlas)?.locate(&atlas, &data)?.into_values();
+        let landmarks = Landmarks::load(&archive, &atlas)?;
+        let mut numbers = Vec::new();
         let resumed = atlas.resume_with(&data, Some(450), None, |_| ControlFlow::Continue(()))?;
         for atlas in [atlas, resumed] {
             atlas.hierarchy().cut(2)?;
-            numbers.extend(atlas.free_layout(&data)?.into_values());
+            numbers.extend(landmarks.locate(&atlas, &data)?.into_values());
             numbers.extend(
                 atlas.describe(&data)?.iter().flat_map(|row| [row.distance, row.outlier_score]),
             );

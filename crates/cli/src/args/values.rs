@@ -33,6 +33,7 @@ impl QualityName {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Layout {
     Grid,
+    #[value(alias = "hexagonal")]
     Hex,
     Disc,
     Line,

@@ -51,11 +51,13 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Result<()> {
                     &atlas.map_with(rows, places.view(), &params, |share| stage.report(share))?,
                 );
             let landmarks = Landmarks::new(&atlas, rows, positions.view())?;
-            (positions, Fitted::FixedMap(atlas, landmarks))
+            (positions, Fitted::Map(atlas, landmarks))
         }
         None => {
             let atlas = gas::fit(&args.gas, args.input.seed, &input, console)?;
-            (atlas.free_layout(rows)?, Fitted::FreeMap(atlas))
+            let _stage = console.stage("Arranging the map");
+            let landmarks = Landmarks::free(&atlas, rows)?;
+            (landmarks.locate(&atlas, rows)?, Fitted::Map(atlas, landmarks))
         }
     };
     let mut analysis = gas::analyse(

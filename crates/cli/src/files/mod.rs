@@ -72,11 +72,13 @@ pub(crate) fn write_fit(
     }
 
     // Without a map, the pictures and the report show the free layout.
+    let stage = analysis.placement.is_none().then(|| console.stage("Laying out the rows"));
     let free = analysis
         .atlas()
         .filter(|_| analysis.placement.is_none())
         .map(|atlas| atlas.free_layout(&input.prepared.matrix));
     let free = free.transpose()?.map(|positions| Placement { positions, is_lattice: false });
+    drop(stage);
     let shown = analysis.placement.as_ref().or(free.as_ref()).expect("there is a map or an atlas");
     let (map, clusters) = (analysis.score_map(shown, console)?, analysis.score_clusters());
 

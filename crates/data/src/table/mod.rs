@@ -6,6 +6,7 @@
 mod columns;
 pub(crate) mod delimiter;
 mod header;
+mod near_numbers;
 mod numbers;
 mod records;
 mod roles;

@@ -2,7 +2,7 @@
 
 use gasmap_data::Scale;
 
-use crate::{gzipped, npy, read};
+use crate::{gzipped, npy, read, steps};
 
 #[test]
 fn damaged_files_never_panic() {
@@ -23,7 +23,7 @@ fn damaged_files_never_panic() {
         let prepare = |mut source: gasmap_data::Source| {
             let cosine = bytes.len() % 2 == 0;
             source
-                .prepare(source.readable_rows(), Scale::Standard, cosine, false)
+                .prepare(source.readable_rows(), &steps(Scale::Standard, cosine))
                 .map_err(|error| error.to_string())
         };
         let outcome = std::panic::catch_unwind(|| read(&bytes).and_then(prepare));

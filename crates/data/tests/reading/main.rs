@@ -8,7 +8,7 @@ mod joins;
 mod preprocessing;
 mod tables;
 
-use gasmap_data::{ReadOptions, Source};
+use gasmap_data::{PrepareParams, ReadOptions, Scale, Source};
 
 fn read_with(
     bytes: impl AsRef<[u8]>,
@@ -21,6 +21,12 @@ fn read_with(
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Source, String> {
     read_with(bytes, |_| ())
+}
+
+fn steps(scale: Scale, unit_length: bool) -> PrepareParams {
+    let mut params = PrepareParams::default();
+    (params.scale, params.unit_length) = (scale, unit_length);
+    params
 }
 
 fn values(source: &Source) -> Vec<f64> {

@@ -1,10 +1,10 @@
 use gasmap_data::{Prepared, Scale};
 
-use crate::read;
+use crate::{read, steps};
 
 fn prepared(table: &str, scale: Scale, unit_length: bool) -> Prepared {
     let mut source = read(table).unwrap();
-    source.prepare((0..source.rows()).collect(), scale, unit_length, false).unwrap()
+    source.prepare((0..source.rows()).collect(), &steps(scale, unit_length)).unwrap()
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn any_magnitude_keeps_its_distances_and_can_be_restored() {
 
 #[test]
 fn new_rows_get_the_fitted_steps_and_not_their_own() {
-    let steps = prepared("a,b\n0,10\n2,30\n", Scale::Standard, false).preprocessing;
-    let apply = |table: &str| read(table).unwrap().prepare_like(vec![0], steps.clone());
+    let fitted = prepared("a,b\n0,10\n2,30\n", Scale::Standard, false).preprocessing;
+    let apply = |table: &str| read(table).unwrap().prepare_like(vec![0], fitted.clone());
     assert_eq!(apply("a,b\n5,\n0,0\n").unwrap().matrix.values(), [4.0, 0.0]);
     assert!(apply("a\n5\n").unwrap_err().problem.contains("the model has 2"));
     assert_eq!(apply("a,b\n1e40,1\n").unwrap_err().line, Some(2));
@@ -59,7 +59,7 @@ fn new_rows_get_the_fitted_steps_and_not_their_own() {
 fn only_a_drowning_column_is_warned_of() {
     let warnings = |table: &str, scale| {
         let mut source = read(table).unwrap();
-        source.prepare(vec![0, 1], scale, false, false).unwrap();
+        source.prepare(vec![0, 1], &steps(scale, false)).unwrap();
         source.notes.into_iter().filter(|note| note.text.contains("\"b\" has 99.")).count()
     };
     assert_eq!(warnings("a,b,c\n1,100,1\n2,130,2\n", Scale::None), 1);

@@ -32,8 +32,8 @@ impl Board {
         let tree = Tree::new(sites.clone());
         let nearest = parallel::map_blocks(sites.len(), 512, |block| {
             Vec::from_iter(sites[block].iter().map(|site| tree.nearest(site, count)))
-        })
-        .concat();
+        });
+        let nearest: Vec<Vec<(f64, usize)>> = nearest.into_iter().flatten().collect();
 
         // The ball that reaches the last neighbour holds about that many cells.
         let ball = [2.0, std::f64::consts::PI, 4.2][axes - 1];
@@ -46,7 +46,8 @@ impl Board {
         cells.sort_by(f64::total_cmp);
         let spacing = cells.get(cells.len() / 2).copied().unwrap_or(1.0);
 
-        let mut neighbors: Vec<Vec<(u32, f32)>> = vec![Vec::new(); sites.len()];
+        let mut neighbors: Vec<Vec<(u32, f32)>> =
+            sites.iter().map(|_| Vec::with_capacity(count)).collect();
         for (site, found) in nearest.iter().enumerate() {
             let unit = cell(found).max(1e-9 * spacing);
             for &(squared, other) in found {

@@ -18,11 +18,13 @@ use numeric::{MatrixView, Result, Rng, Rows, check_length, check_rows, parallel,
 use self::board::Board;
 use self::tile::Tile;
 use self::vectors::Vectors;
+use crate::arrangement::inverse;
 use crate::bisection::check_points;
 use crate::spread::{Pin, check_pins};
 
 /// The noise of the first level on neighbours. Twice as much begins to melt a map.
 const FIRST_HEAT: f64 = 0.25;
+const MAX_UNSORTED_SITES: usize = 30_000;
 
 /// The effort of [`refine`]. Lengths are in cells, the typical spacing of the points.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,12 +93,17 @@ pub fn refine(
     let in_place = params.pins.iter().all(|pin| assignment.get(pin.row) == Some(&pin.point));
     require(in_place, "pins", "where the assignment has them", "not")?;
 
-    // A site is an occupied point. At first, site i holds row i.
-    let mut board =
-        Board::new(points.to_owned_matrix().select_rows(assignment).view(), params.neighbors);
-    params.pins.iter().for_each(|pin| board.pinned[pin.row] = true);
-    let vectors = Vectors::from_rows(data);
+    // A site is an occupied point. Where sites outgrow the cache, they keep the points' order.
     let mut rows: Vec<usize> = (0..data.rows()).collect();
+    if data.rows() > MAX_UNSORTED_SITES {
+        rows.sort_unstable_by_key(|&row| assignment[row]);
+    }
+    let (site_points, first_sites) =
+        (Vec::from_iter(rows.iter().map(|&row| assignment[row])), inverse(&rows));
+    let mut board =
+        Board::new(points.to_owned_matrix().select_rows(&site_points).view(), params.neighbors);
+    params.pins.iter().for_each(|pin| board.pinned[first_sites[pin.row]] = true);
+    let vectors = Vectors::from_rows(data);
     let mut rng = Rng::new(params.seed);
     let levels = params.lattice_levels + params.neighbor_levels;
     for level in 0..levels {
@@ -129,7 +136,7 @@ pub fn refine(
             break;
         }
     }
-    Ok(crate::arrangement::inverse(&rows).into_iter().map(|site| assignment[site]).collect())
+    Ok(inverse(&rows).into_iter().map(|site| site_points[site]).collect())
 }
 
 #[cfg(test)]
@@ -147,7 +154,7 @@ mod tests {
         let (start, params) = (Vec::from_iter(0..SIDE * SIDE), RefineParams::default());
         let assignment =
             refine(&noise, points.view(), &start, &params, |_| ControlFlow::Continue(())).unwrap();
-        let rows = crate::arrangement::inverse(&assignment);
+        let rows = inverse(&assignment);
 
         // Each level draws three shifts and a seed.
         let mut replay = Rng::new(params.seed);

@@ -9,8 +9,8 @@ use numeric::Adjacency;
 /// A sheet's graph has fewer edges at a unit than this, once two communities are cut out of it.
 const MIN_DEGREE: f64 = 4.5;
 /// A bottleneck has under these shares of the lighter community's total and typical edge weight.
-const NARROW: f64 = 0.12;
-const FAINT: f64 = 0.65;
+const NARROW: f64 = 0.09;
+const FAINT: f64 = 0.8;
 
 /// The edges from one community to another, or to itself.
 #[derive(Default)]

@@ -1,0 +1,85 @@
+"""Running, timing and scoring, alike for every tool."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Figures = dict[str, float]
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "benchmarks"
+GASMAP = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "gasmap"
+SEEDS = 3
+# A tool that takes longer is run with one seed.
+PATIENCE_SECONDS = 20.0
+
+# A child starts with its parent's peak memory, so a small parent has to stand between.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+@dataclass
+class Tool:
+    """A way to solve a problem: from a seed to its figures, of which one is "seconds"."""
+
+    name: str
+    run: Callable[[int], Figures]
+
+    def measure(self) -> Figures:
+        runs = [self.run(1)]
+        if runs[0]["seconds"] < PATIENCE_SECONDS:
+            runs += [self.run(seed) for seed in range(2, SEEDS + 1)]
+        return {key: float(np.mean([run[key] for run in runs])) for key in runs[0]} | {"seeds": len(runs)}
+
+
+def gasmap(*words: str) -> Figures:
+    """The time and peak memory of a whole command, reading and writing included."""
+    command = [sys.executable, "-c", MEASURE, str(GASMAP), *words, "--quiet"]
+    seconds, peak = subprocess.run(command, cwd=WORK, check=True, stdout=subprocess.PIPE).stdout.split()
+    return {"seconds": float(seconds), "megabytes": int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6}
+
+
+def timed(work: Callable[[], Any]) -> tuple[Any, Figures]:
+    start = time.perf_counter()
+    result = work()
+    return result, {"seconds": time.perf_counter() - start}
+
+
+@dataclass
+class Data:
+    """Rows that are also on disk, for gasmap to read."""
+
+    name: str
+    rows: Array
+    labels: Array | None = None
+
+    def __post_init__(self) -> None:
+        np.save(WORK / self.file, self.rows)
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.npy"
+
+    def score(self, layout: str, sample: int = 2000) -> Figures:
+        """Against all columns, for 12 neighbours, on the same sampled rows for every tool."""
+        flags = ["--measures", "dpq"]
+        if self.labels is not None:
+            np.save(WORK / "labels.npy", self.labels)
+            flags = ["--measures", "dpq,hit", "--labels", "labels.npy"]
+        command = [str(GASMAP), "score", self.file, layout, "--json", "--quiet", "--sample", str(sample), *flags]
+        scores = json.loads(subprocess.run(command, cwd=WORK, check=True, stdout=subprocess.PIPE).stdout)[0]
+        return {key: scores[key] for key in ("trustworthiness", "continuity", "dpq", "hit") if key in scores}

@@ -1,0 +1,72 @@
+"""Runs problems, keeps their figures in target/benchmarks, and draws quality against time."""
+
+import argparse
+import json
+from collections.abc import Callable
+
+import peers
+import scale
+from harness import WORK, Figures, Tool
+from matplotlib import pyplot, ticker
+
+PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
+    "grid-10k": peers.grid_10k,
+    "grid-70k": peers.grid_70k,
+    "colors": peers.colors,
+    "free": peers.free,
+    "clusters": peers.clusters,
+    "gas": peers.gas,
+    "scores": peers.scores,
+    "scale": scale.scale,
+    "threads": scale.threads,
+}
+PANELS = [
+    ("grid-10k", "dpq", "10,000 digits on a grid"),
+    ("grid-70k", "dpq", "69,696 digits on a grid"),
+    ("colors", "dpq", "1,024 colours on a grid"),
+    ("free", "trustworthiness", "10,000 digits, free layout"),
+    ("free", "continuity", "10,000 digits, free layout"),
+    ("clusters", "nmi", "Clusters of 10,000 digits"),
+]
+
+
+def draw() -> None:
+    """Every problem that has figures, from this run or an earlier one."""
+    figure, panels = pyplot.subplots(2, 3, figsize=(15, 8.5), layout="constrained")
+    figure.suptitle("Quality against time: higher and further left is better")
+    for axes, (problem, measure, title) in zip(panels.flat, PANELS, strict=True):
+        path = WORK / f"{problem}.json"
+        tools: dict[str, Figures] = json.loads(path.read_text()) if path.exists() else {}
+        for (name, figures), marker in zip(tools.items(), "os^vDPX*", strict=False):
+            color = "#1763b0" if name.startswith("gasmap") else "#e76300"
+            axes.scatter(figures["seconds"], figures[measure], 70, color, marker=marker, label=name)
+        axes.set(title=title, xscale="log", xlabel="seconds", ylabel=measure.upper() if len(measure) == 3 else measure)
+        axes.xaxis.set(major_formatter=ticker.FormatStrFormatter("%g"), minor_formatter=ticker.NullFormatter())
+        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
+        axes.grid(alpha=0.3)
+        if tools:
+            axes.legend(fontsize=9)
+    figure.savefig(WORK / "peers.png", dpi=90)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser.add_argument("problems", nargs="*", metavar="PROBLEM", help=f"by default all of: {', '.join(PROBLEMS)}")
+    names = parser.parse_args().problems or list(PROBLEMS)
+    if unknown := [name for name in names if name not in PROBLEMS]:
+        parser.error(f"no problem is named {unknown[0]}; the names are {', '.join(PROBLEMS)}")
+    for problem in names:
+        print(problem, flush=True)
+        results = {}
+        for tool in PROBLEMS[problem]():
+            results[tool.name] = tool.measure()
+            print(
+                f"  {tool.name:34}", *(f"{key} {value:.4g} " for key, value in results[tool.name].items()), flush=True
+            )
+        (WORK / f"{problem}.json").write_text(json.dumps(results, indent=2))
+    draw()
+    print(f"wrote {WORK / 'peers.png'}")
+
+
+if __name__ == "__main__":
+    main()

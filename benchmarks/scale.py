@@ -1,0 +1,53 @@
+"""Whole commands on large inputs, and the gain from a second thread."""
+
+import json
+
+import numpy as np
+from harness import WORK, Data, Figures, Tool, gasmap
+
+
+def clouds(rows: int, columns: int) -> Data:
+    """Twenty flat clouds of eight dimensions each, with noise in all columns."""
+    rng = np.random.default_rng(0)
+    members = rng.integers(20, size=rows)
+    values = 0.3 * rng.standard_normal((rows, columns), dtype=np.float32)
+    for cloud in range(20):
+        inside = members == cloud
+        spread = rng.normal(size=(inside.sum(), 8)) @ rng.normal(0, 0.6, (8, columns))
+        values[inside] += rng.normal(0, 3, columns) + spread
+    return Data(f"clouds-{rows}x{columns}", values)
+
+
+def whole_map(rows: int, columns: int) -> Tool:
+    file = clouds(rows, columns).file
+
+    def run(seed: int) -> Figures:
+        cost = gasmap("map", file, "-o", "out", "--seed", str(seed))
+        scores = json.loads((WORK / "out/summary.json").read_text())["scores"]
+        return cost | {key: scores[key] for key in ("trustworthiness", "continuity")}
+
+    return Tool(f"map, {rows:,} by {columns:,}", run)
+
+
+def scale() -> list[Tool]:
+    names = ",".join(f"c{column}" for column in range(64))
+    np.savetxt(WORK / "large.csv", clouds(165_000, 64).rows, "%.6f", ",", header=names, comments="")
+    # With no training and no pictures, reading is most of the work.
+    least = ["-o", "out", "--tables-only", "--units", "2", "--steps", "1", "--pca", "0"]
+    reading = Tool("cluster, 100 MB of CSV, 2 units", lambda _: gasmap("cluster", "large.csv", *least))
+    return [whole_map(100_000, 64), whole_map(1_000_000, 64), whole_map(2000, 20_000), reading]
+
+
+def threads() -> list[Tool]:
+    file = clouds(40_000, 64).file
+    np.save(WORK / "scattered.npy", np.random.default_rng(0).random((10_000, 2)))
+    commands = {
+        "atlas map": ["map", file, "-o", "out", "--tables-only"],
+        "ELMVIS+ map": ["map", "mnist-10k", "--method", "elmvis", "-o", "out", "--tables-only"],
+        "score": ["score", "mnist-10k", "scattered.npy"],
+    }
+
+    def on_threads(name: str, count: int) -> Tool:
+        return Tool(f"{name}, --threads {count}", lambda _: gasmap(*commands[name], "--threads", str(count)))
+
+    return [on_threads(name, count) for name in commands for count in (1, 2)]
