@@ -136,7 +136,7 @@ mod tests {
     fn a_bad_reply_leaves_nothing_behind() {
         let replies = [
             (200, gzip(b"abc")[..12].to_vec(), 11, "try again"),
-            (200, gzip(b"abc")[..12].to_vec(), 0, "is damaged file"),
+            (200, gzip(b"abc")[..12].to_vec(), 0, "is damaged"),
             (200, gzip(b"abd"), 0, "its SHA-256 is"),
             (404, Vec::new(), 0, "404"),
         ];

@@ -1,5 +1,6 @@
 //! Places for any rows, by the fitted rows that are nearest to them.
 
+use graph_layout::neighbor_embedding;
 use numeric::kernels::{squared_distance, vectorized};
 use numeric::{
     Matrix, MatrixView, Result, Rng, Rows, check_finite, check_length, check_rows, parallel,
@@ -7,12 +8,15 @@ use numeric::{
 
 use crate::archive::ensure;
 use crate::map::inverse;
+use crate::recipe::ROW_NEIGHBORS;
 use crate::{Archive, Atlas};
 
 /// More would make a model large and a search slow, and place a row no better.
 const MAX_LANDMARKS: usize = 100_000;
 /// A row on a free layout lies among this many landmarks.
 const BLENDED: usize = 4;
+/// Neighbouring units are about 1 apart.
+const JITTER: f64 = 0.03;
 
 /// The rows of a finished map, reduced, with their points; of a very large map, a sample.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +47,14 @@ impl Landmarks {
         let rows = Rng::new(0).sample(data.rows(), MAX_LANDMARKS);
         let mut scores = atlas.reduction.transform(data)?.select_rows(&rows);
         scores = scores.select_rows(&atlas.by_unit(&scores)?);
+        // Rows that start on one spot would never part.
+        let mut rng = Rng::new(atlas.params.seed);
+        let start = atlas.place(&scores, 2)?.map(|value| value + JITTER * rng.normal());
+        // A small group whose rows were all neighbours of one another would shrink to a point.
+        let neighbors =
+            atlas.graph.row_neighbors(&scores, (rows.len() / 15).clamp(3, ROW_NEIGHBORS))?;
         let positions =
-            atlas.loosened(&scores, 2, Some(atlas.params.free_embedding(rows.len())))?;
+            neighbor_embedding(&neighbors, start.view(), &atlas.params.free_embedding(rows.len()))?;
         Ok(Self { scores, positions, is_free: true })
     }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use elmvis::{Elmvis, ElmvisParams, Objective, Pin, Start, refine, spread_onto};
-use graph_layout::{EmbeddingParams, neighbor_embedding};
+use graph_layout::neighbor_embedding;
 use numeric::{Matrix, MatrixView, Pca, Result, Rows, require};
 
 use crate::Atlas;
@@ -118,9 +118,7 @@ impl Atlas {
     ) -> Result<Vec<usize>> {
         let axes = points.columns();
         let positions = match params.start {
-            MapStart::Layout => {
-                self.loosened(scores, axes, self.params.row_embedding(scores.rows()))?
-            }
+            MapStart::Layout => self.loosened(scores, axes)?,
             MapStart::Pca => Pca::fit(scores, axes)?.transform(scores)?.map(f64::from),
         };
         let start = spread_onto(positions.view(), points, &params.pins)?;
@@ -137,14 +135,9 @@ impl Atlas {
 
     /// Puts each row among its units, and then lets it find its own place among its nearest rows,
     /// which units alone cannot tell.
-    pub(crate) fn loosened(
-        &self,
-        scores: &Matrix,
-        axes: usize,
-        params: Option<EmbeddingParams>,
-    ) -> Result<Matrix<f64>> {
+    fn loosened(&self, scores: &Matrix, axes: usize) -> Result<Matrix<f64>> {
         let positions = self.place(scores, axes)?;
-        let Some(params) = params else { return Ok(positions) };
+        let Some(params) = self.params.row_embedding(scores.rows()) else { return Ok(positions) };
         let neighbors = self.graph.row_neighbors(scores, ROW_NEIGHBORS)?;
         neighbor_embedding(&neighbors, positions.view(), &params)
     }

@@ -83,7 +83,7 @@ impl AtlasParams {
         let mut params = EmbeddingParams::default();
         // Few rows leave time for more.
         params.iterations = self.quality.pick(80, 150, 600).max((300_000 / rows).min(500));
-        (params.exaggeration, params.start_radius) = ([2.0, 1.1], 15.0);
+        (params.exaggeration, params.start_radius) = ([2.0, 1.0], 15.0);
         (params.max_repellers, params.seed) = (256, self.seed);
         params
     }

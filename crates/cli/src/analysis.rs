@@ -129,6 +129,9 @@ impl Analysis<'_> {
             .filter(|&(_, &class)| !labels.names[class].is_empty());
         let (clusters, classes): (Vec<usize>, Vec<usize>) =
             pairs.map(|(row, &class)| (row.cluster, class)).unzip();
+        if classes.iter().all(|&class| class == classes[0]) {
+            return Vec::new();
+        }
         let Ok(Agreement { nmi, ari, .. }) = Agreement::between(&clusters, &classes) else {
             return Vec::new();
         };

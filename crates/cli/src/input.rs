@@ -1,7 +1,9 @@
 //! From the input's flags to rows that the methods can take, saying what was read.
 
+use std::path::Path;
+
 use anyhow::Result;
-use data::{Labels, PrepareParams, Prepared, ReadOptions, Scale, Source, mnist};
+use data::{Labels, Positions, PrepareParams, Prepared, ReadOptions, Scale, Source, mnist};
 use serde_json::{Value, json};
 
 use crate::args::{InputArgs, Method, MetricName, Missing, ScaleName};
@@ -148,6 +150,25 @@ impl Input {
             .as_ref()
             .map(|label| Labels::from_texts(prepared.rows.iter().map(|&row| &label.cells[row])));
         Self { source, prepared, settings, labels }
+    }
+
+    /// Reads a file of places, in which a column named like this input's ids holds ids too.
+    pub(crate) fn positions(
+        &self,
+        path: &Path,
+        args: &InputArgs,
+        console: &Console,
+    ) -> data::Result<Positions> {
+        let mut options = args.options();
+        options.id_column = self.source.ids.as_ref().map(|ids| ids.name.clone());
+        let positions = Positions::read(path, &options)?;
+        let ids = positions.id_column().map_or("no ids".to_owned(), |name| format!("id: {name:?}"));
+        console.info(format_args!(
+            "Read {}: axes: {}; {ids}",
+            path.display(),
+            listed(positions.axes())
+        ));
+        Ok(positions)
     }
 
     /// The number of rows that are used.

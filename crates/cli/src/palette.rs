@@ -39,7 +39,7 @@ impl Coloring {
         let (mut colors, mut legend) = (vec![OTHER; names.len()], Vec::new());
         for (&category, color) in colored.iter().zip(all()) {
             colors[category] = color;
-            legend.push((shortened(&names[category], MAX_NAME_LENGTH), colors[category]));
+            legend.push((legend_name(&names[category]), colors[category]));
         }
         match names.len() - colored.len() {
             0 => {}
@@ -57,7 +57,7 @@ impl Coloring {
     }
 
     /// Colours by rank, so that a few extreme values do not wash out the rest.
-    pub(crate) fn of_values(names: &[String], values: &[f64]) -> Self {
+    pub(crate) fn of_values(values: &[f64]) -> Self {
         let mut order: Vec<usize> =
             (0..values.len()).filter(|&index| values[index].is_finite()).collect();
         order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
@@ -66,9 +66,29 @@ impl Coloring {
             colors[index] = colorous::VIRIDIS.eval_rational(rank, order.len()).into_array();
         }
         let step = |step: usize| order[step * (order.len() - 1) / 6];
+        let span = values[step(6)] - values[step(0)];
         let legend =
-            (0..=6).map(step).map(|index| (shortened(&names[index], 10), colors[index])).collect();
+            (0..=6).map(step).map(|index| (figure(values[index], span), colors[index])).collect();
         Self { colors, legend }
+    }
+}
+
+/// A value to about a thousandth of the `span` of all values.
+fn figure(value: f64, span: f64) -> String {
+    let digits = ((value.abs() / span).log10().ceil() + 2.0).clamp(2.0, 15.0) as usize;
+    crate::files::number(format!("{value:.digits$e}").parse().unwrap_or(value))
+}
+
+/// Long names often differ only at the end, and NumPy writes 1 as 1.000000000000000000e+00.
+fn legend_name(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    match name.parse() {
+        Ok(value) if name.contains('.') && name.contains("e+") => crate::files::number(value),
+        _ if letters.len() <= MAX_NAME_LENGTH => name.to_owned(),
+        _ => {
+            shortened(name, MAX_NAME_LENGTH / 2)
+                + &String::from_iter(&letters[letters.len() - MAX_NAME_LENGTH / 2..])
+        }
     }
 }
 

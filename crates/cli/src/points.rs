@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use atlas::{Pin, PointSet};
-use data::{Positions, ReadOptions};
+use data::Positions;
 use numeric::Matrix;
 
 use crate::args::{Layout, MapArgs, name_of};
-use crate::console::counted;
+use crate::console::{Console, counted};
 use crate::input::Input;
 
 /// A map may have ten points for each row, or this many.
@@ -35,7 +35,7 @@ fn check_count(points: usize, rows: usize, origin: &str) -> Result<()> {
     let side = (rows as f64).sqrt().ceil();
     ensure!(
         points >= rows,
-        "{origin} has {has}, too few for {are}; give each row one, as a {side}x{side} grid would"
+        "{origin} has {has}, too few for {are}; give each row one, as --grid {side}x{side} would"
     );
     let most = GENEROUS_POINTS.max(10 * rows);
     ensure!(points <= most, "{origin} has {has} for {are}; give at most {most}");
@@ -44,7 +44,7 @@ fn check_count(points: usize, rows: usize, origin: &str) -> Result<()> {
 
 impl Points {
     /// `None` for a free layout.
-    pub(crate) fn new(args: &MapArgs, input: &Input) -> Result<Option<Self>> {
+    pub(crate) fn new(args: &MapArgs, input: &Input, console: &Console) -> Result<Option<Self>> {
         let (rows, layout) = (input.rows(), args.layout.unwrap_or(Layout::Grid));
         let places = if let Some([width, height]) = args.grid {
             check_count(width * height, rows, &format!("--grid {width}x{height}"))?;
@@ -52,7 +52,7 @@ impl Points {
         } else if let Some(path) = &args.mask {
             PointSet::mask(data::read_mask(path)?.view(), rows)?
         } else if let Some(path) = &args.points {
-            let places = Positions::read(path, &args.input.options())?.all()?;
+            let places = input.positions(path, &args.input, console)?.all()?;
             check_count(places.rows(), rows, &path.display().to_string())?;
             places
         } else {
@@ -73,13 +73,8 @@ impl Points {
     }
 
     /// Each pinned row at the point nearest to where the file wants it.
-    pub(crate) fn pins(
-        &self,
-        path: &Path,
-        options: &ReadOptions,
-        input: &Input,
-    ) -> Result<Vec<Pin>> {
-        let (file, name) = (Positions::read(path, options)?, path.display());
+    pub(crate) fn pins(&self, path: &Path, file: &Positions, input: &Input) -> Result<Vec<Pin>> {
+        let name = path.display();
         let (rows, wanted) = (file.rows_in(&input.source)?, file.all()?);
         let axes = self.places.columns();
         ensure!(

@@ -7,7 +7,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::quoted;
-use crate::{Error, Note, Result, Source, TextColumn};
+use crate::{Error, Result, Source, TextColumn};
 
 /// What two texts must share to be the same id or label. macOS stores accents decomposed.
 pub(crate) fn key(text: &str) -> Cow<'_, str> {
@@ -26,37 +26,8 @@ fn index<'a>(ids: impl Iterator<Item = Cow<'a, str>>) -> Result<HashMap<String, 
 }
 
 impl Source {
-    fn id_index(&self) -> Result<HashMap<String, usize>, String> {
+    pub(crate) fn id_index(&self) -> Result<HashMap<String, usize>, String> {
         index((0..self.len).map(|row| self.id(row)))
-    }
-
-    /// Warns of ids that repeat, and of labels that may be one label spelled in two ways.
-    pub fn doubts(&self) -> Vec<Note> {
-        let repeated = self.ids.as_ref().and_then(|_| self.id_index().err());
-        let mut notes =
-            Vec::from_iter(repeated.map(|text| {
-                Note::warning(text, "to join by id, make them unique or set `id_column`")
-            }));
-        let mut spellings = HashMap::new();
-        let distinct: std::collections::BTreeSet<&String> =
-            self.label.iter().flat_map(|label| &label.cells).collect();
-        for label in distinct {
-            let plain: String = label.nfkc().flat_map(char::to_lowercase).collect();
-            let earlier = spellings.insert(plain.trim_end_matches('.').to_owned(), label);
-            // Single letters in both cases are classes of their own.
-            if let Some(other) =
-                earlier.filter(|other| key(other) != key(label) && label.chars().count() > 1)
-            {
-                let text = format!(
-                    "the labels {} and {} count as different",
-                    quoted(other),
-                    quoted(label)
-                );
-                notes.push(Note::warning(text, "if they are one, spell them alike"));
-                break;
-            }
-        }
-        notes
     }
 
     /// For each of the `ids` in the file at `path`, the row of this input that has it.

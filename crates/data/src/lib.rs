@@ -14,6 +14,7 @@
 
 mod arrays;
 mod dataset;
+mod doubts;
 mod error;
 mod formulas;
 mod generators;

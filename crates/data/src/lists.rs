@@ -22,6 +22,7 @@ fn column(records: &[Record], index: usize) -> Vec<String> {
 fn read(path: &Path, name: &str, rows: usize, options: &ReadOptions) -> Result<List> {
     let text = match Content::open(path)? {
         Content::Text(bytes) => Text::new(bytes, path, &options.for_companion())?,
+        Content::List(cells) => return Ok(List { ids: None, texts: TextColumn::new(name, cells) }),
         Content::Array(array) if array.values.columns() == 1 => {
             let cells = (0..array.values.rows()).map(|row| array.values.get(row, 0));
             let cells =

@@ -14,13 +14,13 @@ use crate::{Error, ReadOptions, Result, Source, TextColumn};
 pub struct Positions(Source);
 
 impl Positions {
-    /// Reads the columns `x`, `y` and `z`, or else all columns of numbers. Of the `options`, which
+    /// Reads the columns `x`, `y` and `z`, or else all numbers but a `cluster`. Of the `options`, which
     /// are the input's, the encoding applies, and the column of ids if this file has it too.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let mut own = options.for_companion();
         // A number names a column of the input's alone.
         own.id_column = options.id_column.clone().filter(|name| name.parse::<usize>().is_err());
-        own.optional_names = true;
+        (own.text_columns, own.optional_names) = (vec!["cluster".to_owned()], true);
         let source = Content::open(path)?.into_source(path, &own, Purpose::Positions)?;
         if source.columns.len() > 3 {
             let names = preview(source.columns.iter().map(|name| quoted(name)));
@@ -32,6 +32,16 @@ impl Positions {
             return Err(source.cell_error(cell, "is beyond ±1e15", "rescale the positions"));
         }
         Ok(Self(source))
+    }
+
+    /// The names of the columns that are the axes.
+    pub fn axes(&self) -> &[String] {
+        &self.0.columns
+    }
+
+    /// The name of the column of ids, unless there is none or it only counts the rows.
+    pub fn id_column(&self) -> Option<&str> {
+        self.0.ids.as_ref().filter(|ids| ids.are_real_ids()).map(|ids| ids.name.as_str())
     }
 
     /// Every place, in the file's order.

@@ -28,6 +28,7 @@ const FOREIGN: [(&[u8], &str, &str); 7] = [
 
 pub(crate) enum Content<'a> {
     Array(Array),
+    List(Vec<String>),
     Text(Bytes<'a>),
 }
 
@@ -62,7 +63,7 @@ impl<'a> Content<'a> {
         {
             return Err(Error::new(path, format!("it is {kind}"), remedy));
         }
-        Ok(arrays::read(&start, &mut bytes, path)?.map_or(Self::Text(bytes), Self::Array))
+        Ok(arrays::read(&start, &mut bytes, path)?.unwrap_or(Self::Text(bytes)))
     }
 
     pub(crate) fn into_source(
@@ -73,6 +74,13 @@ impl<'a> Content<'a> {
     ) -> Result<Source> {
         let mut source = match self {
             Self::Text(bytes) => table::read(bytes, path, options, purpose)?,
+            Self::List(_) => {
+                return Err(Error::new(
+                    path,
+                    "it holds texts and no numbers",
+                    "use it for `ids` or `labels`",
+                ));
+            }
             Self::Array(array) => array.into_source(path).with_options(options)?,
         };
         source.check_magnitudes()?;

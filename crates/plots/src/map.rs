@@ -104,7 +104,8 @@ impl Map {
         let place =
             bounds.fit_into(Bounds { min: [0.0; 2], max: size.map(|extent| extent - side) });
         let mut picture = Bitmap::filled(size[0] as usize, size[1] as usize, [255; 3]);
-        let side = side as usize;
+        // Large cells get a joint, so that single rows can be seen.
+        let side = side as usize - usize::from(on_grid && self.spacing.is_some() && side >= 12.0);
         for row in self.drawing_order() {
             let [x, y] = self.positions[row];
             let plain = |color: [u8; 3]| Bitmap::filled(side, side, color);

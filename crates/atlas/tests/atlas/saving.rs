@@ -59,6 +59,17 @@ fn a_free_layout_spreads_few_rows_and_places_new_ones_beside_them() {
 }
 
 #[test]
+fn no_small_group_of_a_free_layout_shrinks_to_a_point() {
+    let data = blobs(60);
+    let places = fit(&data, 4800, Metric::Euclidean).free_layout(&data).unwrap();
+    let width = |first: usize, step: usize| {
+        let xs = (first..60).step_by(step).map(|row| places.row(row)[0]);
+        xs.clone().fold(f64::MIN, f64::max) - xs.fold(f64::MAX, f64::min)
+    };
+    assert!((0..3).all(|group| width(group, 3) > 0.03 * width(0, 1)));
+}
+
+#[test]
 fn a_damaged_archive_is_refused_or_answers_finitely() {
     let (data, mut archive) = (blobs(20), Archive::default());
     let atlas = fit(&data, 400, Metric::Euclidean);

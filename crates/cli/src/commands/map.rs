@@ -18,7 +18,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Result<()> {
     read.extend([&args.mask, &args.points, &args.pin].into_iter().flatten().cloned());
     let folder = Folder::new(&args.output.output, &read)?;
     let input = Input::new(&args.input, args.method, console)?;
-    let points = Points::new(args, &input)?;
+    let points = Points::new(args, &input, console)?;
     let is_lattice = points.as_ref().is_some_and(|points| points.is_lattice);
     let mut settings = vec![
         ("layout", json!(layout_name(args))),
@@ -26,7 +26,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Result<()> {
     ];
     let mut params = MapParams::default();
     if let (Some(points), Some(path)) = (&points, &args.pin) {
-        params.pins = points.pins(path, &args.input.options(), &input)?;
+        params.pins = points.pins(path, &input.positions(path, &args.input, console)?, &input)?;
         settings.push(("pins", json!(params.pins.len())));
     }
     crate::memory::check_map(&input, args)?;

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
-use data::{Positions, spreadsheet_safe};
+use data::spreadsheet_safe;
 use metrics::Scores;
 use numeric::Matrix;
 use serde_json::{Map, Value};
@@ -22,7 +22,7 @@ pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Result<()> {
         "{name}: the measure `hit` needs a class for every row; give --label-column or --labels"
     );
     let read_layout = |path: &std::path::PathBuf| {
-        Positions::read(path, &args.input.options())?.of_rows(&input.source, &input.prepared.rows)
+        input.positions(path, &args.input, console)?.of_rows(&input.source, &input.prepared.rows)
     };
     let layouts: Vec<Matrix<f64>> =
         args.layouts.iter().map(read_layout).collect::<data::Result<_>>()?;

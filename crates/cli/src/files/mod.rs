@@ -11,6 +11,7 @@ use anyhow::Result;
 
 pub(crate) use self::folder::{Folder, Staged, check_not_input};
 use self::summary::Findings;
+pub(crate) use self::tables::number;
 use crate::analysis::{Analysis, Placement};
 use crate::console::Console;
 use crate::profile::Profile;

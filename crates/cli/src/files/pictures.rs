@@ -46,7 +46,7 @@ pub(super) fn draw(analysis: &Analysis<'_>) -> Result<Vec<(&'static str, Vec<u8>
 fn map(analysis: &Analysis<'_>, placement: &Placement) -> Figure {
     let (input, positions) = (analysis.input, placement.wrapped());
     let mut colorings = Vec::new();
-    if let Some(atlas) = analysis.atlas() {
+    if let Some(atlas) = analysis.atlas().filter(|atlas| atlas.clusters() > 1) {
         let clusters = analysis.clusters();
         colorings.push((
             "By cluster".to_owned(),
@@ -56,7 +56,7 @@ fn map(analysis: &Analysis<'_>, placement: &Placement) -> Figure {
     }
     if let (Some(labels), Some(column)) = (&input.labels, &input.source.label) {
         let coloring = match label_values(input) {
-            Some(values) => Coloring::of_values(&labels.names, &values),
+            Some(values) => Coloring::of_values(&values),
             None => Coloring::of_categories(&labels.names, &labels.classes),
         };
         colorings.push((
@@ -71,10 +71,9 @@ fn map(analysis: &Analysis<'_>, placement: &Placement) -> Figure {
             .and_then(|pca| pca.transform(&input.prepared.matrix));
         let values: Vec<f64> =
             first.map(|scores| scores.map(f64::from).into_values()).unwrap_or_default();
-        let names: Vec<String> = values.iter().map(|value| format!("{value:.2}")).collect();
         colorings.push((
             "By the first principal component".to_owned(),
-            Coloring::of_values(&names, &values),
+            Coloring::of_values(&values),
             (0..values.len()).collect(),
         ));
     }

@@ -66,11 +66,11 @@ pub(super) fn to_text(
             groups.iter().take(SHOWN_SIZES).map(|rows| rows.len().to_string()).collect();
         let more = if groups.len() > SHOWN_SIZES { ", …" } else { "" };
         lines.push(format!(
-            "{} with {}{more} rows",
+            "{}, by size: {}{more}",
             counted(groups.len(), "cluster"),
             sizes.join(", ")
         ));
-        if groups.len() == 1 && atlas.params().clusters.is_none() {
+        if groups.len() == 1 && analysis.command != "apply" && atlas.params().clusters.is_none() {
             lines.push(
                 "  no gap parts the rows into groups; --clusters K cuts them anyway".to_owned(),
             );

@@ -13,7 +13,7 @@ const GAS_COLUMNS: [&str; 4] = ["cluster", "unit", "distance", "outlier_score"];
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// The shortest text that reads back as the same number.
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     // Adding 0 turns −0 into 0.
     if value == 0.0 || (1e-5..1e16).contains(&value.abs()) {
         (value + 0.0).to_string()

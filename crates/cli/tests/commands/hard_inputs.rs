@@ -117,7 +117,7 @@ fn sixty_five_rows_fit_an_8_by_9_grid_but_not_8_by_8() {
         assert_eq!(
             places(&rows)
                 .iter()
-                .filter(|[x, y]| x.parse::<u8>().unwrap() < 8 && y.parse::<u8>().unwrap() < 9)
+                .filter(|[x, y, _]| x.parse::<u8>().unwrap() < 8 && y.parse::<u8>().unwrap() < 9)
                 .count(),
             65
         );

@@ -109,6 +109,8 @@ impl Desk {
     }
 }
 
-fn places(rows: &[Row]) -> std::collections::BTreeSet<[&str; 2]> {
-    rows.iter().map(|row| [row["x"].as_str(), row["y"].as_str()]).collect()
+fn places(rows: &[Row]) -> std::collections::BTreeSet<[&str; 3]> {
+    rows.iter()
+        .map(|row| ["x", "y", "z"].map(|axis| row.get(axis).map_or("", String::as_str)))
+        .collect()
 }

@@ -61,6 +61,18 @@ fn several_layouts_samples_and_values_for_each_row() {
 }
 
 #[test]
+fn a_layout_joins_on_the_column_that_is_the_inputs_id() {
+    let desk = Desk::new();
+    desk.write("d.csv", "name,a\np,0\nq,1\nr,3\ns,10\nt,11\nu,13\n");
+    desk.write("l.csv", "x,y,name\n0,0,p\n10,0,s\n1,0,q\n11,0,t\n3,0,r\n13,0,u\n");
+    let said = desk.ok("score d.csv l.csv");
+    assert!(
+        said.contains("trustworthiness   1.0000") && said.contains(r#"axes: "x", "y"; id: "name""#),
+        "{said}"
+    );
+}
+
+#[test]
 fn many_rows_are_sampled_with_a_note() {
     let desk = Desk::new();
     desk.write("t.csv", blobs(10_001));

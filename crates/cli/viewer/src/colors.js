@@ -112,7 +112,7 @@ export function colorChoices() {
   if (label) {
     const quantity = () => byValue(Float64Array.from(label.cells, (cell) => parseFloat(cell)));
     const make = rows.isLabelQuantity ? quantity : () => byCategory(label.cells);
-    choices.splice(clusterColors ? choices.length : 0, 0, { name: label.name, group: "Label", make });
+    choices.push({ name: label.name, group: "Label", make });
   }
   for (const { name, cells } of rows.texts)
     choices.push({ name, group: "Text", make: () => byCategory(cells) });

@@ -9,7 +9,7 @@ function fillColorMenu() {
     );
     menu.append(Object.assign(element("optgroup", "", ...options), { label }));
   }
-  menu.value = "0";
+  menu.value = String(choices.indexOf(state.choice));
   menu.addEventListener("change", () => {
     const choice = choices[Number(menu.value)];
     update({ choice, coloring: choice.make(), hidden: new Set() });

@@ -1,11 +1,17 @@
+import { report } from "./data.js";
 import { colorChoices } from "./colors.js";
 
 export const choices = colorChoices();
+/** A single cluster would be a map of one colour. */
+const firstChoice =
+  report.clusters.length > 1
+    ? choices[0]
+    : (choices.find(({ group }) => group !== "Results" && group !== "Text") ?? choices[0]);
 
 /** What the reader has chosen. Change it with `update`, and follow it with `watch`. */
 export const state = {
-  choice: choices[0],
-  coloring: choices[0].make(),
+  choice: firstChoice,
+  coloring: firstChoice.make(),
   /** @type {Set<number>} entries of the legend whose rows are not shown */
   hidden: new Set(),
   /** @type {number[] | null} rows */

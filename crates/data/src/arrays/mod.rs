@@ -8,6 +8,7 @@ use std::path::Path;
 
 use numeric::Matrix;
 
+use crate::reading::Content;
 use crate::values::{beyond_limits, reserve};
 use crate::{Error, Result, Source, Values};
 
@@ -22,6 +23,8 @@ enum Kind {
     Float,
     /// Unsigned bytes that stand for 0 to 1.
     Pixel,
+    /// Padded with zeros, in characters of so many bytes.
+    Text(usize),
 }
 
 struct Header {
@@ -40,7 +43,11 @@ pub(crate) struct Array {
 }
 
 /// The array in a stream that begins with `start`, or `None` if it is in neither format.
-pub(crate) fn read(start: &[u8], bytes: &mut dyn Read, path: &Path) -> Result<Option<Array>> {
+pub(crate) fn read(
+    start: &[u8],
+    bytes: &mut dyn Read,
+    path: &Path,
+) -> Result<Option<Content<'static>>> {
     let header = match start {
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::header(bytes, path)?,
         [0, 0, 8..=14, 1..=32, ..] => idx::header(bytes, path)?,
@@ -59,11 +66,14 @@ pub(crate) fn read(start: &[u8], bytes: &mut dyn Read, path: &Path) -> Result<Op
             remedy,
         ));
     }
+    if let Kind::Text(width) = header.kind {
+        return header.texts(bytes, path, width).map(|texts| Some(Content::List(texts)));
+    }
     let values = match header.bytes <= 2 || (header.kind, header.bytes) == (Kind::Float, 4) {
         true => header.matrix(bytes, path, [rows, columns], |value| value as f32)?.into(),
         false => header.matrix(bytes, path, [rows, columns], |value| value)?.into(),
     };
-    Ok(Some(Array { shape: header.shape, values }))
+    Ok(Some(Content::Array(Array { shape: header.shape, values })))
 }
 
 impl Header {
@@ -76,7 +86,7 @@ impl Header {
         let (bits, spare) = (u64::from_le_bytes(word), 64 - 8 * BYTES as u32);
         match (self.kind, BYTES) {
             (Kind::Bool, _) => f64::from(bits != 0),
-            (Kind::Unsigned, _) => bits as f64,
+            (Kind::Unsigned | Kind::Text(_), _) => bits as f64,
             (Kind::Pixel, _) => f64::from(bits as f32 / 255.0),
             (Kind::Signed, _) => ((bits << spare) as i64 >> spare) as f64,
             (Kind::Float, 2) => half::f16::from_bits(bits as u16).to_f64(),
@@ -87,6 +97,24 @@ impl Header {
 
     fn decode_all<const BYTES: usize>(&self, chunk: &[u8]) -> impl Iterator<Item = f64> {
         chunk.as_chunks::<BYTES>().0.iter().map(|&bytes| self.decode(bytes))
+    }
+
+    fn texts(&self, bytes: &mut dyn Read, path: &Path, width: usize) -> Result<Vec<String>> {
+        if self.shape.len() != 1 {
+            return Err(Error::new(path, "it is a table of texts", "save it as CSV"));
+        }
+        let (rows, length) = (self.shape[0], self.bytes / width);
+        let codes = Self { shape: vec![rows, length], bytes: width, fortran_order: false, ..*self };
+        let text = |codes: &[u32]| match width {
+            1 => String::from_utf8_lossy(&Vec::from_iter(codes.iter().map(|&code| code as u8)))
+                .into_owned(),
+            _ => codes
+                .iter()
+                .map(|&code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+                .collect(),
+        };
+        let codes = codes.matrix(bytes, path, [rows, length], |code| code as u32)?;
+        Ok(codes.iter_rows().map(|codes| text(codes).trim_end_matches('\0').to_owned()).collect())
     }
 
     /// Memory grows with what has come, since a header may promise anything.

@@ -35,23 +35,27 @@ pub(super) fn header(bytes: &mut dyn Read, path: &Path) -> Result<Header> {
         return Err(Error::new(path, "it is an array of records", remedy));
     }
     let description = between("descr", '\'', '\'').ok_or_else(damaged)?;
-    let (kind, size) = match description.trim_start_matches(['<', '>', '|', '=']).as_bytes() {
-        b"b1" => (Kind::Bool, b'1'),
-        &[b'u', size @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Unsigned, size),
-        &[b'i', size @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, size),
-        &[b'f', size @ (b'2' | b'4' | b'8')] => (Kind::Float, size),
-        _ => {
-            let problem = format!(
-                "its type is {}, not booleans or real numbers of up to 64 bits",
-                quoted(description)
-            );
-            return Err(Error::new(
-                path,
-                problem,
-                "save numbers with .astype(float), and texts as CSV",
-            ));
-        }
-    };
+    let code = description.trim_start_matches(['<', '>', '|', '=']);
+    let (kind, size) =
+        match (code.get(..1), code.get(1..).and_then(|size| size.parse::<usize>().ok())) {
+            (Some("b"), Some(1)) => (Kind::Bool, 1),
+            (Some("u"), Some(size @ (1 | 2 | 4 | 8))) => (Kind::Unsigned, size),
+            (Some("i"), Some(size @ (1 | 2 | 4 | 8))) => (Kind::Signed, size),
+            (Some("f"), Some(size @ (2 | 4 | 8))) => (Kind::Float, size),
+            (Some("S"), Some(length @ 1..=100_000)) => (Kind::Text(1), length),
+            (Some("U"), Some(length @ 1..=100_000)) => (Kind::Text(4), 4 * length),
+            _ => {
+                let problem = format!(
+                    "its type is {}, not booleans or real numbers of up to 64 bits",
+                    quoted(description)
+                );
+                return Err(Error::new(
+                    path,
+                    problem,
+                    "save numbers with .astype(float), and texts with .astype(str)",
+                ));
+            }
+        };
     let fortran_order = match value("fortran_order") {
         Some(value) if value.starts_with("True") => true,
         Some(value) if value.starts_with("False") => false,
@@ -63,7 +67,7 @@ pub(super) fn header(bytes: &mut dyn Read, path: &Path) -> Result<Header> {
     Ok(Header {
         shape: shape.collect::<Result<_>>()?,
         kind,
-        bytes: usize::from(size - b'0'),
+        bytes: size,
         big_endian: description.starts_with('>'),
         fortran_order,
     })

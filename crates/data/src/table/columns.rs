@@ -8,6 +8,7 @@ use numeric::Matrix;
 use super::numbers::{Numbers, is_missing, is_number, is_word};
 use super::records::Record;
 use super::roles::{Role, Roles, shown_name};
+use crate::doubts::is_total;
 use crate::error::{preview, quoted};
 use crate::formulas::unguarded;
 use crate::values::{beyond_limits, reserve};
@@ -50,7 +51,7 @@ impl<'a> Columns<'a> {
     fn number(&mut self, text: &str, column: usize, line: u64) -> Result<f64> {
         self.numbers.read(text).map_err(|(what, remedy)| {
             let header = if self.lines.is_empty() {
-                "; if the header is this line or a later one, set `skip_lines`"
+                "; if the line holds units, remove it; if it is the header, set `skip_lines`"
             } else {
                 ""
             };
@@ -118,14 +119,8 @@ impl<'a> Columns<'a> {
                 "total" | "totals" | "grand total" | "sum"
             )
         };
-        let adds_up = |column: usize| {
-            let cells = self.values[..last * width].iter().skip(column).step_by(width);
-            let (sum, total) = (
-                cells.filter(|value| !value.is_nan()).sum::<f64>(),
-                self.values[last * width + column],
-            );
-            (sum - total).abs() < 1e-3 * total.abs()
-        };
+        let adds_up =
+            |column: usize| is_total(self.values[column..].iter().copied().step_by(width));
         if self.texts.values().any(says_total) && (0..width).any(adds_up) {
             let text = format!(
                 "line {} holds the totals of the others, and is left out",

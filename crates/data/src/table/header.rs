@@ -102,17 +102,20 @@ impl<'a> Sample<'a> {
         let fractions_below =
             below.iter().any(|row| self.values(row).iter().any(|value| value.fract() != 0.0));
         let unusual = 2 * below.iter().filter(|row| like_an_axis(row)).count() < below.len();
-        let over_an_index = record.cell(0).is_empty()
-            && !below.is_empty()
-            && [0, 1].iter().any(|&first| {
-                below.iter().zip(first..).all(|(row, n)| row.cell(0) == n.to_string())
-            });
+        let over_an_index = record.cell(0).is_empty() && !below.is_empty() && counts_rows(below);
         if over_an_index || counts && (fractions_below || numbers.len() >= 4 && unusual) {
             return Some(true);
         }
         let doubtful = self.count(record, is_word) > 0 || unusual && like_an_axis(record);
         (!doubtful).then_some(false)
     }
+}
+
+/// Whether the first cells count from 0 or from 1.
+pub(super) fn counts_rows(rows: &[Record]) -> bool {
+    [0, 1].iter().any(|&first| {
+        rows.iter().zip(first..).all(|(row, number)| row.cell(0) == number.to_string())
+    })
 }
 
 pub(super) fn find(
@@ -149,7 +152,7 @@ pub(super) fn find(
                     above.filled_len(),
                     sample.width
                 );
-                let remedy = "if it is a title, set `skip_lines`; if a header, complete it or set `delimiter`";
+                let remedy = "if it is a title, set `skip_lines`; if a header, complete it or set `delimiter`; if its commas are decimal, set `decimal`";
                 return Err(Error::at(path, above.line, problem, remedy));
             }
             let doubt = || {
@@ -178,13 +181,10 @@ pub(super) fn find(
         .collect();
     let rows = &records[index + 1..];
     let distinct: std::collections::BTreeSet<&str> = rows.iter().map(|row| row.cell(0)).collect();
-    let row_names =
-        !rows.iter().any(|row| is_number(row.cell(0)) && row.cell(0).parse::<u64>().is_err());
-    if header.len() + 1 == sample.width && distinct.len() == rows.len() && row_names {
-        let counted = rows.iter().zip(1..).all(|(row, number)| row.cell(0) == number.to_string());
-        if counted || !sample.numeric.contains(&0) {
-            names.insert(0, String::new());
-        }
+    let is_index =
+        counts_rows(rows) || !sample.numeric.contains(&0) && distinct.len() == rows.len();
+    if header.len() + 1 == sample.width && is_index {
+        names.insert(0, String::new());
     }
     names.resize(names.len().max(header.len().min(sample.width)), String::new());
     Ok(Top { names, header: Some(records[index].clone()), titles: index })

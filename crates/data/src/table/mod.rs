@@ -22,7 +22,7 @@ pub(crate) use self::roles::{find_columns, is_id_name, is_label_name};
 use crate::error::{preview, quoted};
 use crate::reading::Bytes;
 use crate::values::beyond_limits;
-use crate::{Error, Note, ReadOptions, Result, Source};
+use crate::{DecimalMark, Error, Note, ReadOptions, Result, Source};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -38,7 +38,11 @@ pub(crate) fn read(
     purpose: Purpose,
 ) -> Result<Source> {
     let text = Text::new(bytes, path, options)?;
-    let delimiter = options.delimiter.unwrap_or_else(|| delimiter::find(&text, true));
+    let delimiter = options.delimiter.unwrap_or_else(|| match delimiter::find(&text, true) {
+        // A decimal comma can stand between commas only in quotes.
+        b',' if options.decimal == Some(DecimalMark::Comma) && !text.start.contains(&b'"') => b';',
+        found => found,
+    });
     let sample_lines = text.start.split(|&byte| byte == b'\n').count();
     let mut records = text.records(delimiter, path);
     let sample = records.take(sample_lines)?;
@@ -73,7 +77,7 @@ pub(crate) fn read(
         }
         if record.len() < width || record.filled_len() > width {
             let others = if top.header.is_some() { "the header has" } else { "other rows have" };
-            let problem = format!("it has {} fields, but {others} {width}", record.len());
+            let problem = format!("its number of fields is {}, but {others} {width}", record.len());
             let remedy = "complete or remove the line, and check its quotes and `delimiter`";
             return Err(Error::at(path, record.line, problem, remedy));
         }
@@ -88,6 +92,20 @@ pub(crate) fn read(
 
     let mut source = columns.finish()?;
     source.has_header = top.header.is_some();
+    let among_rows = source.lines[0]..source.lines[source.len - 1];
+    records.empty.retain(|(line, length)| among_rows.contains(line) && *length >= top.names.len());
+    if !records.empty.is_empty() {
+        let text = format!(
+            "lines passed over as all their cells are empty: {}",
+            preview(records.empty.iter().map(|empty| empty.0))
+        );
+        let remedy = "later rows are numbered without them, so write NA in those that are rows, and remove the others";
+        source.notes.push(if source.ids.is_some() {
+            Note::info(text)
+        } else {
+            Note::warning(text, remedy)
+        });
+    }
     let mut note =
         |applies: bool, text: String| source.notes.extend(applies.then(|| Note::info(text)));
     let titles = preview(sample[..top.titles].iter().map(|title| title.line));

@@ -164,6 +164,8 @@ pub(crate) struct Records<'a> {
     spaced: bool,
     skipped: u64,
     ended: bool,
+    /// The line and length of each record whose fields were all empty.
+    pub(super) empty: Vec<(u64, usize)>,
 }
 
 impl<'a> Records<'a> {
@@ -174,7 +176,7 @@ impl<'a> Records<'a> {
             .flexible(true)
             .buffer_capacity(1 << 16)
             .from_reader(Box::new(text.chain(END.as_bytes())) as Box<dyn Read>);
-        Self { reader, path, spaced: delimiter == b' ', skipped, ended: false }
+        Self { reader, path, spaced: delimiter == b' ', skipped, ended: false, empty: Vec::new() }
     }
 
     /// Reads the next record that is not blank, and returns whether there was one.
@@ -206,6 +208,7 @@ impl<'a> Records<'a> {
             if !self.ended && record.filled_len() > 0 {
                 return Ok(true);
             }
+            self.empty.push((record.line, record.len()));
         }
         Ok(false)
     }

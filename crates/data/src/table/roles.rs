@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Purpose;
-use super::header::Top;
+use super::header::{Top, counts_rows};
 use super::numbers::{is_number, is_word};
 use super::records::Record;
 use crate::ReadOptions;
@@ -22,9 +22,13 @@ pub(crate) fn is_id_name(name: &str) -> bool {
     last_word.eq_ignore_ascii_case("id") || camel("Id") || camel("ID")
 }
 
-/// A column with no name goes by its number.
+/// A column with no name is an index, or goes by its number.
 pub(super) fn shown_name(names: &[String], column: usize) -> String {
-    if names[column].is_empty() { (column + 1).to_string() } else { names[column].clone() }
+    match names[column].as_str() {
+        "" if column == 0 => "index".to_owned(),
+        "" => (column + 1).to_string(),
+        name => name.to_owned(),
+    }
 }
 
 /// The columns with these names, each of which may be a range `first:last`.
@@ -101,13 +105,12 @@ impl Roles {
             rows.iter().filter(|row| test(row.cell(column))).count()
         };
         let is_index = |column: usize| {
-            let counts = |first: usize| {
-                rows.iter().zip(first..).all(|(row, n)| row.cell(column).parse() == Ok(n))
-            };
             let name = names[column].to_lowercase();
             column == 0 && name.is_empty()
                 || name.starts_with("unnamed: 0")
-                || matches!(name.as_str(), "index" | "level_0" | "...1") && (counts(0) || counts(1))
+                || matches!(name.as_str(), "index" | "level_0" | "...1")
+                    && column == 0
+                    && counts_rows(rows)
         };
         let by_look = |column: usize| match &names[column] {
             name if is_id_name(name) || is_index(column) => Role::Key,

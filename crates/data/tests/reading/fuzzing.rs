@@ -13,6 +13,7 @@ fn damaged_files_never_panic() {
         b"# x y\n1 2\n3 4\n".to_vec(),
         "\u{feff}x\ty\n1\t2\n".encode_utf16().flat_map(u16::to_le_bytes).collect(),
         gzipped(b"x,y\n1,2\n3,4\n"),
+        npy("'<U1'", "False", "(2,)", &[65, 0, 0, 0, 66, 0, 0, 0]),
         npy("'>f4'", "True", "(2, 1, 2)", &[63; 16]),
         npy("'|u1'", "False", "(1, 3, 8, 8)", &[9; 192]),
         [&[0, 0, 8, 3, 0, 0, 0, 2, 0, 0, 0, 8, 0, 0, 0, 8][..], &[7; 128]].concat(),

@@ -39,6 +39,8 @@ fn labels_come_in_order_or_by_id() {
         assert_eq!(labels(WITH_IDS, file).as_deref(), Ok("class 1|b|c"), "{file}");
     }
     assert_eq!(labels(WITHOUT, npy("'|u1'", "False", "(3,)", &[7, 8, 7])).unwrap(), "7|8|7");
+    let wide = ['é', 'a', 'b', '\0', 'c', '\0'].map(|c| u32::from(c).to_le_bytes()).concat();
+    assert_eq!(labels(WITHOUT, npy("'<U2'", "False", "(3,)", &wide)).unwrap(), "éa|b|c");
     assert_eq!(labels(WITH_IDS, "id,label\nq,b\n").unwrap(), "|b|");
     assert_eq!(labels(WITH_IDS, "a\nb\n").unwrap_err(), "it has 2 rows, but t has 3");
     assert!(labels(WITH_IDS, "id,label\nq,b\nq,c\n").unwrap_err().contains("more than once"));
@@ -52,6 +54,7 @@ fn layouts_join_by_id_where_both_files_have_one() {
     let shuffled = "id,cluster,x,y,note\nr,0,4,5,a\n'=p,1,0.5,1,7\nq,1,2,3,8\n";
     for (source, file) in [
         (&named, shuffled),
+        (&named, "U1,U2,cluster\n0.5,1,0\n2,3,9\n4,5,0\n"),
         (&named, "0.5 1\n2 3\n4 5\n"),
         (&named, ",V1,V2\n1,0.5,1\n2,2,3\n3,4,5\n"),
         (&plain, "id,y,x\n2,5,4\n0,1,0.5\n1,3,2\n"),
@@ -78,14 +81,16 @@ fn layouts_join_by_id_where_both_files_have_one() {
 }
 
 #[test]
-fn repeated_ids_and_near_labels_are_warned_of() {
-    let doubts = read("id,v,label\na,1,Cat\na,2,cat.\nb,3,x\nc,4,X\n").unwrap().doubts();
+fn likely_mistakes_are_warned_of() {
+    let doubts = read("id,v,label\na,0,Cat\na,1,cat.\nb,2,x\nc,3,X\n").unwrap().doubts();
     let texts: Vec<&str> = doubts.iter().map(|note| note.text.as_str()).collect();
     assert_eq!(
         texts,
         [
             "the id \"a\" is there more than once",
-            "the labels \"Cat\" and \"cat.\" count as different"
+            "the labels \"Cat\" and \"cat.\" count as different",
+            "column \"v\" only counts the rows, but is used as values",
+            "line 5 is the sum of the other rows, but is used as a row"
         ]
     );
 }

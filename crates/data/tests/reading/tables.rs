@@ -104,6 +104,7 @@ fn doubtful_tables_are_refused_with_a_remedy() {
     for table in [
         "id,x,y\np,1,NA\nq,2,3\nr,,3\n",
         "x,label\n1,\n",
+        "a,b\n1,2\n,\n3,4\n,\n",
         "x\n1000000001\n1000000002\n",
         "x,w\n1,5 kg\n2,6 kg\n",
         "x,w\n1,<0.1\n2,0.4\n3,<0.1\n",
@@ -115,6 +116,10 @@ fn doubtful_tables_are_refused_with_a_remedy() {
 
 #[test]
 fn options_settle_what_is_doubtful() {
+    assert_eq!(
+        values(&read_with("1,5\n2,25\n", |o| o.decimal = Some(DecimalMark::Comma)).unwrap()),
+        [1.5, 2.25]
+    );
     assert_eq!(
         values(&read_with("x\n1,5\n2,5\n", |o| o.delimiter = Some(b';')).unwrap()),
         [1.5, 2.5]

@@ -6,8 +6,10 @@
 
 use numeric::Adjacency;
 
-/// A sheet's graph has fewer edges at a unit than this, once two communities are cut out of it.
-const MIN_DEGREE: f64 = 4.5;
+/// A unit on a curve or a sheet has fewer neighbours than the first of these, in effect, and one in
+/// a long, thin cloud fewer than the second.
+const FEW_NEIGHBORS: f64 = 3.5;
+const MANY_NEIGHBORS: f64 = 6.0;
 /// A bottleneck has under these shares of the lighter community's total and typical edge weight.
 const NARROW: f64 = 0.09;
 const FAINT: f64 = 0.8;
@@ -15,7 +17,6 @@ const FAINT: f64 = 0.8;
 /// The edges from one community to another, or to itself.
 #[derive(Default)]
 struct Edges {
-    count: f64,
     weight: f64,
     squared_weight: f64,
 }
@@ -27,7 +28,6 @@ impl Edges {
             .flat_map(|node| graph.neighbors(node));
         ends.filter(|edge| communities[edge.0] == to).fold(Self::default(), |sums, &(_, weight)| {
             Self {
-                count: sums.count + 1.0,
                 weight: sums.weight + weight,
                 squared_weight: sums.squared_weight + weight * weight,
             }
@@ -40,13 +40,36 @@ impl Edges {
     }
 }
 
-pub(super) fn is_bottleneck(graph: &Adjacency, communities: &[usize], [a, b]: [usize; 2]) -> bool {
+/// What the border between two communities says about parting them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Evidence {
+    None,
+    /// Enough if the rows sag there at all.
+    Weak,
+    Strong,
+}
+
+/// The number of equal edges that would spread a unit's weight as its own do.
+fn effective_neighbors(edges: &[(usize, f64)]) -> f64 {
+    let (sum, squares) = edges
+        .iter()
+        .fold((0.0, 0.0), |(sum, squares), edge| (sum + edge.1, squares + edge.1 * edge.1));
+    if squares > 0.0 { sum * sum / squares } else { 0.0 }
+}
+
+pub(super) fn evidence(graph: &Adjacency, communities: &[usize], [a, b]: [usize; 2]) -> Evidence {
     let [inside_a, inside_b, border] =
         [(a, a), (b, b), (a, b)].map(|(from, to)| Edges::between(graph, communities, from, to));
-    let units = communities.iter().filter(|&&community| community == a || community == b).count();
-    let degree = (inside_a.count + inside_b.count + 2.0 * border.count) / units as f64;
-    degree > MIN_DEGREE
-        && border.weight < NARROW * inside_a.weight.min(inside_b.weight)
+    let is_bottleneck = border.weight < NARROW * inside_a.weight.min(inside_b.weight)
         && border.typical_weight()
-            < FAINT * inside_a.typical_weight().min(inside_b.typical_weight())
+            < FAINT * inside_a.typical_weight().min(inside_b.typical_weight());
+    let units = (0..graph.nodes()).filter(|&unit| [a, b].contains(&communities[unit]));
+    let neighbors =
+        units.clone().map(|unit| effective_neighbors(graph.neighbors(unit))).sum::<f64>()
+            / units.count() as f64;
+    match is_bottleneck {
+        true if neighbors > MANY_NEIGHBORS => Evidence::Strong,
+        true if neighbors > FEW_NEIGHBORS => Evidence::Weak,
+        _ => Evidence::None,
+    }
 }

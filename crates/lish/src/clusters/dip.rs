@@ -89,6 +89,12 @@ impl Profile {
         [MARGIN, MARGIN + BETWEEN].map(|center| self.count((center - 3, center + 3)))
     }
 
+    /// Whether the middle holds fewer rows than either centre, by chance or not.
+    pub(super) fn sags(&self) -> bool {
+        let around = |center: usize| self.count((center - 2, center + 2));
+        around(MARGIN + BETWEEN / 2) < around(MARGIN).min(around(MARGIN + BETWEEN))
+    }
+
     /// Whether some valley between the centres is convincingly lower than a peak on each side.
     pub(super) fn has_dip(&self) -> bool {
         let runs = |from: usize, to: usize| {

@@ -3,7 +3,7 @@
 use numeric::kernels::{squared_distance, vectorized};
 use numeric::{Adjacency, Matrix, Metric, Pca, Prototypes, Result, Rng, Rows, parallel};
 
-use super::bottleneck::is_bottleneck;
+use super::bottleneck::{Evidence, evidence};
 use super::dip::{Place, Profile, squared_radius};
 use super::{borders, renumbered};
 
@@ -105,8 +105,9 @@ impl Survey {
         others.into_iter().map(|(_, other)| other).collect()
     }
 
-    /// `crossing` is where the graph leads from one community into the other, if it does.
-    fn relation(&self, a: usize, b: usize, crossing: Option<Vec<f64>>) -> Relation {
+    /// `crossing` is where the graph leads from one community into the other, if it does. Where
+    /// that border is `narrow`, a dip needs no further evidence.
+    fn relation(&self, a: usize, b: usize, crossing: Option<Vec<f64>>, narrow: bool) -> Relation {
         let squared_gap = self.squared_gap(a, b);
         if squared_gap == 0.0 {
             return Relation::Level;
@@ -126,8 +127,10 @@ impl Survey {
         };
         let mut profile = Profile::new(&places, tube(&places));
 
+        let parts = |profile: &Profile| profile.has_dip() || narrow && profile.sags();
+
         // A straight tube leaves a thin curve, such as a moon, and would see a dip there.
-        if let Some(corner) = crossing.filter(|_| profile.has_dip()) {
+        if let Some(corner) = crossing.filter(|_| parts(&profile)) {
             let legs = [a, b].map(|end| squared_distance(&corner, self.centers.row(end)));
             let bend = Place::beside(squared_gap, legs[0], legs[1]);
             if bend.squared_offset > BEND * tube(&places) && (0.0..1.0).contains(&bend.along) {
@@ -144,7 +147,7 @@ impl Survey {
             }
         }
         let [at_a, at_b] = profile.heights();
-        if profile.has_dip() {
+        if parts(&profile) {
             Relation::Apart
         } else if self.sizes[a].min(self.sizes[b]) < TOO_FEW_ROWS {
             if self.sizes[a] < self.sizes[b] {
@@ -237,12 +240,17 @@ pub(super) fn join(
         .map_or_else(|| Ok(prototypes.to_matrix()), |span| span.transform(prototypes))?;
     let relations = parallel::map_blocks(pairs.len(), 1, |index| {
         let pair = pairs[index.start];
-        if is_bottleneck(graph, communities, [pair.0, pair.1])
-            && survey.sizes[pair.0].min(survey.sizes[pair.1]) >= TOO_FEW_ROWS
-        {
+        let enough_rows = survey.sizes[pair.0].min(survey.sizes[pair.1]) >= TOO_FEW_ROWS;
+        let border = if enough_rows {
+            evidence(graph, communities, [pair.0, pair.1])
+        } else {
+            Evidence::None
+        };
+        if border == Evidence::Strong {
             return Relation::Apart;
         }
-        survey.relation(pair.0, pair.1, crossing(&units, graph, communities, pair))
+        let narrow = border == Evidence::Weak;
+        survey.relation(pair.0, pair.1, crossing(&units, graph, communities, pair), narrow)
     });
 
     for (&(a, b, _), _) in
@@ -277,7 +285,8 @@ pub(super) fn join(
         };
         if clusters[low] != clusters[high]
             && let (Some(a), Some(b)) = (shoulder(low), shoulder(high))
-            && survey.relation(a, b, Some(survey.centers.row(low).to_vec())) != Relation::Apart
+            && survey.relation(a, b, Some(survey.centers.row(low).to_vec()), false)
+                != Relation::Apart
         {
             unite(&mut clusters, low, high);
         }
