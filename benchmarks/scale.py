@@ -39,11 +39,13 @@ def scale() -> list[Tool]:
 
 
 def threads() -> list[Tool]:
+    """Arranging a map takes the time of `map` less that of `cluster`, whose gas learns on one thread."""
     file = clouds(40_000, 64).file
     np.save(WORK / "scattered.npy", np.random.default_rng(0).random((10_000, 2)))
     commands = {
-        "atlas map": ["map", file, "-o", "out", "--tables-only"],
-        "ELMVIS+ map": ["map", "mnist-10k", "--method", "elmvis", "-o", "out", "--tables-only"],
+        "cluster": ["cluster", file, "-o", "out", "--tables-only"],
+        "map": ["map", file, "-o", "out", "--tables-only"],
+        "ELMVIS+ map": ["map", file, "--method", "elmvis", "-o", "out", "--tables-only"],
         "score": ["score", "mnist-10k", "scattered.npy"],
     }
 
