@@ -126,11 +126,16 @@ def colors() -> list[Tool]:
 
 def free() -> list[Tool]:
     data = digits()
-    # The first run compiles. A seed would confine UMAP to one thread.
-    umap.UMAP(n_epochs=11).fit(data.rows[:4200])
+
+    def umap_map(name: str, legacy: bool) -> Tool:
+        # The first run compiles. A seed would confine UMAP to one thread.
+        umap.UMAP(n_epochs=11, compatibility_layout=legacy).fit(data.rows[:4200])
+        return peer_map(name, data, lambda _: umap.UMAP(compatibility_layout=legacy).fit_transform(data.rows))
+
     return [
         *own_maps(data, "fast balanced best", "--layout", "free"),
-        peer_map("UMAP", data, lambda _: umap.UMAP().fit_transform(data.rows)),
+        umap_map("UMAP", legacy=True),
+        umap_map("UMAP, new optimiser", legacy=False),
         peer_map("openTSNE, PCA 50", data, lambda seed: tsne(data, seed)),
     ]
 

@@ -39,7 +39,7 @@ def scale() -> list[Tool]:
 
 
 def threads() -> list[Tool]:
-    """Arranging a map takes the time of `map` less that of `cluster`, whose gas learns on one thread."""
+    """Whole commands, of which reading and the gas use one thread."""
     file = clouds(40_000, 64).file
     np.save(WORK / "scattered.npy", np.random.default_rng(0).random((10_000, 2)))
     commands = {
