@@ -13,7 +13,8 @@ mod vectors;
 
 use std::ops::ControlFlow;
 
-use numeric::{MatrixView, Result, Rng, Rows, check_length, check_rows, parallel, require};
+use numeric::{MatrixView, Result, Rng, Rows, check_length, check_rows, require};
+use rayon::prelude::*;
 
 use self::board::Board;
 use self::tile::Tile;
@@ -113,9 +114,10 @@ pub fn refine(
                 * libm::pow(1.0 / params.first_pitch, progress(level, params.lattice_levels))
         });
         let (cuts, seed) = (board.cut(pitch.unwrap_or(1.0), &mut rng), rng.bits());
-        let swept = parallel::map_blocks(cuts.len(), 1, |index| {
-            let mut rng = Rng::stream(seed, index.start as u64);
-            let mut tile = Tile::gather(&board, &cuts[index.start], &rows, &vectors);
+        // The bridge deals the tiles in order. They share no sites, so their moves need none.
+        let swept = cuts.iter().enumerate().par_bridge().map(|(index, cut)| {
+            let mut rng = Rng::stream(seed, index as u64);
+            let mut tile = Tile::gather(&board, cut, &rows, &vectors);
             match pitch {
                 Some(pitch) => lattice::sweep(&mut tile, pitch, params.tries, &mut rng),
                 None => {
@@ -131,7 +133,7 @@ pub fn refine(
             }
             tile.into_moves()
         });
-        swept.into_iter().flatten().for_each(|(site, row)| rows[site] = row);
+        swept.collect::<Vec<_>>().into_iter().flatten().for_each(|(site, row)| rows[site] = row);
         if report((level + 1) as f64 / levels as f64).is_break() {
             break;
         }
