@@ -32,7 +32,7 @@ PANELS = [
 
 def draw() -> None:
     """Every problem that has figures, from this run or an earlier one."""
-    figure, panels = pyplot.subplots(2, 3, figsize=(15, 8.5), layout="constrained")
+    figure, panels = pyplot.subplots(2, 3, figsize=(15, 10.5), layout="constrained")
     figure.suptitle("Quality against time: higher and further left is better")
     for axes, (problem, measure, title) in zip(panels.flat, PANELS, strict=True):
         path = WORK / f"{problem}.json"
@@ -45,7 +45,7 @@ def draw() -> None:
         axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
         axes.grid(alpha=0.3)
         if tools:
-            axes.legend(fontsize=9)
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2, frameon=False)
     figure.savefig(WORK / "peers.png", dpi=90)
 
 

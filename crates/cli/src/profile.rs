@@ -36,12 +36,12 @@ pub(crate) struct Profile {
 /// Sums of each column over some rows, as offsets from the first row so that no digits are lost.
 fn sums(input: &Input, rows: &[usize], term: impl Fn(f64) -> f64 + Sync) -> Vec<f64> {
     let prepared = &input.prepared;
-    let first: Vec<f64> =
-        (0..prepared.matrix.columns()).map(|column| prepared.original(0, column)).collect();
+    let first: Vec<f64> = prepared.original_row(0).collect();
     sum_blocks(rows.len(), 256, first.len(), |block, sums| {
         for &row in &rows[block] {
-            for (column, (sum, first)) in sums.iter_mut().zip(&first).enumerate() {
-                *sum += term(prepared.original(row, column) - first);
+            for ((sum, first), value) in sums.iter_mut().zip(&first).zip(prepared.original_row(row))
+            {
+                *sum += term(value - first);
             }
         }
     })

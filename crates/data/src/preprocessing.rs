@@ -1,6 +1,7 @@
 //! From a file's values to `f32` rows that keep their distances, in a way that a model can store.
 
 use numeric::{MAX_MAGNITUDE, Matrix, parallel};
+use rayon::prelude::*;
 
 use crate::error::quoted;
 use crate::scaling::Moments;
@@ -65,6 +66,17 @@ impl Prepared {
         let Preprocessing { center, spread, origin, unit, .. } = &self.preprocessing;
         let value = f64::from(self.matrix.row(row)[column]) * unit + origin[column];
         value * self.lengths[row] * spread[column] + center[column]
+    }
+
+    /// A whole row of [`original`](Self::original) values. Panics if there is no such row.
+    #[inline]
+    pub fn original_row(&self, row: usize) -> impl Iterator<Item = f64> {
+        let Preprocessing { center, spread, origin, unit, .. } = &self.preprocessing;
+        let (unit, length) = (*unit, self.lengths[row]);
+        let columns = self.matrix.row(row).iter().zip(origin).zip(spread.iter().zip(center));
+        columns.map(move |((&value, origin), (spread, center))| {
+            (f64::from(value) * unit + origin) * length * spread + center
+        })
     }
 }
 
@@ -202,26 +214,33 @@ impl Source {
     }
 
     fn narrow(&self, values: Values, rows: Vec<usize>, steps: Preprocessing) -> Result<Prepared> {
-        let (columns, mut lengths) = (values.columns(), Vec::with_capacity(rows.len()));
+        let (columns, mut lengths) = (values.columns(), vec![0.0; rows.len()]);
         let (wide, mut matrix) = match values.0 {
             Stored::Narrow(matrix) => (None, matrix),
             Stored::Wide(wide) => (Some(wide), Matrix::zeros(rows.len(), columns)),
         };
-        let mut cells = vec![0.0; columns];
-        for (index, &row) in rows.iter().enumerate() {
-            let out = matrix.row_mut(index);
-            match &wide {
-                Some(wide) => cells.copy_from_slice(wide.row(index)),
-                None => cells.iter_mut().zip(&*out).for_each(|(cell, &value)| *cell = value.into()),
-            }
-            lengths.push(steps.transform(&mut cells));
-            out.iter_mut().zip(&cells).for_each(|(out, cell)| *out = (cell / steps.unit) as f32);
-            if let Some(column) =
-                out.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE)
-            {
-                let what = "is over 1e7 times as far out as any value that the model was fitted on";
-                return Err(self.cell_error((row, column), what, "check its unit"));
-            }
+        let narrow_row =
+            |cells: &mut Vec<f64>, (index, (out, length)): (usize, (&mut [f32], &mut f64))| {
+                match &wide {
+                    Some(wide) => cells.copy_from_slice(wide.row(index)),
+                    None => {
+                        cells.iter_mut().zip(&*out).for_each(|(cell, &value)| *cell = value.into())
+                    }
+                }
+                *length = steps.transform(cells);
+                out.iter_mut()
+                    .zip(&*cells)
+                    .for_each(|(out, cell)| *out = (cell / steps.unit) as f32);
+                let column =
+                    out.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE);
+                column.map(|column| (rows[index], column))
+            };
+        let each_row = matrix.values_mut().par_chunks_mut(columns).zip(&mut lengths).enumerate();
+        if let Some(cell) =
+            each_row.map_init(|| vec![0.0; columns], narrow_row).flatten_iter().min()
+        {
+            let what = "is over 1e7 times as far out as any value that the model was fitted on";
+            return Err(self.cell_error(cell, what, "check its unit"));
         }
         Ok(Prepared { preprocessing: steps, matrix, rows, lengths })
     }

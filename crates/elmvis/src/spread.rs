@@ -235,9 +235,13 @@ fn direction(index: usize, axes: usize) -> Position {
 }
 
 fn quantiles(positions: &[Position], along: &Position) -> Vec<f64> {
-    let mut values: Vec<f64> = positions.iter().map(|position| dot(position, along)).collect();
-    values.sort_unstable_by(f64::total_cmp);
-    (0..=QUANTILES).map(|index| values[index * (values.len() - 1) / QUANTILES]).collect()
+    // Integers sort much faster. Flipping a negative's magnitude orders the bits, and undoes itself.
+    let flip = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
+    let key = |position| flip(dot(position, along).to_bits() as i64);
+    let mut keys: Vec<i64> = positions.iter().map(key).collect();
+    keys.sort_unstable();
+    let quantile = |index| f64::from_bits(flip(keys[index * (keys.len() - 1) / QUANTILES]) as u64);
+    (0..=QUANTILES).map(quantile).collect()
 }
 
 fn flow(positions: &mut [Position], targets: &[Position], axes: usize, step: usize) {
@@ -260,4 +264,19 @@ fn flow(positions: &mut [Position], targets: &[Position], axes: usize, step: usi
             (0..3).for_each(|axis| position[axis] += rate * (wanted - value) * along[axis]);
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_are_those_of_a_plain_sort() {
+        let mut rng = Rng::new(1);
+        let positions = Vec::from_iter((0..=2 * QUANTILES).map(|_| [rng.normal(), 0.0, 0.0]));
+        let mut plain = Vec::from_iter(positions.iter().map(|position| position[0]));
+        plain.sort_by(f64::total_cmp);
+        let expected = Vec::from_iter(plain.into_iter().step_by(2));
+        assert_eq!(quantiles(&positions, &[1.0, 0.0, 0.0]), expected);
+    }
 }

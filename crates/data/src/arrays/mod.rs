@@ -141,6 +141,11 @@ impl Header {
             match self.bytes {
                 1 => values.extend(self.decode_all::<1>(&chunk).map(convert)),
                 2 => values.extend(self.decode_all::<2>(&chunk).map(convert)),
+                // The usual embeddings get a loop without branches.
+                4 if self.kind == Kind::Float && !self.big_endian => {
+                    let floats = chunk.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+                    values.extend(floats.map(f64::from).map(convert));
+                }
                 4 => values.extend(self.decode_all::<4>(&chunk).map(convert)),
                 _ => values.extend(self.decode_all::<8>(&chunk).map(convert)),
             }

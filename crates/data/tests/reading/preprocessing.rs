@@ -38,6 +38,7 @@ fn any_magnitude_keeps_its_distances_and_can_be_restored() {
         assert_eq!(cosine.matrix.values()[..4], [0.6, 0.8, 0.0, 0.0]);
         for rows in [plain, cosine, prepared(&table, Scale::Standard, true)] {
             let restored = [0, 1].map(|column| rows.original(2, column) / size);
+            assert!(rows.original_row(2).map(|value| value / size).eq(restored));
             assert!(
                 (restored[0] + 6.0).abs() < 1e-5 && (restored[1] - 2.0).abs() < 1e-5,
                 "{restored:?}"
