@@ -69,6 +69,15 @@ impl Dense {
             })
             .sum()
     }
+
+    /// The terms of the trace that a swap of two rows can change.
+    fn terms_with(&self, at: &[usize], pair: [usize; 2]) -> f64 {
+        let term = |i: usize, j: usize| {
+            let count = if pair.contains(&j) { 1.0 } else { 2.0 };
+            count * self.a.row(at[i])[at[j]] * self.products.row(i)[j]
+        };
+        (0..at.len()).map(|j| term(pair[0], j) + term(pair[1], j)).sum()
+    }
 }
 
 fn fit(data: &Matrix, points: &Matrix<f64>, params: &ElmvisParams) -> (Elmvis, Vec<Progress>) {
@@ -113,24 +122,28 @@ fn a_swap_is_made_exactly_when_the_trace_gains_more_than_the_tolerance() {
 
 #[test]
 fn the_greedy_search_makes_the_swaps_of_a_plain_one() {
-    let (data, points) = (blobs(48, 10, 2).map(|value| value + 3.0), PointSet::grid(48, 7));
-    let mut at: Vec<usize> = (0..48).collect();
-    let mut params = params(Search::Greedy, 8, 5);
-    (params.start, params.stop.max_tries, params.objective) =
-        (Start::Assignment(at.clone()), Some(6000), Objective::SquaredError);
-    let (map, _) = fit(&data, &points, &params);
-    let (dense, mut rng) = (Dense::new(&data, &points, &map, params.objective), Rng::stream(5, 1));
-    for _ in 0..6000 {
-        let (first, other) = (rng.below(48), rng.below(47));
-        let [a, b] = [first, other + usize::from(other >= first)]
-            .map(|point| at.iter().position(|&p| p == point).unwrap());
-        let before = dense.trace(&at);
-        at.swap(a, b);
-        if dense.trace(&at) <= before {
+    // With many rows and no offset, the bound is tight enough that a stale Z would refuse good swaps.
+    for (rows, offset) in [(48, 3.0), (600, 0.0)] {
+        let data = blobs(rows, 10, 2).map(|value| value + offset);
+        let (points, mut at) = (PointSet::grid(rows, rows.isqrt() + 1), Vec::from_iter(0..rows));
+        let mut params = params(Search::Greedy, 8, 5);
+        (params.start, params.stop.max_tries, params.objective) =
+            (Start::Assignment(at.clone()), Some(6000), Objective::SquaredError);
+        let (map, _) = fit(&data, &points, &params);
+        let (dense, mut rng) =
+            (Dense::new(&data, &points, &map, params.objective), Rng::stream(5, 1));
+        for _ in 0..6000 {
+            let (first, other) = (rng.below(rows), rng.below(rows - 1));
+            let [a, b] = [first, other + usize::from(other >= first)]
+                .map(|point| at.iter().position(|&p| p == point).unwrap());
+            let before = dense.terms_with(&at, [a, b]);
             at.swap(a, b);
+            if dense.terms_with(&at, [a, b]) <= before {
+                at.swap(a, b);
+            }
         }
+        assert_eq!(map.assignment(), at);
     }
-    assert_eq!(map.assignment(), at);
 }
 
 proptest! {
