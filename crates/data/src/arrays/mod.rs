@@ -77,26 +77,36 @@ pub(crate) fn read(
 }
 
 impl Header {
-    fn decode<const BYTES: usize>(&self, mut bytes: [u8; BYTES]) -> f64 {
-        if self.big_endian {
-            bytes.reverse();
-        }
-        let mut word = [0; 8];
-        word[..BYTES].copy_from_slice(&bytes);
-        let (bits, spare) = (u64::from_le_bytes(word), 64 - 8 * BYTES as u32);
+    /// Each kind has a loop of its own, since a choice inside the loop keeps it from vectorising.
+    fn decode<const BYTES: usize, T>(
+        &self,
+        chunk: &[u8],
+        convert: impl Fn(f64) -> T,
+        values: &mut Vec<T>,
+    ) {
+        let (big_endian, spare) = (self.big_endian, 64 - 8 * BYTES as u32);
+        let words = chunk.as_chunks::<BYTES>().0.iter().map(|bytes| {
+            let mut word = [0; 8];
+            word[..BYTES].copy_from_slice(bytes);
+            if big_endian { u64::from_be_bytes(word) >> spare } else { u64::from_le_bytes(word) }
+        });
         match (self.kind, BYTES) {
-            (Kind::Bool, _) => f64::from(bits != 0),
-            (Kind::Unsigned | Kind::Text(_), _) => bits as f64,
-            (Kind::Pixel, _) => f64::from(bits as f32 / 255.0),
-            (Kind::Signed, _) => ((bits << spare) as i64 >> spare) as f64,
-            (Kind::Float, 2) => half::f16::from_bits(bits as u16).to_f64(),
-            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
-            (Kind::Float, _) => f64::from_bits(bits),
+            (Kind::Bool, _) => values.extend(words.map(|bits| f64::from(bits != 0)).map(convert)),
+            (Kind::Unsigned | Kind::Text(_), _) => {
+                values.extend(words.map(|bits| bits as f64).map(convert))
+            }
+            (Kind::Pixel, _) => {
+                values.extend(words.map(|bits| f64::from(bits as f32 / 255.0)).map(convert))
+            }
+            (Kind::Signed, _) => values
+                .extend(words.map(|bits| ((bits << spare) as i64 >> spare) as f64).map(convert)),
+            (Kind::Float, 2) => values
+                .extend(words.map(|bits| half::f16::from_bits(bits as u16).to_f64()).map(convert)),
+            (Kind::Float, 4) => {
+                values.extend(words.map(|bits| f32::from_bits(bits as u32).into()).map(convert))
+            }
+            (Kind::Float, _) => values.extend(words.map(f64::from_bits).map(convert)),
         }
-    }
-
-    fn decode_all<const BYTES: usize>(&self, chunk: &[u8]) -> impl Iterator<Item = f64> {
-        chunk.as_chunks::<BYTES>().0.iter().map(|&bytes| self.decode(bytes))
     }
 
     fn texts(&self, bytes: &mut dyn Read, path: &Path, width: usize) -> Result<Vec<String>> {
@@ -139,15 +149,10 @@ impl Header {
             }
             reserve(&mut values, chunk.len() / self.bytes, path)?;
             match self.bytes {
-                1 => values.extend(self.decode_all::<1>(&chunk).map(convert)),
-                2 => values.extend(self.decode_all::<2>(&chunk).map(convert)),
-                // The usual embeddings get a loop without branches.
-                4 if self.kind == Kind::Float && !self.big_endian => {
-                    let floats = chunk.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-                    values.extend(floats.map(f64::from).map(convert));
-                }
-                4 => values.extend(self.decode_all::<4>(&chunk).map(convert)),
-                _ => values.extend(self.decode_all::<8>(&chunk).map(convert)),
+                1 => self.decode::<1, T>(&chunk, convert, &mut values),
+                2 => self.decode::<2, T>(&chunk, convert, &mut values),
+                4 => self.decode::<4, T>(&chunk, convert, &mut values),
+                _ => self.decode::<8, T>(&chunk, convert, &mut values),
             }
         }
         if found != promised {
