@@ -63,17 +63,21 @@ impl Prepared {
     /// A value in the file's own scale, to the precision of `f32`. Panics if there is no such one.
     #[inline]
     pub fn original(&self, row: usize, column: usize) -> f64 {
-        let Preprocessing { center, spread, origin, unit, .. } = &self.preprocessing;
-        let value = f64::from(self.matrix.row(row)[column]) * unit + origin[column];
-        value * self.lengths[row] * spread[column] + center[column]
+        self.originals_from(row, column).next().expect("there is such a column")
     }
 
     /// A whole row of [`original`](Self::original) values. Panics if there is no such row.
     #[inline]
     pub fn original_row(&self, row: usize) -> impl Iterator<Item = f64> {
+        self.originals_from(row, 0)
+    }
+
+    #[inline]
+    fn originals_from(&self, row: usize, first: usize) -> impl Iterator<Item = f64> {
         let Preprocessing { center, spread, origin, unit, .. } = &self.preprocessing;
         let (unit, length) = (*unit, self.lengths[row]);
-        let columns = self.matrix.row(row).iter().zip(origin).zip(spread.iter().zip(center));
+        let scalings = spread[first..].iter().zip(&center[first..]);
+        let columns = self.matrix.row(row)[first..].iter().zip(&origin[first..]).zip(scalings);
         columns.map(move |((&value, origin), (spread, center))| {
             (f64::from(value) * unit + origin) * length * spread + center
         })
