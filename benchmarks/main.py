@@ -28,25 +28,27 @@ PANELS = [
     ("free", "continuity", "10,000 digits, free layout"),
     ("clusters", "nmi", "Clusters of 10,000 digits"),
 ]
+OWN_MARKERS = {"gasmap fast": "o", "gasmap balanced": "s", "gasmap best": "^", "gasmap ELMVIS+": "v"}
 
 
 def draw() -> None:
     """Every problem that has figures, from this run or an earlier one."""
-    figure, panels = pyplot.subplots(2, 3, figsize=(15, 10.5), layout="constrained")
+    figure, panels = pyplot.subplots(2, 3, figsize=(15, 10.5), layout="constrained", gridspec_kw={"hspace": 0.08})
     figure.suptitle("Quality against time: higher and further left is better")
     for axes, (problem, measure, title) in zip(panels.flat, PANELS, strict=True):
         path = WORK / f"{problem}.json"
         tools: dict[str, Figures] = json.loads(path.read_text()) if path.exists() else {}
-        for (name, figures), marker in zip(tools.items(), "os^vDPX*", strict=False):
-            color = "#1763b0" if name.startswith("gasmap") else "#e76300"
+        peer_markers = iter("DPX*")
+        for name, figures in tools.items():
+            color, marker = ("#1763b0", OWN_MARKERS[name]) if name in OWN_MARKERS else ("#e76300", next(peer_markers))
             axes.scatter(figures["seconds"], figures[measure], 70, color, marker=marker, label=name)
         axes.set(title=title, xscale="log", xlabel="seconds", ylabel=measure.upper() if len(measure) == 3 else measure)
         axes.xaxis.set(major_formatter=ticker.FormatStrFormatter("%g"), minor_formatter=ticker.NullFormatter())
-        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
         axes.grid(alpha=0.3)
         if tools:
             axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2, frameon=False)
-    figure.savefig(WORK / "peers.png", dpi=90)
+    figure.savefig(WORK / "peers.png", dpi=120)
 
 
 def main() -> None:
