@@ -114,7 +114,8 @@ pub fn refine(
                 * libm::pow(1.0 / params.first_pitch, progress(level, params.lattice_levels))
         });
         let (cuts, seed) = (board.cut(pitch.unwrap_or(1.0), &mut rng), rng.bits());
-        // The bridge deals the tiles in order. They share no sites, so their moves need none.
+        // Unlike `map_blocks`, the bridge starts the largest tiles first. No two tiles move the
+        // same site, so their moves may come back in any order.
         let swept = cuts.iter().enumerate().par_bridge().map(|(index, cut)| {
             let mut rng = Rng::stream(seed, index as u64);
             let mut tile = Tile::gather(&board, cut, &rows, &vectors);
