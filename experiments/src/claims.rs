@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::Experiment;
 use crate::config::{Either, Located, Point, Where};
 use crate::error::{Origin, Result};
-use crate::tables::{Group, Table, format_number};
+use crate::plan::Plan;
+use crate::tables::{Group, Table, TableSpecs, format_number};
 
 /// A `[[claim]]` table.
 #[derive(Debug, Deserialize)]
@@ -68,7 +68,8 @@ fn parts(path: &str) -> Option<[&str; 3]> {
 fn check_path(
     path: &str,
     filter: &Where,
-    experiment: &Experiment,
+    plan: &Plan,
+    tables: &TableSpecs,
     origin: &Origin,
     key: &str,
 ) -> Result<Vec<Point>> {
@@ -78,7 +79,7 @@ fn check_path(
         key,
         "table",
         table,
-        experiment.tables.iter().map(|(name, spec)| (name.as_str(), spec)),
+        tables.iter().map(|(name, spec)| (name.as_str(), spec)),
     )?;
     for (kind, name, names) in [("step", step, &spec.of), ("measure", measure, &spec.measures)] {
         origin.find(
@@ -88,7 +89,7 @@ fn check_path(
             names.iter().map(|name| (name.as_str(), ())),
         )?;
     }
-    let points = spec.points(experiment);
+    let points = spec.points(plan);
     filter.check(&points, origin, if key == "value" { "where" } else { key })?;
     Ok(points)
 }
@@ -123,9 +124,9 @@ impl Claim {
         all.into_iter().filter_map(|(relation, bound)| Some((relation, bound.as_ref()?)))
     }
 
-    pub(crate) fn check(claim: &Located<Self>, experiment: &Experiment) -> Result<()> {
+    pub(crate) fn check(claim: &Located<Self>, plan: &Plan, tables: &TableSpecs) -> Result<()> {
         let origin = &claim.origin;
-        let points = check_path(&claim.value.value, &claim.filter, experiment, origin, "value")?;
+        let points = check_path(&claim.value.value, &claim.filter, plan, tables, origin, "value")?;
         origin.ensure(
             claim.bounds().count() > 0,
             "",
@@ -133,7 +134,7 @@ impl Claim {
         )?;
         for ((key, ..), bound) in claim.bounds() {
             let Bound::Long(relative) = bound else { continue };
-            let candidates = check_path(&relative.of, &relative.filter, experiment, origin, key)?;
+            let candidates = check_path(&relative.of, &relative.filter, plan, tables, origin, key)?;
             let paired =
                 |point: &Point| candidates.iter().any(|candidate| relative.pairs(point, candidate));
             let all_paired = points.iter().filter(|point| claim.filter.admits(point)).all(paired);

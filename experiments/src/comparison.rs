@@ -1,6 +1,6 @@
 //! How a fresh file is held against a stored one.
 
-use crate::tables::Column;
+use crate::steps::Column;
 
 /// More differing cells than this say nothing new.
 const MAX_CELLS: usize = 12;

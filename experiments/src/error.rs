@@ -24,6 +24,15 @@ pub enum Error {
         /// The cause.
         problem: String,
     },
+    /// An observer asked the run to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
+}
+
+impl From<staging::Error> for Error {
+    fn from(error: staging::Error) -> Self {
+        Self::file(&error.path, error.problem())
+    }
 }
 
 impl Error {
@@ -48,11 +57,18 @@ impl Origin {
     }
 
     /// A method's error, at the parameter that it names.
-    pub(crate) fn method_error(&self, error: numeric::Error) -> Error {
-        self.error(
-            if let numeric::Error::Parameter { name, .. } = error { name } else { "input" },
-            error,
-        )
+    pub(crate) fn method_error(&self, error: impl Into<pipeline::Error>) -> Error {
+        let error = error.into();
+        if error.kind() == pipeline::ErrorKind::Cancelled {
+            return Error::Cancelled;
+        }
+        let key_of = |setting: &str| match setting {
+            "pca" => "components".to_owned(),
+            "pin" => "pins".to_owned(),
+            same => same.to_owned(),
+        };
+        let problem = error.message().spelled(|setting| format!("`{}`", key_of(setting)));
+        self.error(&key_of(error.place().setting.unwrap_or("input")), problem)
     }
 
     pub(crate) fn ensure(&self, holds: bool, key: &str, problem: impl Display) -> Result<()> {

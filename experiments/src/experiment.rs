@@ -1,14 +1,15 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::claims::Claim;
-use crate::config::{Document, Located, Point, Source, expand, one_or_many};
+use crate::config::{Document, Located, Source, expand, one_or_many};
 use crate::figures::FigureSpec;
-use crate::steps::Pipeline;
-use crate::tables::TableSpec;
+use crate::plan::Plan;
+use crate::steps::{Chain, SECTIONS};
+use crate::tables::{TableSpec, TableSpecs};
 use crate::{Error, Result};
 
 /// The top level. Sections are read one table at a time, so only their kind is checked here.
@@ -41,16 +42,8 @@ fn default_seeds() -> Vec<u64> {
 /// A config whose keys, names and ranges have been checked.
 #[derive(Debug)]
 pub struct Experiment {
-    pub(crate) path: PathBuf,
-    pub(crate) overrides: Vec<String>,
-    pub(crate) title: String,
-    pub(crate) description: String,
-    pub(crate) seeds: Vec<u64>,
-    /// The points of the sweep; one empty point if there is none.
-    pub(crate) points: Vec<Point>,
-    /// The steps at each point.
-    pub(crate) pipelines: Vec<Pipeline>,
-    pub(crate) tables: IndexMap<String, Located<TableSpec>>,
+    pub(crate) plan: Plan,
+    pub(crate) tables: TableSpecs,
     pub(crate) figures: IndexMap<String, FigureSpec>,
     pub(crate) claims: Vec<Located<Claim>>,
 }
@@ -74,16 +67,20 @@ impl Experiment {
             "a seed stands twice, which would understate the spread; remove one",
         )?;
 
+        let sections = Vec::from_iter(SECTIONS.iter().map(|section| section.0).chain(["data"]));
         let (points, variants): (Vec<_>, Vec<_>) =
-            expand(&document, overrides)?.into_iter().unzip();
-        let experiment = Self {
+            expand(&document, overrides, &sections)?.into_iter().unzip();
+        let plan = Plan {
             path: path.to_owned(),
             overrides: overrides.to_vec(),
             title,
             description,
             seeds,
             points,
-            pipelines: variants.iter().map(Pipeline::read).collect::<Result<_>>()?,
+            chains: variants.iter().map(Chain::read).collect::<Result<_>>()?,
+        };
+        let experiment = Self {
+            plan,
             tables: document.section("table", Document::read)?,
             figures: document.section("figure", FigureSpec::read)?,
             claims: document
@@ -99,23 +96,21 @@ impl Experiment {
             "",
             "the config produces nothing; add a [table.NAME] or a [figure.NAME]",
         )?;
-        experiment
-            .tables
-            .iter()
-            .try_for_each(|(name, table)| TableSpec::check(table, name, &experiment))?;
-        experiment.figures.values().try_for_each(|figure| figure.check(&experiment))?;
-        experiment.claims.iter().try_for_each(|claim| Claim::check(claim, &experiment))?;
+        let Self { plan, tables, .. } = &experiment;
+        tables.iter().try_for_each(|(name, table)| TableSpec::check(table, name, plan))?;
+        experiment.figures.values().try_for_each(|figure| figure.check(plan, tables))?;
+        experiment.claims.iter().try_for_each(|claim| Claim::check(claim, plan, tables))?;
         Ok(experiment)
     }
 
     /// The steps whose results may differ between CPU families.
     pub(crate) fn inexact_steps(&self) -> Vec<String> {
-        let nodes = self.pipelines[0].nodes.iter();
+        let nodes = self.plan.chains[0].nodes.iter();
         nodes.filter(|(_, node)| !node.step.is_exact()).map(|(name, _)| name.clone()).collect()
     }
 
     /// The config's file name without its extension.
     pub fn name(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        self.plan.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 }

@@ -4,9 +4,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::runner::Run;
+use crate::Verdict;
+use crate::plan::Plan;
+use crate::run::Run;
 use crate::tables::{Group, Table, format_number};
-use crate::{Experiment, Verdict};
+
+pub(crate) const MANIFEST_FORMAT: &str = "gasmap-results/1";
 
 /// Keeps a user's text from being read as Markdown or HTML.
 fn escape(text: &str) -> String {
@@ -44,35 +47,32 @@ fn summary_table(table: &Table) -> String {
     markdown_table(headings.map(escape).collect(), table.groups.iter().map(line))
 }
 
-fn config_name(experiment: &Experiment) -> String {
-    experiment.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+fn config_name(plan: &Plan) -> String {
+    plan.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub(crate) fn readme(
-    experiment: &Experiment,
+    plan: &Plan,
     tables: &IndexMap<String, Table>,
+    figures: &[&String],
     verdicts: &[Verdict],
 ) -> String {
-    let mut parts = vec![format!("# {}", escape(&experiment.title))];
+    let mut parts = vec![format!("# {}", escape(&plan.title))];
     parts.extend(
-        experiment
-            .description
+        plan.description
             .split("\n\n")
             .map(|text| escape(text.trim()))
             .filter(|text| !text.is_empty()),
     );
-    let seeds: Vec<String> = experiment.seeds.iter().map(u64::to_string).collect();
-    let changed = if experiment.overrides.is_empty() { "" } else { ", with overrides," };
+    let seeds: Vec<String> = plan.seeds.iter().map(u64::to_string).collect();
+    let changed = if plan.overrides.is_empty() { "" } else { ", with overrides," };
     parts.push(format!(
         "Generated from {}{changed} for seeds {}. [manifest.json](manifest.json) has every parameter.",
-        escape(&config_name(experiment)),
+        escape(&config_name(plan)),
         seeds.join(", ")
     ));
     parts.extend(
-        experiment
-            .figures
-            .keys()
-            .map(|name| format!("![{name}]({name}.png)\n\nAlso as [SVG]({name}.svg).")),
+        figures.iter().map(|name| format!("![{name}]({name}.png)\n\nAlso as [SVG]({name}.svg).")),
     );
     for (name, table) in tables {
         parts.push(format!("## {name}"));
@@ -112,26 +112,26 @@ fn to_json(value: &impl Serialize) -> Value {
 }
 
 pub(crate) fn manifest(run: Run<'_>, files: &[&String]) -> String {
-    let experiment = run.experiment;
+    let plan = run.plan;
     let describe = |point: usize| {
-        let pipeline = &experiment.pipelines[point];
-        let data = pipeline.data.iter().map(|(name, spec)| {
+        let chain = &plan.chains[point];
+        let data = chain.data.iter().map(|(name, spec)| {
             let loaded = run.data(point, name);
             let mut settings = to_json(&spec.value);
             settings.as_object_mut().into_iter().for_each(|settings| settings.retain(|_, value| !value.is_null()));
             let (rows, columns) = (loaded.set.values.rows(), loaded.set.values.columns());
             (name, json!({ "settings": settings, "rows": rows, "columns": columns, "sha256": loaded.checksum }))
         });
-        let steps = pipeline.nodes.iter().map(|(name, node)| (name, to_json(&node.step.value)));
-        json!({ "sweep": experiment.points[point], "data": data.collect::<IndexMap<_, _>>(), "steps": steps.collect::<IndexMap<_, _>>() })
+        let steps = chain.nodes.iter().map(|(name, node)| (name, to_json(&node.step.value)));
+        json!({ "sweep": plan.points[point], "data": data.collect::<IndexMap<_, _>>(), "steps": steps.collect::<IndexMap<_, _>>() })
     };
     let manifest = json!({
-        "format": crate::results::MANIFEST_FORMAT,
-        "config": config_name(experiment),
-        "title": experiment.title,
-        "seeds": experiment.seeds,
+        "format": MANIFEST_FORMAT,
+        "config": config_name(plan),
+        "title": plan.title,
+        "seeds": plan.seeds,
         "files": files,
-        "points": (0..experiment.points.len()).map(describe).collect::<Vec<_>>(),
+        "points": (0..plan.points.len()).map(describe).collect::<Vec<_>>(),
     });
     format!("{manifest:#}\n")
 }

@@ -1,18 +1,16 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::Deserialize;
+use staging::StagedFolder;
 
 use crate::comparison::Comparison;
-use crate::runner::Run;
-use crate::{Error, Result, Verdict, report};
+use crate::report::MANIFEST_FORMAT;
+use crate::run::Run;
+use crate::{Error, Experiment, Result, Verdict, report};
 
 const MANIFEST: &str = "manifest.json";
-pub(crate) const MANIFEST_FORMAT: &str = "gasmap-results/1";
 
 /// The files of a finished run, not yet written, and the verdicts on its claims.
 pub struct Results {
@@ -22,8 +20,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn gather(run: Run<'_>) -> Result<Self> {
-        let experiment = run.experiment;
+    pub(crate) fn gather(experiment: &Experiment, run: Run<'_>) -> Result<Self> {
         let mut files = BTreeMap::new();
         let mut exact = experiment.inexact_steps().is_empty();
         let mut tables = IndexMap::new();
@@ -40,26 +37,34 @@ impl Results {
         }
         let if_exact = |comparison| if exact { comparison } else { Comparison::Presence };
         let figures: Vec<_> = experiment.figures.iter().collect();
-        let drawn: Vec<_> =
-            figures.par_iter().map(|(_, figure)| figure.draw(run, &tables)).collect();
+        let drawn: Vec<_> = run
+            .observer
+            .map_blocks(figures.len(), 1, |index| figures[index.start].1.draw(run, &tables))
+            .map_err(|_| Error::Cancelled)?;
         for ((name, _), drawn) in figures.into_iter().zip(drawn) {
             let [png, svg] = drawn?;
             files.insert(format!("{name}.png"), (png, Comparison::Presence));
             files.insert(format!("{name}.svg"), (svg, if_exact(Comparison::Bytes)));
         }
         let verdicts: Vec<Verdict> =
-            experiment.claims.iter().map(|claim| claim.judge(&tables, &experiment.seeds)).collect();
+            experiment.claims.iter().map(|claim| claim.judge(&tables, &run.plan.seeds)).collect();
         files.insert(
             "README.md".to_owned(),
             (
-                report::readme(experiment, &tables, &verdicts).into_bytes(),
+                report::readme(
+                    run.plan,
+                    &tables,
+                    &Vec::from_iter(experiment.figures.keys()),
+                    &verdicts,
+                )
+                .into_bytes(),
                 if_exact(Comparison::Lines),
             ),
         );
         let manifest = report::manifest(run, &files.keys().collect::<Vec<_>>());
         files.insert(MANIFEST.to_owned(), (manifest.into_bytes(), Comparison::Lines));
 
-        let data = experiment.pipelines.iter().flat_map(|pipeline| pipeline.data.values());
+        let data = run.plan.chains.iter().flat_map(|chain| chain.data.values());
         let inputs = data.filter_map(|spec| spec.path.as_ref()?.canonicalize().ok()).collect();
         Ok(Self { files, verdicts, inputs })
     }
@@ -76,14 +81,15 @@ impl Results {
 
     /// Writes the files into a folder, each atomically, and removes those that only an earlier run
     /// made. It never replaces an input, or a file that the folder's manifest does not list.
+    /// While it is between the two runs, the folder holds `UNFINISHED.txt`.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let earlier = earlier_files(folder);
+        let mut staged = StagedFolder::open(folder, earlier_files(folder))?;
         let is_input =
             |path: &Path| path.canonicalize().is_ok_and(|path| self.inputs.contains(&path));
         for (name, bytes) in self.files() {
             let path = folder.join(name);
-            let foreign = !earlier.iter().any(|other| other == name)
-                && std::fs::read(&path).is_ok_and(|found| found != bytes);
+            let foreign =
+                !staged.is_earlier(name) && std::fs::read(&path).is_ok_and(|found| found != bytes);
             if foreign || is_input(&path) {
                 let what = if is_input(&path) { "an input" } else { "not from an earlier run" };
                 return Err(Error::file(
@@ -92,26 +98,13 @@ impl Results {
                 ));
             }
         }
-        std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
-        // Everything is on disk before anything is replaced, so a full disk leaves the old set whole.
-        let mut staged = Vec::new();
-        for (name, bytes) in self.files() {
-            let path = folder.join(name);
-            let file = AtomicWriteFile::open(&path)
-                .and_then(|mut file| file.write_all(bytes).map(|()| file));
-            staged.push((file.map_err(|error| Error::file(&path, error))?, path));
-        }
-        for (file, path) in staged {
-            file.commit().map_err(|error| Error::file(&path, error))?;
-        }
-        let stale = earlier
+        earlier_files(folder)
             .iter()
-            .filter(|name| !self.files.contains_key(*name))
-            .map(|name| folder.join(name));
-        for path in stale.filter(|path| path.is_file() && !is_input(path)) {
-            std::fs::remove_file(&path).map_err(|error| Error::file(&path, error))?;
-        }
-        Ok(())
+            .filter(|name| is_input(&folder.join(name)))
+            .for_each(|name| staged.keep(name));
+        // Everything is on disk before anything is replaced, so a full disk leaves the old set whole.
+        self.files().try_for_each(|(name, bytes)| staged.add(name, |out| out.write_all(bytes)))?;
+        Ok(staged.commit()?)
     }
 
     /// Describes each way in which a folder differs from these results; nothing if it matches.
@@ -158,9 +151,5 @@ fn earlier_files(folder: &Path) -> Vec<String> {
     let Some(manifest) = manifest.filter(|manifest| manifest.format == MANIFEST_FORMAT) else {
         return Vec::new();
     };
-    let plain_names = manifest
-        .files
-        .into_iter()
-        .filter(|name| Path::new(name).file_name() == Some(name.as_ref()));
-    plain_names.chain([MANIFEST.to_owned()]).collect()
+    manifest.files.into_iter().chain([MANIFEST.to_owned()]).collect()
 }

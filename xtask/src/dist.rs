@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 use flate2::write::GzEncoder;
+use staging::StagedFile;
 
 const CARRIED: [&str; 7] = [
     "README.md",
@@ -45,8 +45,7 @@ pub(crate) fn dist(root: &Path) -> Result<()> {
         (build(root)?, format!("gasmap-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION")));
     let (top, path) = (Path::new(&name), root.join("target/dist").join(format!("{name}.tar.gz")));
     std::fs::create_dir_all(root.join("target/dist"))?;
-    let mut archive =
-        tar::Builder::new(GzEncoder::new(AtomicWriteFile::open(&path)?, Default::default()));
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Default::default()));
     archive.mode(tar::HeaderMode::Deterministic);
     archive.append_path_with_name(&binary, top.join(binary.file_name().unwrap_or_default()))?;
     for carried in CARRIED {
@@ -65,7 +64,7 @@ pub(crate) fn dist(root: &Path) -> Result<()> {
         header.set_mode(0o644);
         archive.append_data(&mut header, top.join("completions").join(file), &script[..])?;
     }
-    archive.into_inner()?.finish()?.commit()?;
+    StagedFile::with_bytes(&path, &archive.into_inner()?.finish()?)?.commit()?;
     println!("wrote {}", path.display());
     Ok(())
 }

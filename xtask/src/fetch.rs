@@ -1,15 +1,13 @@
 //! Downloads that reach the cache only whole and verified.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use atomic_write_file::AtomicWriteFile;
 use data::mnist;
 use indicatif::{ProgressBar, ProgressStyle};
-use ureq::tls::TlsConfig;
+use staging::StagedFile;
 
 pub(crate) const MNIST_MIRROR: &str = "https://ossci-datasets.s3.amazonaws.com/mnist";
 /// The largest file has 10 MB.
@@ -41,23 +39,16 @@ pub(crate) fn fetch(from: &str, files: &[(&str, &str)], cache: &Path) -> Result<
             )?
         };
         let unpacked = mnist::verify(&origin, &bytes, sha256)?;
-        let store = || {
-            std::fs::create_dir_all(cache)?;
-            let mut file = AtomicWriteFile::open(&target)?;
-            file.write_all(&unpacked)?;
-            file.commit()
-        };
-        store().with_context(|| format!("cannot write {}", target.display()))?;
+        std::fs::create_dir_all(cache)
+            .with_context(|| format!("cannot make {}", cache.display()))?;
+        StagedFile::with_bytes(&target, &unpacked)?.commit()?;
     }
     println!("{} verified files are in {}", files.len(), cache.display());
     Ok(())
 }
 
 fn download(url: &str) -> Result<Vec<u8>> {
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls_graviola::default_provider()));
     let mut config = ureq::Agent::config_builder()
-        .tls_config(tls.build())
         .timeout_connect(Some(Duration::from_secs(30)))
         .timeout_recv_response(Some(Duration::from_secs(60)))
         .timeout_global(Some(Duration::from_secs(900)));
@@ -81,7 +72,7 @@ fn download(url: &str) -> Result<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
-    use std::io::{BufRead, BufReader};
+    use std::io::{BufRead, BufReader, Write};
     use std::net::TcpListener;
 
     use flate2::{Compression, write::GzEncoder};

@@ -1,12 +1,21 @@
 //! The `run` and `results` commands.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use experiments::{Experiment, Results, Runner};
+use experiments::{Experiment, Observer, Results, Runner};
 use indicatif::{ProgressBar, ProgressStyle};
+use staging::resolved;
 
 const BAR_LENGTH: f64 = 1000.0;
+
+struct Shown<'a>(&'a ProgressBar);
+
+impl Observer for Shown<'_> {
+    fn progress(&self, share: f64) {
+        self.0.set_position((share * BAR_LENGTH) as u64);
+    }
+}
 
 pub(crate) fn run(
     root: &Path,
@@ -14,13 +23,13 @@ pub(crate) fn run(
     overrides: &[String],
     output: Option<&Path>,
 ) -> Result<()> {
-    let committed = resolve(&root.join("results"));
+    let committed = resolved(&root.join("results"));
     let mut jobs: Vec<(Experiment, PathBuf)> = Vec::new();
     for config in configs {
         let experiment = Experiment::load(config, overrides)?;
         let name = experiment.name();
         let is_committed = overrides.is_empty()
-            && resolve(config).parent() == Some(&resolve(&root.join("configs")));
+            && resolved(config).parent() == Some(&resolved(&root.join("configs")));
         let folder = match output {
             Some(folder) if configs.len() == 1 => folder.to_owned(),
             Some(folder) => folder.join(&name),
@@ -28,8 +37,8 @@ pub(crate) fn run(
             None => root.join("target/runs").join(&name),
         };
         ensure!(
-            !resolve(&folder).starts_with(&committed)
-                || is_committed && resolve(&folder) == committed.join(&name),
+            !resolved(&folder).starts_with(&committed)
+                || is_committed && resolved(&folder) == committed.join(&name),
             "{}: results/NAME holds only what configs/NAME.toml gives without --set; choose another folder with -o",
             folder.display()
         );
@@ -91,8 +100,7 @@ fn run_all(
         let name = experiment.name();
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}")?;
         let bar = ProgressBar::new(BAR_LENGTH as u64).with_style(style).with_message(name.clone());
-        let results =
-            runner.run(experiment, &|share| bar.set_position((share * BAR_LENGTH) as u64));
+        let results = runner.run_observed(experiment, &Shown(&bar));
         bar.finish_and_clear();
         let results = results?;
         for verdict in results.verdicts() {
@@ -113,22 +121,8 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The absolute form of a path that need not exist yet, with links and `..` resolved.
-fn resolve(path: &Path) -> PathBuf {
-    let mut resolved = std::env::current_dir().unwrap_or_default();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(component);
-        }
-        resolved = resolved.canonicalize().unwrap_or(resolved);
-    }
-    resolved
-}
-
 /// Relative to the working folder, where it lies under that.
 fn shown(path: &Path) -> PathBuf {
-    let inside = resolve(path).strip_prefix(resolve(Path::new("."))).map(Path::to_owned);
+    let inside = resolved(path).strip_prefix(resolved(Path::new("."))).map(Path::to_owned);
     inside.ok().filter(|inside| inside != Path::new("")).unwrap_or_else(|| path.to_owned())
 }

@@ -84,15 +84,29 @@ pub(crate) fn ensure(holds: bool, problem: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(invalid(problem)) }
 }
 
+fn broken(error: safetensors::SafeTensorError) -> Error {
+    invalid(format!("it is cut short or no safetensors file ({error})"))
+}
+
+fn settings_in(bytes: &[u8]) -> Result<Map<String, Value>> {
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(broken)?;
+    let text = header.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
+    let text = text.ok_or_else(|| invalid("it is a safetensors file, but not gasmap's"))?;
+    serde_json::from_str(text)
+        .map_err(|error| invalid(format!("its settings are no JSON object ({error})")))
+}
+
 impl Archive {
+    /// Whether the bytes are those of a file that only a later release can open.
+    pub fn is_newer(bytes: &[u8]) -> bool {
+        let version =
+            settings_in(bytes).ok().and_then(|settings| settings.get(VERSION_KEY)?.as_u64());
+        version > Some(FORMAT_VERSION)
+    }
+
     /// Opens the bytes of a file that this release or an earlier one wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let broken = |error| invalid(format!("it is cut short or no safetensors file ({error})"));
-        let (_, header) = SafeTensors::read_metadata(bytes).map_err(broken)?;
-        let text = header.metadata().as_ref().and_then(|metadata| metadata.get(METADATA_KEY));
-        let text = text.ok_or_else(|| invalid("it is a safetensors file, but not gasmap's"))?;
-        let mut settings: Map<String, Value> = serde_json::from_str(text)
-            .map_err(|error| invalid(format!("its settings are no JSON object ({error})")))?;
+        let mut settings = settings_in(bytes)?;
         match settings.shift_remove(VERSION_KEY).and_then(|version| version.as_u64()) {
             Some(FORMAT_VERSION) => {}
             Some(found @ 2..) => {

@@ -1,8 +1,9 @@
 //! What an atlas says about single rows.
 
-use numeric::{Nearest, Result, Rows};
+use numeric::indices::members;
+use numeric::{Nearest, Result, Rows, Unobserved};
 
-use crate::Atlas;
+use crate::{Atlas, Projected};
 
 /// Keeps outlier scores finite in a cluster of identical rows. It is in the scores' units.
 const LEAST_TYPICAL_DISTANCE: f64 = 1e-4;
@@ -64,10 +65,14 @@ pub(crate) fn typical_distances(
 impl Atlas {
     /// Describes any rows, fitted or new. A row gets the same answer alone as in a batch.
     pub fn describe(&self, data: &dyn Rows) -> Result<Vec<Description>> {
-        let scores = self.reduction.transform(data)?;
-        let describe = |(found, residual): (Nearest, f64)| {
+        Ok(self.describe_projected(&self.project(data, &Unobserved)?))
+    }
+
+    #[doc(hidden)]
+    pub fn describe_projected(&self, rows: &Projected) -> Vec<Description> {
+        let describe = |(found, &residual): (&Nearest, &f64)| {
             let (cluster, distance) =
-                (self.unit_clusters[found.winner], full_distance(&found, residual));
+                (self.unit_clusters[found.winner], full_distance(found, residual));
             let outlier_score = distance / self.typical_distances[cluster];
             Description {
                 unit: found.winner,
@@ -76,23 +81,14 @@ impl Atlas {
                 outlier_score,
             }
         };
-        let residuals = self.reduction.residuals(data, &scores)?;
-        Ok(self
-            .graph
-            .prototypes()
-            .nearest(&scores)?
-            .into_iter()
-            .zip(residuals)
-            .map(describe)
-            .collect())
+        rows.nearest.iter().zip(&rows.residuals).map(describe).collect()
     }
 
     /// Up to `count` of the described rows that stand for each cluster: the row nearest to each of
     /// its fullest units, so that they show the cluster's variety and not one spot of it. Panics if
     /// another atlas gave the descriptions.
     pub fn typical_rows(&self, rows: &[Description], count: usize) -> Vec<Vec<usize>> {
-        let mut by_unit: Vec<Vec<usize>> = vec![Vec::new(); self.graph.units()];
-        rows.iter().enumerate().for_each(|(row, description)| by_unit[description.unit].push(row));
+        let mut by_unit = members(self.graph.units(), rows.iter().map(|row| row.unit));
         by_unit.sort_by_key(|members| std::cmp::Reverse(members.len()));
         let mut typical = vec![Vec::new(); self.clusters()];
         for row in by_unit.into_iter().filter_map(|members| {

@@ -21,22 +21,33 @@
 //! ```
 
 mod archive;
+mod coarse_layout;
 mod describe;
+mod edges;
+mod fitting;
 mod landmarks;
 mod map;
 mod model;
 mod params;
+mod projection;
 mod recipe;
 mod reduction;
 mod stored;
 
 pub use archive::{Archive, Element};
+pub use assign::{Pin, PointSet};
+pub use cluster::{Clustering, Merge};
 pub use describe::Description;
-pub use elmvis::{Pin, PointSet};
 pub use landmarks::Landmarks;
-pub use lish::{Clustering, HistogramGraph, Merge};
+pub use lish::HistogramGraph;
 pub use map::{MapParams, MapStart, Neurons};
 pub use model::Atlas;
 pub use numeric::{Error, Matrix, MatrixView, Metric, Result, Rows};
 pub use params::{AtlasParams, Quality};
 pub use reduction::Reduction;
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    params::{MAX_COMPONENTS, MAX_STEPS, MAX_UNITS},
+    projection::Projected,
+};

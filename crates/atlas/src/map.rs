@@ -2,22 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use elmvis::{Elmvis, ElmvisParams, Objective, Pin, Start, refine, spread_onto};
-use graph_layout::neighbor_embedding;
-use numeric::{Matrix, MatrixView, Pca, Result, Rows, require};
+use assign::{Pin, refine_until, spread_onto_observed};
+use elmvis::{Elmvis, ElmvisParams, Objective, Start};
+use graph_layout::neighbor_embedding_observed;
+use numeric::indices::inverse;
+use numeric::{Matrix, MatrixView, Observer, Pca, Result, Rows, Unobserved, require};
 
-use crate::Atlas;
 use crate::recipe::ROW_NEIGHBORS;
+use crate::{Atlas, Landmarks, Projected, landmarks};
 
 /// More rows outgrow the cache, and are worked on in an order that keeps neighbours together.
 const MAX_UNSORTED_ROWS: usize = 30_000;
-
-/// Where each index stands in a permutation.
-pub(crate) fn inverse(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
-    places
-}
 
 /// Where the rows of a map begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +23,12 @@ pub enum MapStart {
     Layout,
     /// The first principal components, which shows what the gas adds.
     Pca,
+}
+
+impl numeric::Choice for MapStart {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("layout", Self::Layout), ("pca", Self::Pca)]
+    }
 }
 
 /// The neurons that judge swaps.
@@ -42,6 +43,12 @@ pub enum Neurons {
     Global,
     /// No swaps.
     None,
+}
+
+impl numeric::Choice for Neurons {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("local", Self::Local), ("global", Self::Global), ("none", Self::None)]
+    }
 }
 
 /// The settings of [`Atlas::map`].
@@ -77,69 +84,84 @@ impl Atlas {
         data: &dyn Rows,
         points: MatrixView<'_, f64>,
         params: &MapParams,
-        report: impl FnMut(f64) -> ControlFlow<()>,
+        mut report: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<usize>> {
-        let axes = points.columns();
-        require(
-            (1..=3).contains(&axes),
-            "points",
-            "in 1 to 3 dimensions",
-            format_args!("in {axes}"),
-        )?;
+        self.assign(self.project(data, &Unobserved)?, points, params, &Unobserved, &mut report)
+    }
+
+    /// Each row's position, and what places further rows. It uses the rows up, to save a copy.
+    #[doc(hidden)]
+    pub fn map_projected(
+        &self,
+        rows: Projected,
+        points: &Matrix<f64>,
+        params: &MapParams,
+        observer: &dyn Observer,
+    ) -> Result<(Matrix<f64>, Landmarks)> {
+        let chosen = landmarks::sample(rows.rows());
+        let (kept, mut report) = (rows.select(&chosen), |share| observer.advance(share));
+        let positions =
+            points.select_rows(&self.assign(rows, points.view(), params, observer, &mut report)?);
+        observer.check()?;
+        let landmarks = Landmarks::at(self, kept, positions.select_rows(&chosen), false);
+        Ok((positions, landmarks))
+    }
+
+    fn assign(
+        &self,
+        mut rows: Projected,
+        points: MatrixView<'_, f64>,
+        params: &MapParams,
+        observer: &dyn Observer,
+        report: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Vec<usize>> {
+        assign::check_axes(points.columns())?;
         require(
             params.pins.is_empty() || params.neurons != Neurons::Global,
             "pins",
             "empty under global neurons",
             "not",
         )?;
-        let scores = self.reduction.transform(data)?;
-        if scores.rows() <= MAX_UNSORTED_ROWS {
-            return self.arrange(&scores, points, params, report);
+        let mut places = Vec::from_iter(0..rows.rows());
+        if rows.rows() > MAX_UNSORTED_ROWS {
+            let order = self.by_unit(&rows);
+            (rows, places) = (rows.select(&order), inverse(&order));
         }
-        let order = self.by_unit(&scores)?;
-        let (sorted, places, mut params) =
-            (scores.select_rows(&order), inverse(&order), params.clone());
-        drop(scores);
         // A row that is not there stays as it is, to be refused.
-        params
-            .pins
-            .iter_mut()
-            .for_each(|pin| pin.row = places.get(pin.row).copied().unwrap_or(pin.row));
-        let assignment = self.arrange(&sorted, points, &params, report)?;
-        Ok(places.into_iter().map(|place| assignment[place]).collect())
-    }
+        let moved =
+            |pin: &Pin| Pin { row: places.get(pin.row).copied().unwrap_or(pin.row), ..*pin };
+        let pins = Vec::from_iter(params.pins.iter().map(moved));
 
-    fn arrange(
-        &self,
-        scores: &Matrix,
-        points: MatrixView<'_, f64>,
-        params: &MapParams,
-        report: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Vec<usize>> {
-        let axes = points.columns();
+        let (scores, axes) = (&rows.scores, points.columns());
         let positions = match params.start {
-            MapStart::Layout => self.loosened(scores, axes)?,
+            MapStart::Layout => self.loosened(&rows, axes, observer)?,
             MapStart::Pca => Pca::fit(scores, axes)?.transform(scores)?.map(f64::from),
         };
-        let start = spread_onto(positions.view(), points, &params.pins)?;
-        match params.neurons {
+        let start = spread_onto_observed(positions.view(), points, &pins, observer)?;
+        let assignment = match params.neurons {
             Neurons::Local => {
                 let mut refinement = self.params.refinement(scores.rows());
-                refinement.pins = params.pins.clone();
-                refine(scores, points, &start, &refinement, report)
+                refinement.pins = pins;
+                refine_until(scores, points, &start, &refinement, observer, report)?
             }
-            Neurons::Global => self.refine_globally(scores, points, &start),
-            Neurons::None => Ok(start),
-        }
+            Neurons::Global => self.refine_globally(scores, points, &start, observer)?,
+            Neurons::None => start,
+        };
+        Ok(places.into_iter().map(|place| assignment[place]).collect())
     }
 
     /// Puts each row among its units, and then lets it find its own place among its nearest rows,
     /// which units alone cannot tell.
-    fn loosened(&self, scores: &Matrix, axes: usize) -> Result<Matrix<f64>> {
-        let positions = self.place(scores, axes)?;
-        let Some(params) = self.params.row_embedding(scores.rows()) else { return Ok(positions) };
-        let neighbors = self.graph.row_neighbors(scores, ROW_NEIGHBORS)?;
-        neighbor_embedding(&neighbors, positions.view(), &params)
+    fn loosened(
+        &self,
+        rows: &Projected,
+        axes: usize,
+        observer: &dyn Observer,
+    ) -> Result<Matrix<f64>> {
+        let positions = self.place(rows, axes, observer)?;
+        let Some(params) = self.params.row_embedding(rows.rows()) else { return Ok(positions) };
+        let neighbors = self.row_graph(rows, ROW_NEIGHBORS, observer)?;
+        neighbor_embedding_observed(&neighbors, positions.view(), &params, observer)
     }
 
     fn refine_globally(
@@ -147,11 +169,13 @@ impl Atlas {
         scores: &Matrix,
         points: MatrixView<'_, f64>,
         start: &[usize],
+        observer: &dyn Observer,
     ) -> Result<Vec<usize>> {
         let mut params = ElmvisParams::default();
         (params.objective, params.seed) = (Objective::SquaredError, self.params.seed);
         params.start = Start::Assignment((0..start.len()).collect());
-        let map = Elmvis::fit(scores, points.to_owned_matrix().select_rows(start).view(), &params)?;
+        let sites = points.to_owned_matrix().select_rows(start);
+        let map = Elmvis::fit_observed(scores, sites.view(), &params, observer)?;
         Ok(map.assignment().iter().map(|&site| start[site]).collect())
     }
 }

@@ -1,9 +1,11 @@
 use numeric::{Metric, Result, require};
 
 /// The embedding of the units takes time quadratic in their number.
-pub(crate) const MAX_UNITS: usize = 20_000;
+pub const MAX_UNITS: usize = 20_000;
+/// Finding them takes time cubic in their number.
+pub const MAX_COMPONENTS: usize = 4096;
 /// Hours of training.
-pub(crate) const MAX_STEPS: u64 = 2_000_000_000;
+pub const MAX_STEPS: u64 = 2_000_000_000;
 
 /// How much time to spend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +18,12 @@ pub enum Quality {
     Balanced,
     /// Several times the time, for a somewhat better map.
     Best,
+}
+
+impl numeric::Choice for Quality {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("fast", Self::Fast), ("balanced", Self::Balanced), ("best", Self::Best)]
+    }
 }
 
 /// The settings of an atlas. What is `None` follows from the quality and the size of the data.
@@ -70,7 +78,12 @@ impl AtlasParams {
             format_args!("from 2 to {MAX_UNITS}"),
             units,
         )?;
-        require(components <= 4096, "components", "at most 4096", components)?;
+        require(
+            components <= MAX_COMPONENTS,
+            "components",
+            format_args!("at most {MAX_COMPONENTS}"),
+            components,
+        )?;
         require(self.clusters != Some(0), "clusters", "at least 1", 0)?;
         let steps = self.steps.unwrap_or(1);
         require(

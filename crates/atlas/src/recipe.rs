@@ -1,6 +1,6 @@
 //! Every default that depends on the quality and the size of the data.
 
-use elmvis::RefineParams;
+use assign::RefineParams;
 use graph_layout::EmbeddingParams;
 use lish::{Gas, GasParams, Histogram};
 
@@ -25,7 +25,8 @@ fn thinned(rounds: usize, rows: usize) -> usize {
 }
 
 impl AtlasParams {
-    pub(crate) fn resolved_components(&self) -> usize {
+    #[doc(hidden)]
+    pub fn resolved_components(&self) -> usize {
         self.components.unwrap_or(self.quality.pick(36, 48, 128))
     }
 
@@ -48,7 +49,8 @@ impl AtlasParams {
     }
 
     /// It must not depend on the steps, or a resumed run would differ from an unbroken one.
-    pub(crate) fn gas(&self, rows: usize) -> GasParams {
+    #[doc(hidden)]
+    pub fn gas(&self, rows: usize) -> GasParams {
         let by_root = (self.quality.pick(2.5, 5.0, 7.0) * (rows as f64).sqrt()) as usize;
         let automatic = by_root.min(rows / 5).min(self.quality.pick(400, 800, 2000));
         let for_clusters = self.clusters.map_or(0, |count| 2 * count.min(rows));

@@ -1,5 +1,8 @@
 use numeric::kernels::{squared_distance, squared_length, vectorized};
-use numeric::{Matrix, Metric, Pca, Result, Rows, UnitRows, check_rows, check_width, parallel};
+use numeric::{
+    Matrix, Metric, Observer, Pca, Result, Rows, UnitRows, Unobserved, check_rows, check_width,
+    parallel,
+};
 
 /// No reduced value is larger, so that a new row far from the fitted ones is still within range.
 const LIMIT: f32 = 1e14;
@@ -20,18 +23,28 @@ pub struct Reduction {
 impl Reduction {
     /// Projects onto `components` axes, unless that is 0 or no fewer than there are columns.
     pub fn fit(data: &dyn Rows, metric: Metric, components: usize) -> Result<Self> {
+        Self::fit_observed(data, metric, components, &Unobserved)
+    }
+
+    pub(crate) fn fit_observed(
+        data: &dyn Rows,
+        metric: Metric,
+        components: usize,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         check_rows(data, 1)?;
         with_metric(data, metric, |data| {
             let pca = (1..data.columns())
                 .contains(&components)
-                .then(|| Pca::fit(data, components))
+                .then(|| Pca::fit_observed(data, components, observer))
                 .transpose()?;
             let mean = pca.as_ref().map_or_else(
                 || parallel::column_means(data),
                 |pca| pca.mean().iter().map(|&mean| mean.into()).collect(),
             );
-            let spread =
-                (squared_radii(data, &mean).iter().sum::<f64>() / data.rows() as f64).sqrt();
+            let spread = (squared_radii(data, &mean, observer)?.iter().sum::<f64>()
+                / data.rows() as f64)
+                .sqrt();
             Ok(Self { metric, mean, pca, unit: if spread > 0.0 { spread } else { 1.0 } })
         })
     }
@@ -43,28 +56,46 @@ impl Reduction {
 
     /// The scores. A row gets the same bits alone as in a batch.
     pub fn transform(&self, data: &dyn Rows) -> Result<Matrix> {
+        self.transform_observed(data, &Unobserved)
+    }
+
+    pub(crate) fn transform_observed(
+        &self,
+        data: &dyn Rows,
+        observer: &dyn Observer,
+    ) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
         check_rows(data, 0)?;
         let scaled = |value: f64| ((value / self.unit) as f32).clamp(-LIMIT, LIMIT);
         with_metric(data, self.metric, |data| match &self.pca {
-            Some(pca) => Ok(pca.transform(data)?.map(|score| scaled(score.into()))),
-            None => Ok(parallel::fill_rows((data.rows(), data.columns()), 1024, |block, out| {
+            Some(pca) => {
+                let mut scores = pca.transform_observed(data, observer)?;
+                scores.values_mut().iter_mut().for_each(|score| *score = scaled((*score).into()));
+                Ok(scores)
+            }
+            None => observer.fill_rows((data.rows(), data.columns()), 1024, |block, out| {
                 for (row, out) in block.zip(out.chunks_mut(data.columns())) {
                     data.read_row(row, out);
                     out.iter_mut()
                         .zip(&self.mean)
                         .for_each(|(value, mean)| *value = scaled(f64::from(*value) - mean));
                 }
-            })),
+            }),
         })
     }
 
     /// The squared length of what the projection took from each row, in the scores' units.
-    pub(crate) fn residuals(&self, data: &dyn Rows, scores: &Matrix) -> Result<Vec<f64>> {
+    pub(crate) fn residuals(
+        &self,
+        data: &dyn Rows,
+        scores: &Matrix,
+        observer: &dyn Observer,
+    ) -> Result<Vec<f64>> {
         if self.pca.is_none() {
             return Ok(vec![0.0; data.rows()]);
         }
-        let radii = with_metric(data, self.metric, |data| Ok(squared_radii(data, &self.mean)))?;
+        let radii =
+            with_metric(data, self.metric, |data| squared_radii(data, &self.mean, observer))?;
         let kept = parallel::map_rows(scores, |row| {
             vectorized(
                 #[inline(always)]
@@ -79,8 +110,8 @@ impl Reduction {
     }
 }
 
-fn squared_radii(data: &dyn Rows, mean: &[f64]) -> Vec<f64> {
-    parallel::map_rows(data, |row| {
+fn squared_radii(data: &dyn Rows, mean: &[f64], observer: &dyn Observer) -> Result<Vec<f64>> {
+    observer.map_rows(data, |row| {
         vectorized(
             #[inline(always)]
             || squared_distance(mean, row),

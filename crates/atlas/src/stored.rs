@@ -1,18 +1,17 @@
 //! The saved form of an atlas, kept apart so that the layout in memory is free to change.
 
-use lish::{Clustering, Gas, Histogram, HistogramGraph};
+use cluster::Clustering;
+use lish::{Gas, Histogram, HistogramGraph};
 use numeric::{Matrix, Metric, Pca, Prototypes, Result, Rows, check_finite};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{ensure, invalid};
 use crate::{Archive, Atlas, AtlasParams, Quality, Reduction};
 
-const QUALITIES: [(&str, Quality); 3] =
-    [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("best", Quality::Best)];
-
 #[derive(Serialize, Deserialize)]
 struct Settings {
-    quality: String,
+    #[serde(with = "numeric::by_name")]
+    quality: Quality,
     metric: Metric,
     clusters: Option<usize>,
     components: usize,
@@ -40,10 +39,8 @@ impl Atlas {
     /// Adds the whole atlas, with the state of its training, to an archive.
     pub fn save(&self, archive: &mut Archive) {
         let Self { params, reduction, graph, clustering, .. } = self;
-        let quality =
-            QUALITIES.iter().find(|known| known.1 == params.quality).map_or("", |known| known.0);
         let settings = Settings {
-            quality: quality.to_owned(),
+            quality: params.quality,
             metric: params.metric,
             clusters: params.clusters,
             components: params.resolved_components(),
@@ -84,13 +81,24 @@ impl Atlas {
     }
 
     /// Reads what [`save`](Self::save) wrote, in this release or any earlier one, and checks it.
+    ///
+    /// A model of the `gasmap` command or library may scale its rows before its atlas sees them. Such
+    /// a one is refused here, since the atlas alone would answer wrongly: use `gasmap::Model::load`.
     pub fn load(archive: &Archive) -> Result<Self> {
+        let problem = "its rows are scaled before they reach the atlas; open it with `gasmap::Model::load`, \
+            or with `Atlas::load_for_prepared_rows` if you scale them yourself";
+        ensure(!prepares_rows(archive)?, problem)?;
+        Self::load_for_prepared_rows(archive)
+    }
+
+    /// Like [`load`](Self::load), for a caller who takes any steps under `input.*` in the archive
+    /// before giving rows to the atlas.
+    pub fn load_for_prepared_rows(archive: &Archive) -> Result<Self> {
         let settings: Settings = archive.settings("atlas")?;
         let gas: Gas<Histogram> = serde_json::from_slice(&archive.vector("training.gas")?)
             .map_err(|error| invalid(format!("in its training state: {error}")))?;
-        let quality = QUALITIES.iter().find(|known| known.0 == settings.quality);
         let params = AtlasParams {
-            quality: quality.ok_or_else(|| invalid("its quality is unknown"))?.1,
+            quality: settings.quality,
             metric: settings.metric,
             clusters: settings.clusters,
             components: Some(settings.components),
@@ -151,6 +159,20 @@ impl Atlas {
             unit_positions,
         })
     }
+}
+
+/// Whether the archive has steps that change a row before the atlas sees it.
+fn prepares_rows(archive: &Archive) -> Result<bool> {
+    if !archive.contains("input") || !archive.contains("input.unit") {
+        return Ok(false);
+    }
+    let mut changes = archive.settings::<serde_json::Value>("input")?["metric"] == "cosine";
+    for (name, neutral) in
+        [("input.center", 0.0), ("input.spread", 1.0), ("input.origin", 0.0), ("input.unit", 1.0)]
+    {
+        changes |= archive.vector::<f64>(name)?.iter().any(|&value| value != neutral);
+    }
+    Ok(changes)
 }
 
 fn load_reduction(archive: &Archive, settings: &Settings) -> Result<Reduction> {

@@ -1,5 +1,7 @@
 //! Polak-Ribière conjugate gradients, with a line search by parabolas.
 
+use numeric::Result;
+
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
@@ -10,9 +12,9 @@ pub(crate) fn minimize(
     point: &mut Vec<f64>,
     steps: usize,
     step_size: &mut f64,
-    evaluate: impl Fn(&[f64]) -> (f64, Vec<f64>),
-) -> f64 {
-    let (mut cost, mut gradient) = evaluate(point);
+    evaluate: impl Fn(&[f64]) -> Result<(f64, Vec<f64>)>,
+) -> Result<f64> {
+    let (mut cost, mut gradient) = evaluate(point)?;
     let mut direction: Vec<f64> = gradient.iter().map(|value| -value).collect();
     for _ in 0..steps {
         let slope = dot(&gradient, &direction);
@@ -27,7 +29,7 @@ pub(crate) fn minimize(
                 .zip(&direction)
                 .map(|(value, direction)| value + size * direction)
                 .collect();
-            let (trial_cost, trial_gradient) = evaluate(&trial);
+            let (trial_cost, trial_gradient) = evaluate(&trial)?;
             // The parabola through the start and the trial has its lowest point here.
             let curvature = trial_cost - cost - slope * size;
             let best = if curvature > 0.0 {
@@ -54,5 +56,5 @@ pub(crate) fn minimize(
             .zip(&gradient)
             .for_each(|(direction, gradient)| *direction = memory * *direction - gradient);
     }
-    cost
+    Ok(cost)
 }

@@ -1,5 +1,5 @@
 use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Matrix, Pca, Result, Rows, check_rows, parallel, require};
+use numeric::{Matrix, Observer, Pca, Result, Rows, Unobserved, check_rows, require};
 
 use crate::conjugate_gradients::minimize;
 use crate::nerv_cost::{Cost, soften};
@@ -57,10 +57,19 @@ impl Nerv {
     /// Starts from PCA, and shrinks the neighbourhoods from the data's radius to their final
     /// widths while it descends. Nothing is random.
     pub fn fit(data: &dyn Rows, params: &NervParams) -> Result<Self> {
+        Self::fit_observed(data, params, &Unobserved)
+    }
+
+    /// Like [`fit`](Self::fit), under an observer that can cancel it.
+    pub fn fit_observed(
+        data: &dyn Rows,
+        params: &NervParams,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         params.validate(data.rows())?;
         check_rows(data, 2)?;
         let (rows, values) = (data.rows(), data.to_matrix().map(f64::from));
-        let mut distances = parallel::fill_rows((rows, rows), 1, |own, out| {
+        let mut distances = observer.fill_rows((rows, rows), 1, |own, out| {
             vectorized(
                 #[inline(always)]
                 || {
@@ -69,16 +78,16 @@ impl Nerv {
                     }
                 },
             );
-        });
+        })?;
         let mean = distances.values().iter().map(|square| square.sqrt()).sum::<f64>()
             / (rows * (rows - 1)) as f64;
         let unit = if mean > 0.0 { mean } else { 1.0 };
         distances.values_mut().iter_mut().for_each(|square| *square /= unit * unit);
 
         let entropy = libm::log(params.neighbors as f64);
-        let final_widths = parallel::map_blocks(rows, 1, |own| {
+        let final_widths = observer.map_blocks(rows, 1, |own| {
             width_for_entropy(distances.row(own.start), own.start, entropy)
-        });
+        })?;
         let first_width = distances.values().iter().copied().fold(0.0, f64::max) / 4.0;
         let mut positions =
             Pca::fit(data, 2)?.transform(data)?.map(|score| f64::from(score) / unit).into_values();
@@ -91,8 +100,8 @@ impl Nerv {
             let objective = Cost::new(&distances, widths.collect(), params.recall_weight);
             let steps = if round == ROUNDS { params.steps } else { STEPS_PER_ROUND };
             cost = minimize(&mut positions, steps, &mut step_size, |positions| {
-                objective.evaluate(positions)
-            });
+                observer.check().map(|()| objective.evaluate(positions))
+            })?;
         }
         Ok(Self { positions: Matrix::new(positions, rows, 2)?, cost })
     }

@@ -1,4 +1,6 @@
-use numeric::{Matrix, Metric, Pca, Prototypes, Result, Rows, check_rows, require};
+use numeric::{
+    Matrix, Metric, Observer, Pca, Prototypes, Result, Rows, Unobserved, check_rows, require,
+};
 
 const MAX_SIDE: usize = 512;
 
@@ -53,6 +55,15 @@ impl Som {
     /// In each epoch every unit becomes the mean of all rows, each weighted by how near on the
     /// grid its own unit is. Nothing is random.
     pub fn fit(data: &dyn Rows, params: &SomParams) -> Result<Self> {
+        Self::fit_observed(data, params, &Unobserved)
+    }
+
+    /// Like [`fit`](Self::fit), under an observer that can cancel it.
+    pub fn fit_observed(
+        data: &dyn Rows,
+        params: &SomParams,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         params.validate()?;
         check_rows(data, 1)?;
         let ([width, height], columns) = (params.size, data.columns());
@@ -62,8 +73,10 @@ impl Som {
         for epoch in 1..=params.epochs {
             // The last column counts the rows.
             let mut sums = Matrix::zeros(width * height, columns + 1);
-            for (row, found) in
-                Prototypes::new(&weights, Metric::Euclidean)?.nearest(data)?.iter().enumerate()
+            for (row, found) in Prototypes::new(&weights, Metric::Euclidean)?
+                .nearest_observed(data, observer)?
+                .iter()
+                .enumerate()
             {
                 data.read_row(row, &mut values);
                 sums.row_mut(found.winner)

@@ -29,7 +29,7 @@ impl Labels {
     /// Numbers the distinct texts.
     pub fn from_texts(texts: impl IntoIterator<Item = impl ToString>) -> Self {
         let texts: Vec<String> =
-            texts.into_iter().map(|text| crate::ids::key(&text.to_string()).into_owned()).collect();
+            texts.into_iter().map(|text| crate::key::key(&text.to_string()).into_owned()).collect();
         let distinct: BTreeSet<(usize, &String)> =
             texts.iter().map(|text| (text.len(), text)).collect();
         let sorted = Vec::from_iter(distinct);

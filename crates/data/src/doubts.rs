@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::quoted;
-use crate::ids::key;
+use crate::key::key;
 use crate::{Note, Source};
 
 /// With fewer rows, a column may count them or add up by chance.

@@ -1,6 +1,8 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use numeric::{ErrorKind, Message};
+
 /// The result of reading data.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -8,10 +10,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub struct Error {
+    /// What went wrong.
+    pub kind: ErrorKind,
     /// The file.
     pub path: PathBuf,
     /// The line, from 1, where there is one.
     pub line: Option<u64>,
+    /// The row and the column of one value, where there is one.
+    cell: Option<Box<(Option<usize>, String)>>,
     /// The cause, which may quote the file.
     pub problem: String,
     /// What to do, if that is known. It quotes nothing, and names options as `` `label_column` ``.
@@ -21,29 +27,76 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(path: &Path, problem: impl Display, remedy: &str) -> Self {
         let (problem, remedy) = (problem.to_string(), remedy.to_owned());
-        Self { path: path.to_owned(), line: None, problem, remedy }
+        Self {
+            kind: ErrorKind::BadInput,
+            path: path.to_owned(),
+            line: None,
+            cell: None,
+            problem,
+            remedy,
+        }
+    }
+
+    /// The row, from 0, where the fault is one value's and the row is known.
+    pub fn row(&self) -> Option<usize> {
+        self.cell.as_ref()?.0
+    }
+
+    /// The name of the column, where the fault is in one.
+    pub fn column(&self) -> Option<&str> {
+        Some(&self.cell.as_ref()?.1)
+    }
+
+    /// The whole text, with the options that it names kept apart.
+    pub fn message(&self) -> Message {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let text = format_args!("{}{line}: {}", self.path.display(), self.problem);
+        Message::plain(text).with_remedy(&self.remedy)
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(crate) fn on_line(self, line: Option<u64>) -> Self {
+        Self { line, ..self }
+    }
+
+    pub(crate) fn in_column(self, name: &str) -> Self {
+        Self { cell: Some(Box::new((None, name.to_owned()))), ..self }
+    }
+
+    pub(crate) fn in_cell(self, row: usize, column: &str) -> Self {
+        Self { cell: Some(Box::new((Some(row), column.to_owned()))), ..self }
+    }
+
+    pub(crate) fn of_method(path: &Path, error: &numeric::Error) -> Self {
+        Self::new(path, error, "").of_kind(error.kind())
     }
 
     pub(crate) fn at(path: &Path, line: u64, problem: impl Display, remedy: &str) -> Self {
-        Self { line: Some(line), ..Self::new(path, problem, remedy) }
+        Self::new(path, problem, remedy).on_line(Some(line))
     }
 
     pub(crate) fn io(path: &Path, error: std::io::Error) -> Self {
         use std::io::ErrorKind::{InvalidData, InvalidInput, NotFound, UnexpectedEof};
+        // A reader within the stream has stopped it.
+        let error = match error.downcast::<Self>() {
+            Ok(own) => return own,
+            Err(error) => error,
+        };
         let remedy = match error.kind() {
             NotFound => "check the path",
             InvalidData | InvalidInput | UnexpectedEof => "the file is damaged, so get it again",
             _ => "",
         };
-        Self::new(path, format!("cannot be read: {error}"), remedy)
+        Self::new(path, format!("cannot be read: {error}"), remedy).of_kind(ErrorKind::Unreadable)
     }
 }
 
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        let pause = if self.remedy.is_empty() { "" } else { "; " };
-        write!(out, "{}{line}: {}{pause}{}", self.path.display(), self.problem, self.remedy)
+        self.message().fmt(out)
     }
 }
 
@@ -58,6 +111,11 @@ pub struct Note {
 }
 
 impl Note {
+    /// The whole text, with the options that it names kept apart.
+    pub fn message(&self) -> Message {
+        Message::plain(&self.text).with_remedy(self.remedy.as_deref().unwrap_or_default())
+    }
+
     pub(crate) fn info(text: impl Display) -> Self {
         Self { text: text.to_string(), remedy: None }
     }

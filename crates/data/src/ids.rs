@@ -4,15 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::error::quoted;
+use crate::key::key;
 use crate::{Error, Result, Source, TextColumn};
-
-/// What two texts must share to be the same id or label. macOS stores accents decomposed.
-pub(crate) fn key(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.trim().into() } else { text.trim().nfc().collect::<String>().into() }
-}
 
 /// Each id's row, or the first id that is there twice.
 fn index<'a>(ids: impl Iterator<Item = Cow<'a, str>>) -> Result<HashMap<String, usize>, String> {

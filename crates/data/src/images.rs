@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
-use numeric::{Matrix, parallel};
+use image::DynamicImage;
+use numeric::{Matrix, Observer, Unobserved};
 
 use crate::error::{preview, quoted};
-use crate::ids::key;
-use crate::values::reserve;
+use crate::key::key;
+use crate::memory::reserve;
 use crate::{Error, Note, Pictures, Result, Source, TextColumn};
 
 /// A picture's values are its RGB pixels at this width and height. Saved models rely on it.
@@ -16,7 +16,6 @@ const VALUES_SIDE: usize = 24;
 const COLUMNS: usize = 3 * VALUES_SIDE * VALUES_SIDE;
 /// Thumbnails together are about this many pixels wide and high.
 const THUMBNAILS_SIDE: f64 = 4096.0;
-const MAX_PIXELS: u64 = 120_000_000;
 const NO_PICTURE: u8 = 225;
 
 struct File {
@@ -67,24 +66,10 @@ fn list(folder: &Path) -> Result<(Vec<File>, Option<Note>)> {
     Ok((files, (!others.is_empty()).then_some(note)))
 }
 
-/// Upright, with what is transparent on white.
+/// With what is transparent on white.
 struct Decoded(image::RgbaImage);
 
 impl Decoded {
-    fn open(path: &Path) -> ImageResult<Self> {
-        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-        let (width, height) = decoder.dimensions();
-        if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            let problem =
-                format!("it has {width} by {height} pixels, and the limit is {MAX_PIXELS}");
-            return Err(std::io::Error::other(problem).into());
-        }
-        let orientation = decoder.orientation()?;
-        let mut picture = DynamicImage::from_decoder(decoder)?;
-        picture.apply_orientation(orientation);
-        Ok(Self(picture.into_rgba8()))
-    }
-
     /// The mean colours of `side` by `side` boxes over the whole picture, or over its middle square.
     /// The values must not change with the resampling of some library's release.
     fn boxes(&self, side: usize, square: bool) -> Vec<u8> {
@@ -111,18 +96,26 @@ impl Decoded {
 }
 
 /// Thumbnails of the files, and the warnings. `keep` is handed each one's values, or `None`.
-fn decode(files: &[Option<&File>], mut keep: impl FnMut(Option<Vec<u8>>)) -> (Pictures, Vec<Note>) {
+fn decode(
+    files: &[Option<&File>],
+    folder: &Path,
+    observer: &dyn Observer,
+    mut keep: impl FnMut(Option<Vec<u8>>),
+) -> Result<(Pictures, Vec<Note>)> {
     let side = ((THUMBNAILS_SIDE / (files.len() as f64).sqrt()) as usize).clamp(8, 96);
     let (mut pixels, mut notes) = (Vec::new(), Vec::new());
-    for batch in files.chunks(1024) {
-        let decoded = parallel::map_blocks(batch.len(), 1, |index| {
-            let picture = batch[index.start].map(|file| Decoded::open(&file.path));
-            picture.map(|picture| {
-                picture
-                    .map(|picture| (picture.boxes(VALUES_SIDE, false), picture.boxes(side, true)))
-            })
+    reserve(&mut pixels, 3 * side * side * files.len(), folder)?;
+    let reduce = |picture: DynamicImage| {
+        let picture = Decoded(picture.into_rgba8());
+        (picture.boxes(VALUES_SIDE, false), picture.boxes(side, true))
+    };
+    for batch in files.chunks(256) {
+        let decoded = observer.map_blocks(batch.len(), 1, |index| {
+            batch[index.start].map(|file| crate::decoding::decode(&file.path, reduce)).transpose()
         });
+        let decoded = decoded.map_err(|error| Error::of_method(folder, &error))?;
         for (file, outcome) in batch.iter().zip(decoded) {
+            let outcome = outcome?;
             if let (Some(file), Some(Err(error))) = (file, &outcome) {
                 let text = format!(
                     "the picture {:?} cannot be read ({})",
@@ -136,22 +129,22 @@ fn decode(files: &[Option<&File>], mut keep: impl FnMut(Option<Vec<u8>>)) -> (Pi
             keep(values);
         }
     }
-    (Pictures::new([side; 2], 3, pixels), notes)
+    Ok((Pictures::new([side; 2], 3, pixels), notes))
 }
 
 /// A row for each picture, with its path as id and its subfolder as label.
-pub(crate) fn read_folder(folder: &Path) -> Result<Source> {
+pub(crate) fn read_folder(folder: &Path, observer: &dyn Observer) -> Result<Source> {
     let (files, others) = list(folder)?;
     let (mut values, mut unreadable) = (Vec::new(), Vec::new());
     reserve(&mut values, files.len() * COLUMNS, folder)?;
     let (pictures, notes) =
-        decode(&Vec::from_iter(files.iter().map(Some)), |pixels| match pixels {
+        decode(&Vec::from_iter(files.iter().map(Some)), folder, observer, |pixels| match pixels {
             Some(pixels) => values.extend(pixels.iter().map(|&pixel| f32::from(pixel) / 255.0)),
             None => {
                 unreadable.push(values.len() / COLUMNS);
                 values.extend([f32::NAN; COLUMNS]);
             }
-        });
+        })?;
     if unreadable.len() == files.len() {
         let problem = format!("none of its {} pictures is whole: {}", files.len(), notes[0].text);
         return Err(Error::new(folder, problem, "get them again"));
@@ -178,6 +171,11 @@ impl Source {
     /// Gives each row the picture that its id names: by path within the folder or by file name,
     /// with or without the extension.
     pub fn read_pictures(&mut self, folder: &Path) -> Result<()> {
+        self.read_pictures_observed(folder, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn read_pictures_observed(&mut self, folder: &Path, observer: &dyn Observer) -> Result<()> {
         let (files, _) = list(folder)?;
         let spellings: [fn(&str) -> &str; 4] = [|name| name, stem, base, |name| stem(base(name))];
         let indices = spellings.map(|spell| {
@@ -217,7 +215,7 @@ impl Source {
                 remedy,
             ));
         }
-        let (pictures, notes) = decode(&chosen, drop);
+        let (pictures, notes) = decode(&chosen, folder, observer, drop)?;
         self.notes.extend(
             (!lacking.is_empty())
                 .then(|| Note::warning(format!("ids with no picture: {ids}"), remedy)),

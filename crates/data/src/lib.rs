@@ -13,35 +13,41 @@
 //! ```
 
 mod arrays;
+mod bytes;
+mod content;
 mod dataset;
+mod decoding;
 mod doubts;
 mod error;
 mod formulas;
 mod generators;
 mod ids;
 mod images;
+mod key;
+mod limits;
 mod lists;
 mod mask;
+#[doc(hidden)]
+pub mod memory;
 pub mod mnist;
 mod options;
 mod pictures;
 mod positions;
-mod preprocessing;
+mod preparing;
 mod reading;
-mod scaling;
 mod source;
 mod table;
-mod values;
 
 pub use dataset::{Dataset, Labels};
 pub use error::{Error, Note, Result};
 pub use formulas::spreadsheet_safe;
 pub use generators::Generator;
+#[doc(hidden)]
+pub use limits::beyond_limits;
 pub use mask::read_mask;
+pub use numeric::{ErrorKind, Message};
 pub use options::{DecimalMark, ReadOptions};
 pub use pictures::Pictures;
 pub use positions::Positions;
-pub use preprocessing::{PrepareParams, Prepared, Preprocessing};
-pub use scaling::Scale;
+pub use preprocess::{PrepareParams, Prepared, Preprocessing, Scale, Values};
 pub use source::{Source, TextColumn};
-pub use values::Values;

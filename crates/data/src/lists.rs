@@ -2,11 +2,17 @@
 
 use std::path::Path;
 
+use numeric::{Observer, Unobserved};
+
+use crate::bytes::Bytes;
+use crate::content::Content;
 use crate::error::quoted;
 use crate::formulas::unguarded;
-use crate::reading::Content;
 use crate::table::{Record, Text, delimiter, is_id_name, is_label_name};
 use crate::{Error, Note, ReadOptions, Result, Source, TextColumn};
+
+/// What an entry takes, with its copies while it is joined.
+const BYTES_PER_TEXT: usize = 200;
 
 /// A file's texts, and the ids that they belong to if it has any.
 struct List {
@@ -19,11 +25,18 @@ fn column(records: &[Record], index: usize) -> Vec<String> {
 }
 
 /// `rows` is the count that is expected, which tells whether a plain list has a heading.
-fn read(path: &Path, name: &str, rows: usize, options: &ReadOptions) -> Result<List> {
-    let text = match Content::open(path)? {
+fn read(
+    path: &Path,
+    name: &str,
+    rows: usize,
+    options: &ReadOptions,
+    observer: &dyn Observer,
+) -> Result<List> {
+    let text = match Content::new(Bytes::open(path, observer)?, path)? {
         Content::Text(bytes) => Text::new(bytes, path, &options.for_companion())?,
         Content::List(cells) => return Ok(List { ids: None, texts: TextColumn::new(name, cells) }),
         Content::Array(array) if array.values.columns() == 1 => {
+            crate::memory::require(BYTES_PER_TEXT * array.values.rows(), path)?;
             let cells = (0..array.values.rows()).map(|row| array.values.get(row, 0));
             let cells =
                 cells.map(|value| if value.is_nan() { String::new() } else { value.to_string() });
@@ -36,6 +49,7 @@ fn read(path: &Path, name: &str, rows: usize, options: &ReadOptions) -> Result<L
     };
     let delimiter = delimiter::find(&text, false);
     let records = text.records(delimiter, path).take(usize::MAX)?;
+    crate::memory::require(BYTES_PER_TEXT * records.len(), path)?;
     let first = records
         .first()
         .ok_or_else(|| Error::new(path, "it is empty", "give a line for each row"))?;
@@ -77,7 +91,17 @@ fn read(path: &Path, name: &str, rows: usize, options: &ReadOptions) -> Result<L
 impl Source {
     /// Takes the ids from a list with an entry for each row, in order.
     pub fn read_ids(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
-        let ids = read(path, "id", self.len, options)?.texts;
+        self.read_ids_observed(path, options, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn read_ids_observed(
+        &mut self,
+        path: &Path,
+        options: &ReadOptions,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let ids = read(path, "id", self.len, options, observer)?.texts;
         self.join(None, ids.cells.len(), path)?;
         self.texts.extend(self.ids.replace(ids).filter(|old| !old.name.is_empty()));
         Ok(())
@@ -86,7 +110,17 @@ impl Source {
     /// Takes the labels from a list in the rows' order, or from a table of ids and labels. Text,
     /// `.npy` and IDX all serve. The input's own labels, if any, are then carried as text.
     pub fn read_labels(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
-        let List { ids, texts } = read(path, "label", self.len, options)?;
+        self.read_labels_observed(path, options, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn read_labels_observed(
+        &mut self,
+        path: &Path,
+        options: &ReadOptions,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let List { ids, texts } = read(path, "label", self.len, options, observer)?;
         let others = self.join(ids.as_ref(), texts.cells.len(), path)?;
         if let Some(first) = others.iter().position(Option::is_none) {
             let (count, id) =

@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use numeric::Matrix;
+use numeric::{Matrix, Unobserved};
 use sha2::{Digest, Sha256};
 
 use crate::arrays::Array;
-use crate::reading::{Content, unpacked};
-use crate::values::Stored;
+use crate::bytes::Bytes;
+use crate::content::Content;
 use crate::{Dataset, Error, Labels, Result};
 
 /// The four files, without `.gz`, and the SHA-256 of their unpacked bytes.
@@ -25,12 +25,18 @@ const TEST_LABELS: &[u8] = include_bytes!("../mnist/t10k-labels-idx1-ubyte.gz");
 /// Far more than any of the four files has.
 const MAX_UNPACKED_BYTES: u64 = 1 << 28;
 
-/// A file's path and content.
-type File = (PathBuf, Content<'static>);
+/// A file's path, and its array if it holds one.
+type File = (PathBuf, Option<Array>);
+
+fn file(bytes: Bytes<'_>, path: &Path) -> Result<File> {
+    let array =
+        if let Content::Array(array) = Content::new(bytes, path)? { Some(array) } else { None };
+    Ok((path.to_owned(), array))
+}
 
 /// The 10,000 test digits, which are built in.
 pub fn test_set() -> Dataset {
-    let file = |bytes| Ok((PathBuf::new(), Content::new(bytes, Path::new(""))?));
+    let file = |bytes| file(Bytes::new(bytes, Path::new(""), &Unobserved)?, Path::new(""));
     let read = || assemble(vec![(file(TEST_IMAGES)?, file(TEST_LABELS)?)]);
     read().expect("the embedded files are valid")
 }
@@ -49,7 +55,8 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 /// Unpacks the bytes of the file at `path`, and checks them against a SHA-256 in hex.
 pub fn verify(path: &Path, bytes: &[u8], sha256: &str) -> Result<Vec<u8>> {
     let mut plain = Vec::new();
-    let read = unpacked(bytes, path)?.1.take(MAX_UNPACKED_BYTES).read_to_end(&mut plain);
+    let read =
+        Bytes::new(bytes, path, &Unobserved)?.all.take(MAX_UNPACKED_BYTES).read_to_end(&mut plain);
     read.map_err(|error| Error::io(path, error))?;
     let found = hex::encode(Sha256::digest(&plain));
     if found != sha256 {
@@ -75,8 +82,8 @@ pub fn full_set(folder: &Path) -> Result<Dataset> {
         };
         let path = find(folder, name).ok_or_else(missing)?;
         let bytes = std::fs::read(&path).map_err(|error| Error::io(&path, error))?;
-        let content = Content::new(std::io::Cursor::new(verify(&path, &bytes, sha256)?), &path)?;
-        Ok((path, content))
+        let plain = std::io::Cursor::new(verify(&path, &bytes, sha256)?);
+        file(Bytes::new(plain, &path, &Unobserved)?, &path)
     };
     assemble(vec![(file(0)?, file(1)?), (file(2)?, file(3)?)])
 }
@@ -84,7 +91,7 @@ pub fn full_set(folder: &Path) -> Result<Dataset> {
 /// Any images and labels stored under MNIST's file names, plain or gzipped: the training pair,
 /// the test pair, or both in that order.
 pub fn read_folder(folder: &Path) -> Result<Dataset> {
-    let file = |path: PathBuf| Content::open(&path).map(|content| (path, content));
+    let file = |path: PathBuf| file(Bytes::open(&path, &Unobserved)?, &path);
     let mut pairs = Vec::new();
     for [(images, _), (labels, _)] in FILES.as_chunks::<2>().0 {
         match (find(folder, images), find(folder, labels)) {
@@ -107,8 +114,8 @@ pub fn read_folder(folder: &Path) -> Result<Dataset> {
 }
 
 fn array((path, content): File, axes: usize) -> Result<(PathBuf, Vec<usize>, Vec<f32>)> {
-    if let Content::Array(Array { shape, values }) = content
-        && let (Stored::Narrow(values), true) = (values.0, shape.len() == axes)
+    if let Some(Array { shape, values }) = content
+        && let (Some(values), true) = (values.into_narrow(), shape.len() == axes)
     {
         return Ok((path, shape, values.into_values()));
     }
@@ -131,7 +138,7 @@ fn assemble(pairs: Vec<(File, File)>) -> Result<Dataset> {
         if values.is_empty() {
             values = pixels;
         } else {
-            values.reserve_exact(pixels.len());
+            crate::memory::reserve(&mut values, pixels.len(), &image_path)?;
             values.extend(pixels);
         }
         classes.extend(labels);

@@ -7,6 +7,12 @@ pub enum DecimalMark {
     Comma,
 }
 
+impl numeric::Choice for DecimalMark {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("point", Self::Point), ("comma", Self::Comma)]
+    }
+}
+
 /// How to read a file. What is left at its default is worked out from the file, and where that
 /// would be a guess, the error names the option.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,4 +1,7 @@
-use crate::Values;
+use numeric::parallel;
+use preprocess::Values;
+
+const BLOCK: usize = 1024;
 
 /// A small picture of the same size for each row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,20 +18,39 @@ impl Pictures {
 
     /// Shows the least of all values as black, and the greatest as white.
     pub(crate) fn from_values(values: &Values, size: [usize; 2], channels: usize) -> Self {
-        let (mut lows, mut highs) =
-            (vec![f64::INFINITY; values.columns()], vec![f64::NEG_INFINITY; values.columns()]);
-        values.for_each_row(|_, row| {
-            for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(row) {
-                *low = if value < *low { value } else { *low };
-                *high = if value > *high { value } else { *high };
+        let rows = |block: std::ops::Range<usize>, visit: &mut dyn FnMut(&[f64])| {
+            let mut row = vec![0.0; values.columns()];
+            for index in block {
+                values.read_row(index, &mut row);
+                visit(&row);
             }
+        };
+        let ranges = parallel::map_blocks(values.rows(), BLOCK, |block| {
+            let (mut lows, mut highs) =
+                (vec![f64::INFINITY; values.columns()], vec![f64::NEG_INFINITY; values.columns()]);
+            rows(block, &mut |row| {
+                for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(row) {
+                    *low = if value < *low { value } else { *low };
+                    *high = if value > *high { value } else { *high };
+                }
+            });
+            (
+                lows.into_iter().fold(f64::INFINITY, f64::min),
+                highs.into_iter().fold(f64::NEG_INFINITY, f64::max),
+            )
         });
-        let low = lows.into_iter().fold(f64::INFINITY, f64::min);
-        let scale = 255.0 / (highs.into_iter().fold(low, f64::max) - low);
-        let mut pixels = Vec::with_capacity(values.rows() * values.columns());
-        values.for_each_row(|_, row| {
-            pixels.extend(row.iter().map(|value| ((value - low) * scale + 0.5) as u8))
-        });
+        let low = ranges.iter().map(|range| range.0).fold(f64::INFINITY, f64::min);
+        let scale = 255.0 / (ranges.iter().map(|range| range.1).fold(low, f64::max) - low);
+        let pixels =
+            parallel::fill_rows((values.rows(), values.columns().max(1)), BLOCK, |block, out| {
+                let mut lines = out.chunks_mut(values.columns().max(1));
+                rows(block, &mut |row| {
+                    for (out, value) in lines.next().into_iter().flatten().zip(row) {
+                        *out = ((value - low) * scale + 0.5) as u8;
+                    }
+                });
+            });
+        let pixels = pixels.into_values();
         Self { size, channels, pixels }
     }
 

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use numeric::{MAX_MAGNITUDE, Matrix};
+use numeric::{MAX_MAGNITUDE, Matrix, Observer, Unobserved};
 
+use crate::bytes::Bytes;
+use crate::content::Content;
 use crate::error::{preview, quoted};
-use crate::reading::Content;
 use crate::table::Purpose;
 use crate::{Error, ReadOptions, Result, Source, TextColumn};
 
@@ -17,11 +18,24 @@ impl Positions {
     /// Reads the columns `x`, `y` and `z`, or else all numbers but a `cluster`. Of the `options`, which
     /// are the input's, the encoding applies, and the column of ids if this file has it too.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Self::read_observed(path, options, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn read_observed(
+        path: &Path,
+        options: &ReadOptions,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut own = options.for_companion();
         // A number names a column of the input's alone.
         own.id_column = options.id_column.clone().filter(|name| name.parse::<usize>().is_err());
         (own.text_columns, own.optional_names) = (vec!["cluster".to_owned()], true);
-        let source = Content::open(path)?.into_source(path, &own, Purpose::Positions)?;
+        let source = Content::new(Bytes::open(path, observer)?, path)?.into_source(
+            path,
+            &own,
+            Purpose::Positions,
+        )?;
         if source.columns.len() > 3 {
             let names = preview(source.columns.iter().map(|name| quoted(name)));
             let problem = format!("it has {} columns of numbers ({names})", source.columns.len());

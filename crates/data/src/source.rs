@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use crate::error::quoted;
-use crate::values::MAX_VALUE;
+use crate::limits::MAX_VALUE;
 use crate::{Dataset, Error, Labels, Note, Pictures, Result, Scale, Values};
 
 /// A text for each row.
@@ -16,7 +16,8 @@ pub struct TextColumn {
 }
 
 impl TextColumn {
-    pub(crate) fn new(name: impl Into<String>, cells: Vec<String>) -> Self {
+    /// A named column.
+    pub fn new(name: impl Into<String>, cells: Vec<String>) -> Self {
         Self { name: name.into(), cells }
     }
 
@@ -66,7 +67,9 @@ pub struct Source {
 }
 
 impl Source {
-    pub(crate) fn new(path: &Path, values: impl Into<Values>) -> Self {
+    /// Values in memory, under a name. A missing one is NaN.
+    #[doc(hidden)]
+    pub fn new(path: &Path, values: impl Into<Values>) -> Self {
         let values = values.into();
         Self {
             path: path.to_owned(),
@@ -123,16 +126,18 @@ impl Source {
     ) -> Error {
         let id = self.ids.as_ref().map(|ids| format!(" (id {})", quoted(&ids.cells[row])));
         let (id, name) = (id.unwrap_or_default(), quoted(&self.columns[column]));
-        match self.lines.get(row) {
+        let error = match self.lines.get(row) {
             Some(&line) => Error::at(&self.path, line, format!("column {name}{id} {what}"), remedy),
             None => {
                 let place = format!("row {row}, column {column} (both from 0){id}");
                 Error::new(&self.path, format!("{place} {what}"), remedy)
             }
-        }
+        };
+        error.in_cell(row, &self.columns[column])
     }
 
-    pub(crate) fn check_magnitudes(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check_magnitudes(&self) -> Result<()> {
         let Some(&(row, column)) = self.values.find(|value| value.abs() > MAX_VALUE).first() else {
             return Ok(());
         };
@@ -180,7 +185,7 @@ impl Source {
             return Err(Error::new(&self.path, text, remedy));
         }
         let mut dataset = Dataset::new(scale.apply(&self.values));
-        if let Some(column) = crate::scaling::blurred_column(&self.values, &dataset.values) {
+        if let Some(column) = preprocess::blurred_column(&self.values, &dataset.values) {
             let problem = format!(
                 "the values of column {} are too large, or too close together, for 32-bit floats",
                 quoted(&self.columns[column])
@@ -195,10 +200,9 @@ impl Source {
             if let Some(row) = label.cells.iter().position(String::is_empty) {
                 let problem = format!("column {} has no label", quoted(&label.name));
                 let line = self.lines.get(row).copied();
-                return Err(Error {
-                    line,
-                    ..Error::new(&self.path, problem, "fill it or remove the row")
-                });
+                return Err(Error::new(&self.path, problem, "fill it or remove the row")
+                    .on_line(line)
+                    .in_cell(row, &label.name));
             }
             dataset.labels = Some(Labels::from_texts(label.cells));
         }

@@ -1,21 +1,6 @@
 use numeric::{Matrix, MatrixView, Result, Rng, check_finite, check_length, check_width, require};
 
-use crate::{ElmParams, dense};
-
-/// What a neuron computes from the standardised input x, its weights w and its bias b.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Activation {
-    /// w·x + b.
-    Linear,
-    /// 1 / (1 + exp(−w·x − b)).
-    #[default]
-    Sigmoid,
-    /// tanh(w·x + b).
-    Tanh,
-    /// exp(−b²·|x − w|²): w is a centre, and b an inverse width.
-    Rbf,
-}
+use crate::{Activation, ElmParams, dense};
 
 /// Fixed neurons on inputs that are standardised for each column.
 #[derive(Clone, Debug, PartialEq)]

@@ -17,14 +17,16 @@
 
 mod classifier;
 mod dense;
+mod fitting;
 mod hidden;
 mod model;
 mod params;
 mod trainer;
 
 pub use classifier::Classifier;
-pub use hidden::{Activation, HiddenLayer};
-pub use model::{Elm, Selection};
+pub use fitting::Selection;
+pub use hidden::HiddenLayer;
+pub use model::Elm;
 pub use numeric::{Error, Matrix, MatrixView, Result, Rows};
-pub use params::ElmParams;
+pub use params::{Activation, ElmParams};
 pub use trainer::Trainer;

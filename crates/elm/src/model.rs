@@ -1,11 +1,9 @@
 use std::ops::Range;
 
-use numeric::{
-    Matrix, MatrixView, Result, Rows, check_length, check_rows, check_width, parallel, require,
-};
+use numeric::{Matrix, MatrixView, Result, Rows, check_length, check_rows, check_width, parallel};
 
-use crate::trainer::{BLOCK, widen};
-use crate::{ElmParams, HiddenLayer, Trainer, dense};
+use crate::dense::{BLOCK, widen};
+use crate::{HiddenLayer, dense};
 
 /// A row with a leverage above 1 minus this is fitted by itself alone, so nothing predicts it.
 const FULL_LEVERAGE: f64 = 1e-7;
@@ -19,50 +17,7 @@ pub struct Elm {
     pub(crate) whitening: Matrix<f64>,
 }
 
-/// The outcome of [`Elm::fit_best`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Selection {
-    /// The machine with the least leave-one-out error.
-    pub best: Elm,
-    /// That error for each candidate, in the order given.
-    pub errors: Vec<f64>,
-}
-
 impl Elm {
-    /// Draws a hidden layer and fits the targets, which have a row for each input.
-    pub fn fit(
-        inputs: MatrixView<'_, f64>,
-        targets: &dyn Rows,
-        params: &ElmParams,
-    ) -> Result<Self> {
-        let mut trainer = Trainer::new(HiddenLayer::random(inputs, params)?, targets.columns());
-        trainer.add(inputs, targets)?;
-        trainer.solve(params.ridge)
-    }
-
-    /// Fits each count of neurons in `candidates`, and keeps the first with the least
-    /// [`leave_one_out_error`](Self::leave_one_out_error).
-    pub fn fit_best(
-        inputs: MatrixView<'_, f64>,
-        targets: &dyn Rows,
-        params: &ElmParams,
-        candidates: &[usize],
-    ) -> Result<Selection> {
-        require(!candidates.is_empty(), "candidates", "at least one count of neurons", "empty")?;
-        let mut best = None;
-        let mut errors = Vec::new();
-        for &neurons in candidates {
-            let elm = Self::fit(inputs, targets, &ElmParams { neurons, ..params.clone() })?;
-            let error = elm.leave_one_out_error(inputs, targets)?;
-            if errors.iter().all(|&other| error < other) {
-                best = Some(elm);
-            }
-            errors.push(error);
-        }
-        Ok(Selection { best: best.expect("the first candidate leads at first"), errors })
-    }
-
     /// The hidden layer.
     pub fn hidden(&self) -> &HiddenLayer {
         &self.hidden

@@ -1,8 +1,32 @@
 use numeric::{Result, require};
 
-use crate::Activation;
-
 const MAX_NEURONS: usize = 20_000;
+
+/// What a neuron computes from the standardised input x, its weights w and its bias b.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activation {
+    /// w·x + b.
+    Linear,
+    /// 1 / (1 + exp(−w·x − b)).
+    #[default]
+    Sigmoid,
+    /// tanh(w·x + b).
+    Tanh,
+    /// exp(−b²·|x − w|²): w is a centre, and b an inverse width.
+    Rbf,
+}
+
+impl numeric::Choice for Activation {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![
+            ("sigmoid", Self::Sigmoid),
+            ("tanh", Self::Tanh),
+            ("rbf", Self::Rbf),
+            ("linear", Self::Linear),
+        ]
+    }
+}
 
 /// The settings of an extreme learning machine.
 #[derive(Clone, Debug, PartialEq)]

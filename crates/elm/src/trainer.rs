@@ -1,12 +1,10 @@
-use std::ops::Range;
-
 use faer::Mat;
-use numeric::{Error, Matrix, MatrixView, Result, Rows, check_length, check_rows, check_width};
+use numeric::{Error, MatrixView, Result, Rows, check_length, check_rows, check_width};
 
+use crate::dense::{BLOCK, widen};
 use crate::params::check_ridge;
 use crate::{Elm, HiddenLayer, dense};
 
-pub(crate) const BLOCK: usize = 1024;
 /// Singular values under this share of the largest are noise, and are dropped.
 const NEGLIGIBLE: f64 = 1e-9;
 
@@ -19,12 +17,6 @@ pub struct Trainer {
     hidden: HiddenLayer,
     triangle: Mat<f64>,
     projected: Mat<f64>,
-}
-
-pub(crate) fn widen(targets: &dyn Rows, block: Range<usize>) -> Matrix<f64> {
-    let mut values = Matrix::zeros(block.len(), targets.columns());
-    block.enumerate().for_each(|(index, row)| targets.read_row(row, values.row_mut(index)));
-    values.map(f64::from)
 }
 
 impl Trainer {

@@ -4,6 +4,7 @@
 //! the rows at points i and j, with u = qᵢ − qⱼ and δ = xⱼ − xᵢ, adds u·δᵀ to B. So it gains
 //! 2·uᵀ·B·δ + |u|²·|δ|², and with Z = X·Bᵀ the first term is 2·u·(zⱼ − zᵢ).
 
+use numeric::indices::inverse;
 use numeric::kernels::{add_scaled, dot, squared_distance, vectorized};
 use numeric::{Factor, Matrix, Rows, parallel};
 
@@ -166,11 +167,4 @@ impl<'a> Arrangement<'a> {
             .for_each(|(value, change)| *value += change);
         self.rows = rows;
     }
-}
-
-/// The inverse of a permutation.
-pub(crate) fn inverse(order: &[usize]) -> Vec<usize> {
-    let mut inverse = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(index, &value)| inverse[value] = index);
-    inverse
 }

@@ -3,11 +3,11 @@
 //! S is convex in the arrangement, so any set of such swaps raises it. A pass cuts the points into
 //! fixed blocks that swap within themselves, which lets blocks run on any number of threads.
 
+use neighbors::kd_tree::{Item, items, longest_axis, split};
 use numeric::kernels::{dot_of_differences, vectorized};
-use numeric::{Matrix, MatrixView, Rng, parallel};
+use numeric::{Matrix, MatrixView, Observer, Result, Rng, parallel};
 
 use crate::arrangement::Arrangement;
-use crate::bisection::{Item, items, longest_axis, split};
 use crate::stopping::Meter;
 
 /// Points in a block, whose rows of Q and Z then stay in the second-level cache.
@@ -21,22 +21,28 @@ const TRIES_PER_POINT: usize = 8;
 pub(crate) struct Tours(Vec<Vec<usize>>);
 
 impl Tours {
-    pub(crate) fn new(points: MatrixView<'_, f64>, seed: u64) -> Self {
-        Self(parallel::map_blocks(TOURS as usize, 1, |tour| {
-            let mut rng = Rng::stream(!seed, tour.start as u64);
-            let mut items = items(points);
-            for axis in 1..points.columns() {
-                let (sin, cos) = libm::sincos(rng.uniform() * std::f64::consts::TAU);
-                for (position, _) in &mut items {
-                    (position[0], position[axis]) = (
-                        cos * position[0] - sin * position[axis],
-                        sin * position[0] + cos * position[axis],
-                    );
+    pub(crate) fn new(
+        points: MatrixView<'_, f64>,
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        observer
+            .map_blocks(TOURS as usize, 1, |tour| {
+                let mut rng = Rng::stream(!seed, tour.start as u64);
+                let mut items = items(points);
+                for axis in 1..points.columns() {
+                    let (sin, cos) = libm::sincos(rng.uniform() * std::f64::consts::TAU);
+                    for (position, _) in &mut items {
+                        (position[0], position[axis]) = (
+                            cos * position[0] - sin * position[axis],
+                            sin * position[0] + cos * position[axis],
+                        );
+                    }
                 }
-            }
-            order(&mut items, &mut rng);
-            items.into_iter().map(|(_, point)| point).collect()
-        }))
+                order(&mut items, &mut rng);
+                items.into_iter().map(|(_, point)| point).collect()
+            })
+            .map(Self)
     }
 
     /// A tour, thinned to every so-manieth point and started again, so that a block spans anything

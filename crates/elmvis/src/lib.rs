@@ -18,23 +18,16 @@
 
 mod arrangement;
 mod batched;
-mod bisection;
 mod greedy;
-mod local;
 mod locator;
 mod model;
 mod params;
-mod points;
-mod spread;
 mod stopping;
 
-pub use bisection::match_by_bisection;
+pub use assign::{Pin, PointSet, RefineParams, match_by_bisection, refine, spread_onto};
 pub use elm::{Activation, HiddenLayer};
-pub use local::{RefineParams, refine};
 pub use locator::Locator;
 pub use model::Elmvis;
-pub use numeric::{Error, Matrix, MatrixView, Result, Rows};
+pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
 pub use params::{ElmvisParams, Objective, Search, Start};
-pub use points::PointSet;
-pub use spread::{Pin, spread_onto};
 pub use stopping::{Progress, Stop};

@@ -1,6 +1,6 @@
 use numeric::kernels::{dot, vectorized};
 use numeric::{
-    Matrix, Result, Rows, check_finite, check_length, check_rows, check_width, parallel,
+    Matrix, Observer, Result, Rows, Unobserved, check_finite, check_length, check_rows, check_width,
 };
 
 use crate::Objective;
@@ -40,6 +40,15 @@ impl Locator {
     /// For each row, the index of the point whose reconstruction fits it best, by angle or by
     /// distance as the objective says. A row gets the same alone as in a batch, on every CPU.
     pub fn best_points(&self, data: &dyn Rows) -> Result<Vec<usize>> {
+        self.best_points_observed(data, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn best_points_observed(
+        &self,
+        data: &dyn Rows,
+        observer: &dyn Observer,
+    ) -> Result<Vec<usize>> {
         check_width(self.coefficients.columns(), data.columns())?;
         check_rows(data, 0)?;
         let times = |matrix: &Matrix<f64>, vector: &[f64]| {
@@ -66,7 +75,7 @@ impl Locator {
         };
         let terms: Vec<(f64, f64)> =
             self.basis.iter_rows().map(squared_length).map(terms).collect();
-        Ok(parallel::map_rows(data, |row| {
+        observer.map_rows(data, |row| {
             let wide: Vec<f64> = row.iter().map(|&value| value.into()).collect();
             let products = times(&self.basis, &times(&self.coefficients, &wide));
             let fits = products
@@ -76,6 +85,6 @@ impl Locator {
             fits.enumerate()
                 .fold((0, f64::NEG_INFINITY), |best, fit| if fit.1 > best.1 { fit } else { best })
                 .0
-        }))
+        })
     }
 }

@@ -1,12 +1,13 @@
 use std::ops::ControlFlow;
 
 use elm::{Elm, HiddenLayer, Trainer};
+use numeric::indices::inverse;
 use numeric::{
-    Matrix, MatrixView, Pca, Result, Rng, Rows, UnitRows, check_finite, check_length, check_rows,
-    require,
+    Matrix, MatrixView, Observer, Pca, Result, Rng, Rows, UnitRows, Unobserved, check_finite,
+    check_length, check_rows, require,
 };
 
-use crate::arrangement::{Arrangement, Problem, inverse};
+use crate::arrangement::{Arrangement, Problem};
 use crate::batched::{self, Tours};
 use crate::stopping::Meter;
 use crate::{
@@ -40,7 +41,20 @@ impl Elmvis {
         points: MatrixView<'_, f64>,
         params: &ElmvisParams,
     ) -> Result<Self> {
-        Self::fit_with(data, points, params, |_| ControlFlow::Continue(()))
+        Self::fit_observed(data, points, params, &Unobserved)
+    }
+
+    /// Like [`fit`](Self::fit), under an observer. A search cannot tell how far it has come.
+    pub fn fit_observed(
+        data: &dyn Rows,
+        points: MatrixView<'_, f64>,
+        params: &ElmvisParams,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        Self::search(data, points, params, observer, &mut |_| match observer.is_cancelled() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        })
     }
 
     /// Like [`fit`](Self::fit), calling `report` at the start of each search and often during it.
@@ -50,6 +64,16 @@ impl Elmvis {
         points: MatrixView<'_, f64>,
         params: &ElmvisParams,
         mut report: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        Self::search(data, points, params, &Unobserved, &mut report)
+    }
+
+    fn search(
+        data: &dyn Rows,
+        points: MatrixView<'_, f64>,
+        params: &ElmvisParams,
+        observer: &dyn Observer,
+        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self> {
         check_rows(data, 1)?;
         params.validate(points.columns())?;
@@ -64,18 +88,19 @@ impl Elmvis {
         let many_rows =
             data.rows() >= MIN_BATCHED_ROWS.max(MIN_ROWS_PER_NEURON * problem.basis.columns());
         let tours = (params.search == Search::Batched && many_rows)
-            .then(|| Tours::new(points, params.seed));
+            .then(|| Tours::new(points, params.seed, observer))
+            .transpose()?;
         let mut best: Option<(Arrangement<'_>, Progress)> = None;
         for restart in 0..=params.restarts {
             let mut rng = Rng::stream(params.seed, 1 + restart as u64);
             let start = if restart == 0 { &params.start } else { &Start::Random };
             let mut arrangement = Arrangement::new(
                 &problem,
-                inverse(&first_assignment(start, data, points, &mut rng)?),
+                inverse(&first_assignment(start, data, points, &mut rng, observer)?),
             );
             let progress = Progress { restart, ..Progress::default() };
             let mut meter =
-                Meter { progress, stop: &params.stop, callback: &mut report, interrupted: false };
+                Meter { progress, stop: &params.stop, callback: report, interrupted: false };
             meter.record(0, 0, arrangement.objective());
             let mut exact_tries = u64::MAX;
             if let Some(tours) = &tours {
@@ -92,6 +117,7 @@ impl Elmvis {
                     &mut meter,
                 );
             }
+            observer.check()?;
             let summary = Progress { objective: arrangement.objective(), ..meter.progress };
             if best.as_ref().is_none_or(|(_, best)| summary.objective > best.objective) {
                 best = Some((arrangement, summary));
@@ -185,6 +211,7 @@ fn first_assignment(
     data: &dyn Rows,
     points: MatrixView<'_, f64>,
     rng: &mut Rng,
+    observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
     let mut in_order: Vec<usize> = (0..points.rows()).collect();
     match start {
@@ -194,8 +221,8 @@ fn first_assignment(
         }
         Start::Pca => {
             // Only the order of the scores matters, and they may exceed the range of a position.
-            let scores = Pca::fit(data, points.columns())?
-                .transform(data)?
+            let scores = Pca::fit_observed(data, points.columns(), observer)?
+                .transform_observed(data, observer)?
                 .map(|score| f64::from(score) / 1024.0);
             match_by_bisection(scores.view(), points)
         }

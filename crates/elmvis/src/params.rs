@@ -16,6 +16,12 @@ pub enum Objective {
     SquaredError,
 }
 
+impl numeric::Choice for Objective {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("cosine", Self::Cosine), ("squared_error", Self::SquaredError)]
+    }
+}
+
 /// How swaps are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,6 +32,12 @@ pub enum Search {
     Batched,
     /// The paper's: draw two points, and swap their rows if the exact gain exceeds the tolerance.
     Greedy,
+}
+
+impl numeric::Choice for Search {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("batched", Self::Batched), ("greedy", Self::Greedy)]
+    }
 }
 
 /// Where the rows begin.
@@ -41,6 +53,12 @@ pub enum Start {
     Positions(Matrix<f64>),
     /// The index of each row's point.
     Assignment(Vec<usize>),
+}
+
+impl numeric::Choice for Start {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("pca", Self::Pca), ("random", Self::Random)]
+    }
 }
 
 /// The settings of ELMVIS+.
@@ -91,7 +109,7 @@ impl Default for ElmvisParams {
 impl ElmvisParams {
     /// Checks every range for a map with `axes` axes, as fitting does.
     pub fn validate(&self, axes: usize) -> Result<()> {
-        crate::bisection::check_axes(axes)?;
+        assign::check_axes(axes)?;
         self.elm(axes, usize::MAX).validate(axes)?;
         require(self.neurons >= axes, "neurons", format_args!("at least {axes}"), self.neurons)?;
         let budget = self.stop.max_tries.or(self.stop.max_updates).is_some();

@@ -31,7 +31,7 @@ mod training;
 
 pub use gas::Gas;
 pub use graph::Edge;
-pub use numeric::{Error, Matrix, MatrixView, Metric, Nearest, Prototypes, Result, Rows};
+pub use numeric::{Error, Matrix, MatrixView, Metric, Nearest, Observer, Prototypes, Result, Rows};
 pub use params::GasParams;
 pub use payload::{Payload, Visit};
 pub use training::Progress;

@@ -1,12 +1,14 @@
 use std::ops::ControlFlow;
 
-use numeric::{Feed, Matrix, Result, Rng, Rows, check_rows};
+use numeric::{Feed, Matrix, Observer, Result, Rng, Rows, check_rows};
 
 use crate::{Gas, GasParams, Payload};
 
 const START_STREAM: u64 = 0;
 const INPUT_STREAM: u64 = 1;
 const STEPS_PER_REPORT: u64 = 1000;
+/// The values of units that are compared in a tenth of a second or so.
+const VALUES_PER_CHECK: u64 = 200_000_000;
 
 /// How far a call of [`Gas::train_with`] has come.
 #[derive(Debug)]
@@ -41,6 +43,21 @@ impl<P: Payload> Gas<P> {
         self.train_with(data, steps, |_| ControlFlow::Continue(()))
     }
 
+    /// Like [`train`](Self::train), under an observer. A cancelled gas can be trained on later.
+    pub fn train_observed(
+        &mut self,
+        data: &dyn Rows,
+        steps: u64,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let values = self.params.max_units.saturating_mul(self.prototypes.columns());
+        let interval = (VALUES_PER_CHECK / values as u64).clamp(1, STEPS_PER_REPORT);
+        self.train_in_runs(data, steps, interval, &mut |progress| {
+            observer.advance(progress.done as f64 / progress.total as f64)
+        })?;
+        observer.check()
+    }
+
     /// Like [`train`](Self::train), calling `report` after every 1,000 steps and after the last.
     /// If it breaks, training ends there, and can go on later.
     pub fn train_with(
@@ -48,6 +65,16 @@ impl<P: Payload> Gas<P> {
         data: &dyn Rows,
         steps: u64,
         mut report: impl FnMut(Progress<'_, P>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.train_in_runs(data, steps, STEPS_PER_REPORT, &mut report)
+    }
+
+    fn train_in_runs(
+        &mut self,
+        data: &dyn Rows,
+        steps: u64,
+        interval: u64,
+        report: &mut dyn FnMut(Progress<'_, P>) -> ControlFlow<()>,
     ) -> Result<()> {
         self.prototypes.check(data, 1)?;
         let rows = data.rows();
@@ -62,7 +89,7 @@ impl<P: Payload> Gas<P> {
                 feed.note_moves(nearest.winner, self.params.winner_rate, self.params.neighbor_rate);
             }
             done += 1;
-            let due = done.is_multiple_of(STEPS_PER_REPORT) || done == steps;
+            let due = done.is_multiple_of(interval) || done == steps;
             if due && report(Progress { done, total: steps, gas: self }).is_break() {
                 break;
             }

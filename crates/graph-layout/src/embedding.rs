@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use numeric::kernels::{total, vectorized};
 use numeric::{
-    Adjacency, Matrix, MatrixView, Result, Rng, check_finite, check_length, parallel, require,
+    Adjacency, Matrix, MatrixView, Observer, Result, Rng, Unobserved, check_finite, check_length,
+    require,
 };
 
 /// Far enough that a padding lane exerts no force.
@@ -53,6 +54,16 @@ pub fn neighbor_embedding(
     start: MatrixView<'_, f64>,
     params: &EmbeddingParams,
 ) -> Result<Matrix<f64>> {
+    neighbor_embedding_observed(graph, start, params, &Unobserved)
+}
+
+/// Like [`neighbor_embedding`], under an observer that can cancel it.
+pub fn neighbor_embedding_observed(
+    graph: &Adjacency,
+    start: MatrixView<'_, f64>,
+    params: &EmbeddingParams,
+    observer: &dyn Observer,
+) -> Result<Matrix<f64>> {
     check_finite(start, 1)?;
     check_length("rows in the start", graph.nodes(), start.rows())?;
     require(
@@ -83,7 +94,7 @@ pub fn neighbor_embedding(
     for iteration in 0..params.iterations {
         let remaining = 1.0 - iteration as f32 / params.iterations as f32;
         let exaggeration = last + (first - last) * (2.0 * remaining - 1.0).max(0.0);
-        let blocks = parallel::map_blocks(nodes, BLOCK, |block| {
+        let blocks = observer.map_blocks(nodes, BLOCK, |block| {
             let mut rng = Rng::stream(params.seed, (iteration * nodes + block.start) as u64);
             let pushes = repulsion(&positions, block.clone(), axes, params.max_repellers, &mut rng);
             Vec::from_iter(block.zip(pushes).map(|(node, (push, closeness))| {
@@ -93,7 +104,7 @@ pub fn neighbor_embedding(
                     closeness,
                 )
             }))
-        });
+        })?;
         let closeness =
             blocks.iter().flatten().map(|forces| f64::from(forces.2)).sum::<f64>() / nodes as f64;
         let push_factor = 1.0 / (exaggeration * (closeness as f32).max(1e-3));

@@ -16,8 +16,8 @@ mod geometry;
 mod packing;
 mod separation;
 
-pub use embedding::{EmbeddingParams, neighbor_embedding};
+pub use embedding::{EmbeddingParams, neighbor_embedding, neighbor_embedding_observed};
 pub use forces::force_directed;
 pub use geometry::{Bounds, Point};
-pub use numeric::{Adjacency, Error, Matrix, MatrixView, Result};
+pub use numeric::{Adjacency, Error, Matrix, MatrixView, Observer, Result};
 pub use separation::separate_boxes;

@@ -1,15 +1,16 @@
 //! The small dense steps of PCA. A library's last bits would differ between CPUs.
 
-use crate::Matrix;
 use crate::kernels::{add_scaled, dot, vectorized};
+use crate::{Matrix, Observer, Result};
 
 /// Makes the rows orthonormal, in order. A row that depends on earlier ones becomes zero.
-pub(crate) fn orthonormalize(rows: &mut Matrix<f64>) {
+pub(crate) fn orthonormalize(rows: &mut Matrix<f64>, observer: &dyn Observer) -> Result<()> {
     let columns = rows.columns();
     vectorized(
         #[inline(always)]
         || {
             for index in 0..rows.rows() {
+                observer.check()?;
                 let (earlier, rest) = rows.values_mut().split_at_mut(index * columns);
                 let row = &mut rest[..columns];
                 let before = dot(row, row);
@@ -21,12 +22,16 @@ pub(crate) fn orthonormalize(rows: &mut Matrix<f64>) {
                 let scale = if after > 1e-24 * before { 1.0 / after.sqrt() } else { 0.0 };
                 row.iter_mut().for_each(|value| *value *= scale);
             }
+            Ok(())
         },
-    );
+    )
 }
 
 /// The eigenvalues of a symmetric matrix, largest first, with their vectors as rows (Jacobi).
-pub(crate) fn symmetric_eigen(mut matrix: Matrix<f64>) -> (Vec<f64>, Matrix<f64>) {
+pub(crate) fn symmetric_eigen(
+    mut matrix: Matrix<f64>,
+    observer: &dyn Observer,
+) -> Result<(Vec<f64>, Matrix<f64>)> {
     let size = matrix.rows();
     let mut vectors = Matrix::from_fn(size, size, |row, column| f64::from(row == column));
     let negligible =
@@ -34,6 +39,9 @@ pub(crate) fn symmetric_eigen(mut matrix: Matrix<f64>) -> (Vec<f64>, Matrix<f64>
     for _sweep in 0..40 {
         let mut rotated = false;
         for (p, q) in (0..size).flat_map(|q| (0..q).map(move |p| (p, q))) {
+            if p == 0 {
+                observer.check()?;
+            }
             let (pp, pq, qq) = (matrix.row(p)[p], matrix.row(p)[q], matrix.row(q)[q]);
             if pq.abs() <= negligible {
                 continue;
@@ -63,5 +71,5 @@ pub(crate) fn symmetric_eigen(mut matrix: Matrix<f64>) -> (Vec<f64>, Matrix<f64>
     }
     let mut order: Vec<usize> = (0..size).collect();
     order.sort_by(|&a, &b| matrix.row(b)[b].total_cmp(&matrix.row(a)[a]));
-    (order.iter().map(|&index| matrix.row(index)[index]).collect(), vectors.select_rows(&order))
+    Ok((order.iter().map(|&index| matrix.row(index)[index]).collect(), vectors.select_rows(&order)))
 }

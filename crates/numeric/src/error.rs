@@ -68,6 +68,43 @@ pub enum Error {
     /// Stored state contradicts itself, or comes from a newer version.
     #[error("the stored state cannot be used: {0}")]
     InvalidState(String),
+    /// An [`Observer`](crate::Observer) asked the work to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
+}
+
+/// What went wrong, in the same terms for the errors of every gasmap crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file is missing, or cannot be read.
+    Unreadable,
+    /// A file or folder cannot or must not be written.
+    Unwritable,
+    /// The data cannot be used as it is.
+    BadInput,
+    /// A setting is out of range, or contradicts another or the model.
+    BadSetting,
+    /// A saved model is damaged, or is none.
+    BadModel,
+    /// A saved model needs a later release.
+    NewerModel,
+    /// The work would not fit in the free memory.
+    OutOfMemory,
+    /// An [`Observer`](crate::Observer) asked the work to stop.
+    Cancelled,
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Parameter { .. } => ErrorKind::BadSetting,
+            Self::InvalidState(_) => ErrorKind::BadModel,
+            Self::Cancelled => ErrorKind::Cancelled,
+            _ => ErrorKind::BadInput,
+        }
+    }
 }
 
 /// Returns [`Error::Parameter`] unless `holds`. State the condition positively, so that NaN fails.
@@ -86,4 +123,9 @@ pub fn require(
 /// Returns [`Error::WrongLength`] unless the two counts of `what` are equal.
 pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<()> {
     if expected == found { Ok(()) } else { Err(Error::WrongLength { what, expected, found }) }
+}
+
+/// Checks that rows are as wide as a model expects.
+pub fn check_width(expected: usize, found: usize) -> Result<()> {
+    if expected == found { Ok(()) } else { Err(Error::WrongWidth { expected, found }) }
 }

@@ -10,13 +10,36 @@ use std::collections::VecDeque;
 use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
 
 use crate::lanes::{self, Lanes, WIDTH};
-use crate::{Metric, Nearest, Prototypes, Query, Rows, machine, search};
+use crate::{
+    Metric, Nearest, Observer, Prototypes, Query, Result, Rows, Unobserved, machine, search,
+};
 
 /// Rows measured in one pass. More would not stay in the first-level cache.
 const WINDOW: usize = 6;
 /// Below this many columns, or this many prototypes, bounds cost more than they save.
 const MIN_COLUMNS: usize = 128;
 const MIN_PROTOTYPES: usize = 12;
+
+impl Prototypes {
+    /// The two nearest prototypes for every row, on all cores.
+    pub fn nearest(&self, data: &dyn Rows) -> Result<Vec<Nearest>> {
+        self.nearest_observed(data, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn nearest_observed(
+        &self,
+        data: &dyn Rows,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Nearest>> {
+        self.check(data, 0)?;
+        let blocks = observer.map_blocks(data.rows(), 256, |block| {
+            let mut feed = Feed::new(self, data, block);
+            std::iter::from_fn(|| Some(feed.advance(self)?.1)).collect::<Vec<_>>()
+        })?;
+        Ok(blocks.concat())
+    }
+}
 
 /// Hands out rows of checked data one by one, each with its two nearest prototypes.
 ///

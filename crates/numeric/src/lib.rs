@@ -14,43 +14,59 @@
 //! ```
 
 mod adjacency;
+mod checks;
+mod choice;
 mod eigen;
 mod error;
 mod feed;
 #[doc(hidden)]
 pub mod groups;
 #[doc(hidden)]
+pub mod indices;
+#[doc(hidden)]
 pub mod kernels;
 mod lanes;
 mod machine;
 mod matrix;
+mod message;
 mod metric;
 mod minkowski;
+mod observer;
 #[doc(hidden)]
 pub mod parallel;
 mod pca;
 mod product;
 mod prototypes;
+mod query;
 mod rng;
 mod rows;
 mod search;
+mod unit_rows;
 
 pub use adjacency::Adjacency;
-pub use error::{Error, Result};
+pub use checks::MAX_MAGNITUDE;
+pub use choice::Choice;
+pub use error::{Error, ErrorKind, Result};
 pub use matrix::{Matrix, MatrixView};
-pub use metric::{Metric, normalize};
+pub use message::Message;
+pub use metric::Metric;
+pub use observer::{Level, Observer, Stage, Unobserved};
 pub use pca::Pca;
-pub use prototypes::{Nearest, Prototypes};
+pub use prototypes::Prototypes;
 pub use rng::Rng;
-pub use rows::{MAX_MAGNITUDE, Rows};
+pub use rows::Rows;
+pub use search::Nearest;
+pub use unit_rows::normalize;
 
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
-    error::{check_length, require},
+    checks::{check_finite, check_rows},
+    choice::by_name,
+    error::{check_length, check_width, require},
     feed::Feed,
     machine::Machine,
     product::Factor,
-    prototypes::Query,
-    rows::{UnitRows, check_finite, check_rows, check_width},
+    query::Query,
+    unit_rows::UnitRows,
 };

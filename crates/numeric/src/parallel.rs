@@ -1,10 +1,14 @@
 //! Parallel work whose result does not depend on the number of threads.
 
 use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use crate::{Matrix, Rows};
+
+const ONE_TASK: &str = "only one task uses a slot, and its panic ends the loop";
 
 /// Runs `work` on `0..count` in blocks of `block` items, and returns the results in block order.
 pub fn map_blocks<T: Send>(
@@ -12,8 +16,30 @@ pub fn map_blocks<T: Send>(
     block: usize,
     work: impl Fn(Range<usize>) -> T + Sync,
 ) -> Vec<T> {
-    let run = |index: usize| work(index * block..count.min((index + 1) * block));
-    (0..count.div_ceil(block)).into_par_iter().with_max_len(1).map(run).collect()
+    let slots = Vec::from_iter((0..count.div_ceil(block)).map(|_| Mutex::new(None)));
+    for_each(slots.len(), &|index| {
+        let result = work(index * block..count.min((index + 1) * block));
+        *slots[index].lock().expect(ONE_TASK) = Some(result);
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().expect(ONE_TASK)).collect()
+}
+
+/// Lets `work` change each chunk of `size` values, whose index it is given.
+pub fn for_each_chunk<T: Send>(
+    values: &mut [T],
+    size: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
+    let chunks = Vec::from_iter(values.chunks_mut(size).map(Mutex::new));
+    for_each(chunks.len(), &|index| work(index, &mut chunks[index].lock().expect(ONE_TASK)));
+}
+
+/// Starts the tasks in order. It is not generic, so rayon's machinery is compiled only here.
+fn for_each(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+    let next = AtomicUsize::new(0);
+    let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < tasks);
+    let workers = 0..rayon::current_num_threads().min(tasks);
+    workers.into_par_iter().with_max_len(1).for_each(|_| std::iter::from_fn(claim).for_each(task));
 }
 
 /// Applies `work` to every row.
@@ -36,7 +62,7 @@ pub fn fill_rows<T: Copy + Default + Send>(
     fill: impl Fn(Range<usize>, &mut [T]) + Sync,
 ) -> Matrix<T> {
     let mut matrix = Matrix::zeros(rows, columns);
-    matrix.values_mut().par_chunks_mut(block * columns).enumerate().for_each(|(index, out)| {
+    for_each_chunk(matrix.values_mut(), block * columns, |index, out| {
         fill(index * block..index * block + out.len() / columns, out);
     });
     matrix
@@ -51,17 +77,22 @@ pub fn sum_blocks(
     add: impl Fn(Range<usize>, &mut [f64]) + Sync,
 ) -> Vec<f64> {
     const RUNS: usize = 16;
+    const LONG: usize = 1 << 17;
     let run_length = count.div_ceil(RUNS).next_multiple_of(block).max(block);
-    let runs = map_blocks(count, run_length, |run| {
-        let mut sums = vec![0.0; length];
-        run.clone()
-            .step_by(block)
-            .for_each(|start| add(start..run.end.min(start + block), &mut sums));
-        sums
-    });
+    // Long sums are added up a few runs at a time, in the same order.
+    let at_once = if length > LONG { rayon::current_num_threads() } else { RUNS } * run_length;
     let mut total = vec![0.0; length];
-    for sums in runs {
-        total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+    for first in (0..count).step_by(at_once) {
+        let runs = map_blocks(at_once.min(count - first), run_length, |run| {
+            let (mut sums, end) = (vec![0.0; length], first + run.end);
+            for start in (first + run.start..end).step_by(block) {
+                add(start..end.min(start + block), &mut sums);
+            }
+            sums
+        });
+        for sums in runs {
+            total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+        }
     }
     total
 }

@@ -1,6 +1,9 @@
 use crate::eigen::{orthonormalize, symmetric_eigen};
 use crate::kernels::{add_scaled, dot, vectorized};
-use crate::{Factor, Matrix, Result, Rng, Rows, check_rows, check_width, parallel, require};
+use crate::{
+    Factor, Matrix, Observer, Result, Rng, Rows, Unobserved, check_rows, check_width, parallel,
+    require,
+};
 
 /// Beyond this many rows, a random sample of them decides the axes.
 const MAX_SAMPLE: usize = 20_000;
@@ -35,6 +38,15 @@ pub struct Pca {
 impl Pca {
     /// Finds `components` axes. Those beyond the number of columns are zero.
     pub fn fit(data: &dyn Rows, components: usize) -> Result<Self> {
+        Self::fit_observed(data, components, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn fit_observed(
+        data: &dyn Rows,
+        components: usize,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         require((1..=4096).contains(&components), "components", "from 1 to 4096", components)?;
         check_rows(data, 1)?;
         let columns = data.columns();
@@ -48,7 +60,7 @@ impl Pca {
                 if (v - m).abs() > largest { (v - m).abs() } else { largest }
             })
         };
-        let reach = parallel::map_rows(data, largest).into_iter().fold(1e-37, f32::max);
+        let reach = observer.map_rows(data, largest)?.into_iter().fold(1e-37, f32::max);
         let scale = libm::ldexpf(1.0, -libm::frexpf(reach).1);
 
         let size = (components + OVERSAMPLING).next_multiple_of(16).min(columns);
@@ -58,8 +70,8 @@ impl Pca {
         let mut captured = 0.0;
         for pass in 1.. {
             let mut basis = images;
-            orthonormalize(&mut basis);
-            images = apply_covariance(data, &sample, &mean, scale, &basis);
+            orthonormalize(&mut basis, observer)?;
+            images = apply_covariance(data, &sample, &mean, scale, &basis, observer)?;
             if pass == 1 && size < columns {
                 continue;
             }
@@ -69,7 +81,14 @@ impl Pca {
                     || dot(basis.row(a.min(b)), images.row(a.max(b))),
                 )
             };
-            let (values, rotation) = symmetric_eigen(Matrix::from_fn(size, size, crossed));
+            let (values, rotation) = symmetric_eigen(
+                observer.fill_rows((size, size), 16, |block, out| {
+                    for (index, out) in (block.start * size..).zip(out) {
+                        *out = crossed(index / size, index % size);
+                    }
+                })?,
+                observer,
+            )?;
             let before = std::mem::replace(&mut captured, values.iter().take(components).sum());
             if size == columns || captured - before <= TOLERANCE * captured || pass == MAX_PASSES {
                 let unit = f64::from(scale) * f64::from(scale) * (sample.len() - 1).max(1) as f64;
@@ -77,7 +96,7 @@ impl Pca {
                     .map(|index| values.get(index).map_or(0.0, |value| value.max(0.0) / unit));
                 return Ok(Self {
                     mean,
-                    axes: rotate(&basis, &rotation, components),
+                    axes: rotate(&basis, &rotation, components, observer)?,
                     variances: variances.collect(),
                 });
             }
@@ -90,7 +109,7 @@ impl Pca {
     pub fn from_parts(mean: Vec<f32>, axes: Matrix, variances: Vec<f64>) -> Result<Self> {
         check_rows(&axes, 1)?;
         check_width(mean.len(), axes.columns())?;
-        crate::rows::check_values(0, &mean)?;
+        crate::checks::check_values(0, &mean)?;
         crate::check_length("variances", axes.rows(), variances.len())?;
         let short = axes.values().iter().all(|value| value.abs() <= 1.001);
         require(short, "axes", "of length 1", "longer")?;
@@ -114,12 +133,17 @@ impl Pca {
 
     /// The rows' coordinates on the axes. A row gets the same bits alone as in a batch.
     pub fn transform(&self, data: &dyn Rows) -> Result<Matrix> {
+        self.transform_observed(data, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn transform_observed(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
         check_rows(data, 0)?;
         let axes = Factor::transposed(self.axes.view());
-        Ok(parallel::fill_rows((data.rows(), self.axes.rows()), BLOCK, |block, out| {
+        observer.fill_rows((data.rows(), self.axes.rows()), BLOCK, |block, out| {
             axes.multiply_into(centered(data, block, &self.mean, 1.0).view(), out);
-        }))
+        })
     }
 }
 
@@ -148,22 +172,29 @@ fn apply_covariance(
     mean: &[f32],
     scale: f32,
     basis: &Matrix<f64>,
-) -> Matrix<f64> {
+    observer: &dyn Observer,
+) -> Result<Matrix<f64>> {
     let axes = Factor::transposed(basis.map(|value| value as f32).view());
     let sums =
-        parallel::sum_blocks(sample.len(), 2 * BLOCK, basis.values().len(), |block, sums| {
+        observer.sum_blocks(sample.len(), 2 * BLOCK, basis.values().len(), |block, sums| {
             let rows = centered(data, sample[block].iter().copied(), mean, scale);
             let mut right = Factor::zeros(rows.rows(), rows.columns());
             rows.iter_rows().enumerate().for_each(|(index, row)| right.set_row(index, row));
             let share = right.multiply(axes.multiply(rows.view()).transposed().view());
             sums.iter_mut().zip(share.values()).for_each(|(sum, &value)| *sum += f64::from(value));
-        });
-    Matrix::new(sums, basis.rows(), basis.columns()).expect("the sums have the basis's shape")
+        })?;
+    Matrix::new(sums, basis.rows(), basis.columns())
 }
 
-fn rotate(basis: &Matrix<f64>, rotation: &Matrix<f64>, components: usize) -> Matrix {
+fn rotate(
+    basis: &Matrix<f64>,
+    rotation: &Matrix<f64>,
+    components: usize,
+    observer: &dyn Observer,
+) -> Result<Matrix> {
     let mut axes = Matrix::zeros(components, basis.columns());
     for (index, weights) in rotation.iter_rows().take(components).enumerate() {
+        observer.check()?;
         let axis = axes.row_mut(index);
         vectorized(
             #[inline(always)]
@@ -177,5 +208,5 @@ fn rotate(basis: &Matrix<f64>, rotation: &Matrix<f64>, components: usize) -> Mat
             axis.iter().copied().fold(0.0, |a: f64, b| if b.abs() > a.abs() { b } else { a });
         axis.iter_mut().for_each(|value| *value *= largest.signum());
     }
-    axes.map(|value| value as f32)
+    Ok(axes.map(|value| value as f32))
 }

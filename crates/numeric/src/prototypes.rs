@@ -1,59 +1,8 @@
 use fearless_simd::{Simd, dispatch};
 
 use crate::lanes::{self, Lanes, WIDTH};
-use crate::rows::check_values;
 use crate::search::{self, NARROW_COLUMNS};
-use crate::{Feed, Metric, Result, Rows, check_rows, check_width, machine, parallel};
-
-/// The two prototypes nearest to an input. Ties go to the lower index.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Nearest {
-    /// The nearest prototype (s₁).
-    pub winner: usize,
-    /// The second nearest (s₂).
-    pub runner_up: usize,
-    /// The distance to the winner, not squared.
-    pub winner_distance: f32,
-    /// The distance to the runner-up, not squared.
-    pub runner_up_distance: f32,
-}
-
-/// A reusable buffer that holds one input in the form that [`Prototypes`] searches with.
-#[derive(Clone, Debug)]
-pub struct Query {
-    pub(crate) lanes: Vec<Lanes>,
-    columns: usize,
-    metric: Metric,
-}
-
-impl Query {
-    pub(crate) fn new(columns: usize, metric: Metric) -> Self {
-        Self { lanes: Lanes::zeros(columns), columns, metric }
-    }
-
-    /// Takes an input, after checking its width and values.
-    pub fn set(&mut self, input: &[f32]) -> Result<()> {
-        check_width(self.columns, input.len())?;
-        check_values(0, input)?;
-        self.fill(|values| values.copy_from_slice(input));
-        Ok(())
-    }
-
-    pub(crate) fn read(&mut self, data: &dyn Rows, row: usize) {
-        self.fill(|values| data.read_row(row, values));
-    }
-
-    fn fill(&mut self, write: impl FnOnce(&mut [f32])) {
-        write(&mut bytemuck::cast_slice_mut(&mut self.lanes)[..self.columns]);
-        if self.metric == Metric::Cosine {
-            dispatch!(machine::level(), simd => {
-                let squared_length = lanes::squared_length(simd, &self.lanes);
-                lanes::normalize(simd, &mut self.lanes, squared_length)
-            });
-        }
-    }
-}
+use crate::{Metric, Nearest, Query, Result, Rows, check_rows, check_width, machine};
 
 /// Two or more vectors with a metric, laid out for fast and exact nearest-neighbour search.
 ///
@@ -126,16 +75,6 @@ impl Prototypes {
     pub fn check(&self, data: &dyn Rows, min_rows: usize) -> Result<()> {
         check_width(self.columns, data.columns())?;
         check_rows(data, min_rows)
-    }
-
-    /// The two nearest prototypes for every row, on all cores.
-    pub fn nearest(&self, data: &dyn Rows) -> Result<Vec<Nearest>> {
-        self.check(data, 0)?;
-        let blocks = parallel::map_blocks(data.rows(), 256, |block| {
-            let mut feed = Feed::new(self, data, block);
-            std::iter::from_fn(|| Some(feed.advance(self)?.1)).collect::<Vec<_>>()
-        });
-        Ok(blocks.concat())
     }
 
     /// A buffer for inputs, holding zeros.

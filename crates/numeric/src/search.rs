@@ -3,10 +3,24 @@
 use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use crate::lanes::{Lanes, WIDTH, set_in, totals};
-use crate::{Nearest, minkowski};
+use crate::minkowski;
 
 /// Up to this many columns, a search runs over columns of eight rows, as padding would dominate.
 pub(crate) const NARROW_COLUMNS: usize = 4;
+
+/// The two prototypes nearest to an input. Ties go to the lower index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The nearest prototype (s₁).
+    pub winner: usize,
+    /// The second nearest (s₂).
+    pub runner_up: usize,
+    /// The distance to the winner, not squared.
+    pub winner_distance: f32,
+    /// The distance to the runner-up, not squared.
+    pub runner_up_distance: f32,
+}
 
 /// The two smallest keys seen so far, and their rows.
 pub(crate) struct BestTwo {

@@ -16,6 +16,7 @@ mod curves;
 mod edge_histograms;
 mod entries;
 mod figure;
+mod link;
 mod map;
 mod mosaic;
 mod network;
@@ -25,9 +26,10 @@ pub use bitmap::Bitmap;
 pub use curves::{Curve, Curves};
 pub use entries::Entries;
 pub use figure::{Figure, Panel};
+pub use link::Link;
 pub use map::{Map, Marks};
 pub use mosaic::mosaic;
-pub use network::{Link, Network};
+pub use network::Network;
 pub use style::{Color, Marker, category_color};
 
 /// The result of drawing.

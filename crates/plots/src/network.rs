@@ -2,30 +2,11 @@ use graph_layout::{Bounds, Point, separate_boxes};
 use plotters::prelude::*;
 
 use crate::canvas::{Canvas, around, stroke};
-use crate::{Bitmap, Error, Marker, Result, edge_histograms, style};
+use crate::{Bitmap, Error, Link, Marker, Result, edge_histograms, style};
 
 /// The share of a panel that bitmaps may cover, and the most that one may take of its side.
 const TILE_COVERAGE: f64 = 0.19;
 const MAX_TILE_SHARE: f64 = 0.11;
-
-/// An edge of a [`Network`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Link {
-    /// The two units.
-    pub ends: [usize; 2],
-    /// How boldly the edge is drawn, in [0, 1]. By default all edges look alike.
-    pub weight: Option<f64>,
-    /// Counts from the first end to the second, to draw on the edge. Default none.
-    pub histogram: Vec<u64>,
-}
-
-impl Link {
-    /// A plain edge.
-    pub fn new(a: usize, b: usize) -> Self {
-        Self { ends: [a, b], weight: None, histogram: Vec::new() }
-    }
-}
 
 /// Units and edges. Bitmaps are nudged apart so that none covers another.
 #[derive(Clone, Debug, Default)]

@@ -35,3 +35,9 @@ pub enum Marker {
     /// A green square.
     Square,
 }
+
+impl numeric::Choice for Marker {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("circle", Self::Circle), ("square", Self::Square)]
+    }
+}

@@ -1,7 +1,9 @@
+use lish::{Histogram, HistogramGraph};
 use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Matrix, MatrixView, Result, Rows, check_finite, check_length, parallel};
-
-use crate::HistogramGraph;
+use numeric::{
+    Adjacency, Matrix, MatrixView, Nearest, Observer, Prototypes, Result, Rows, Unobserved,
+    check_finite, check_length,
+};
 
 /// A unit's weight falls by e over this share of a squared edge length. More blurs the layout.
 const SOFTNESS: f64 = 0.1;
@@ -18,10 +20,24 @@ pub fn interpolate(
 ) -> Result<Matrix<f64>> {
     check_length("rows of values", graph.units(), unit_values.rows())?;
     check_finite(unit_values, 1)?;
-    let prototypes = graph.prototypes();
-    let nearest = prototypes.nearest(data)?;
-    let strengths = graph
-        .weighted(|histogram| if histogram.spans_gap() { 0.0 } else { histogram.strength() })?;
+    let (nearest, strengths) = (graph.prototypes().nearest(data)?, graph.weighted(blend_weight)?);
+    blend(graph.prototypes(), &strengths, unit_values, data, &nearest, &Unobserved)
+}
+
+/// An edge's strength, or 0 across a gap.
+pub fn blend_weight(histogram: &Histogram) -> f64 {
+    if histogram.spans_gap() { 0.0 } else { histogram.strength() }
+}
+
+/// [`interpolate`] over edges of any strengths, given the rows' nearest units.
+pub fn blend(
+    prototypes: &Prototypes,
+    strengths: &Adjacency,
+    unit_values: MatrixView<'_, f64>,
+    data: &dyn Rows,
+    nearest: &[Nearest],
+    observer: &dyn Observer,
+) -> Result<Matrix<f64>> {
     // The squared length of a unit's typical edge is the scale on which distances differ there.
     let scale = |unit: usize| {
         let edges = strengths.neighbors(unit).iter().map(|&(other, strength)| {
@@ -32,8 +48,8 @@ pub fn interpolate(
         });
         SOFTNESS * sum / weight
     };
-    let scales: Vec<f64> = (0..graph.units()).map(scale).collect();
-    Ok(parallel::fill_rows((data.rows(), unit_values.columns()), 256, |block, out| {
+    let scales: Vec<f64> = (0..prototypes.count()).map(scale).collect();
+    observer.fill_rows((data.rows(), unit_values.columns()), 256, |block, out| {
         let (mut values, mut wide) = (vec![0.0; data.columns()], vec![0.0; data.columns()]);
         vectorized(
             #[inline(always)]
@@ -64,5 +80,5 @@ pub fn interpolate(
                 }
             },
         );
-    }))
+    })
 }

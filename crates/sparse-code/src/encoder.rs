@@ -16,6 +16,12 @@ pub enum Output {
     Prototype,
 }
 
+impl numeric::Choice for Output {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("relaxed", Self::Relaxed), ("one_hot", Self::OneHot), ("prototype", Self::Prototype)]
+    }
+}
+
 /// Turns rows into codes by a frozen graph.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Encoder {

@@ -4,11 +4,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::de::{DeTable, DeValue};
 
+use super::reader::{Node, Reader};
 use crate::error::{Error, Origin, Result, unknown};
-
-pub(super) type Node<'a> = Spanned<DeValue<'a>>;
 
 /// A config's text and its overrides.
 pub(crate) struct Source<'a> {
@@ -47,33 +46,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn toml_error(&self, error: &toml::de::Error, fallback: Range<usize>) -> Error {
-        let message = error.message();
-        // serde lists the valid names in backticks, after the unknown one.
-        let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-        let problem = match names.split_first() {
-            Some((name, valid)) if message.starts_with("unknown field") => {
-                unknown("key", name, valid)
-            }
-            Some((name, valid)) if message.starts_with("unknown variant") => {
-                unknown("value", name, valid)
-            }
-            Some((name, _)) if message.starts_with("missing field") => {
-                format!("the key `{name}` is missing; add it")
-            }
-            _ => [
-                ("usize", "a whole number, 0 or more"),
-                ("u64", "a whole number, 0 or more"),
-                ("u32", "a whole number, 0 or more"),
-                ("f32", "a number"),
-                ("f64", "a number"),
-            ]
-            .iter()
-            .fold(message.to_owned(), |text, (code, words)| {
-                text.replace(&format!("expected {code}"), &format!("expected {words}"))
-            }),
-        };
-        Error::Config { place: self.place(error.span().unwrap_or(fallback)), problem }
+    fn error(&self, span: Range<usize>, problem: String) -> Error {
+        Error::Config { place: self.place(span), problem }
     }
 }
 
@@ -102,8 +76,11 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     /// Parses the text and applies the overrides.
     pub(crate) fn parse(source: &'a Source<'a>) -> Result<Self> {
-        let table =
-            |text: &'a str| DeTable::parse(text).map_err(|error| source.toml_error(&error, 0..0));
+        let table = |text: &'a str| {
+            DeTable::parse(text).map_err(|error| {
+                source.error(error.span().unwrap_or(0..0), error.message().to_owned())
+            })
+        };
         let mut document = Self {
             source,
             node: Spanned::new(0..0, DeValue::Table(table(source.text)?.into_inner())),
@@ -188,8 +165,9 @@ impl<'a> Document<'a> {
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<Located<T>> {
-        let value = T::deserialize(ValueDeserializer::from(self.node.clone()))
-            .map_err(|error| self.source.toml_error(&error, self.node.span()))?;
+        let value = T::deserialize(Reader(&self.node)).map_err(|fault| {
+            self.source.error(fault.span.unwrap_or(self.node.span()), fault.problem)
+        })?;
         Ok(Located { value, origin: self.origin() })
     }
 

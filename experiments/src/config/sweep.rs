@@ -3,7 +3,6 @@ use serde::Deserialize;
 
 use super::Document;
 use crate::error::{Origin, Result};
-use crate::steps::SECTIONS;
 
 const MAX_POINTS: usize = 10_000;
 
@@ -75,9 +74,11 @@ fn axes<'a>(prefix: &str, part: &Document<'a>) -> Vec<(String, Document<'a>)> {
 }
 
 /// The document as it reads at each combination of swept values; the last key varies fastest.
+/// Only keys in the `sections` can be swept.
 pub(crate) fn expand<'a>(
     document: &Document<'a>,
     overrides: &[String],
+    sections: &[&str],
 ) -> Result<Vec<(Point, Document<'a>)>> {
     let mut variants = vec![(Point::new(), document.clone())];
     let mut targets = Vec::new();
@@ -87,8 +88,7 @@ pub(crate) fn expand<'a>(
         let values = items.iter().map(|item| Ok(text(&item.read::<toml::Value>()?.value)));
         let values: Vec<String> = values.collect::<Result<_>>()?;
         ensure(
-            path.len() >= 3
-                && (path[0] == "data" || SECTIONS.iter().any(|section| section.0 == path[0])),
+            path.len() >= 3 && sections.contains(&path[0]),
             format!("`{key}` is no parameter of a step; write it like \"gas.h.max_units\""),
         )?;
         ensure(!items.is_empty(), format!("`{key}` needs a list of values, such as [10, 20]"))?;

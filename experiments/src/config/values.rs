@@ -3,9 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use numeric::Choice;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IntoDeserializer};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::error::unknown;
 
 /// A string or number, or else a table or array.
 #[derive(Clone, Debug, Serialize)]
@@ -64,25 +67,31 @@ pub(crate) fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     }
 }
 
-/// Declares the config's names for some variants of a library's enum. The first is the default.
-macro_rules! names {
-    ($name:ident for $target:ident: $first:ident $(, $other:ident)*) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        enum $name {
-            #[default]
-            $first,
-            $($other),*
-        }
-
-        impl From<$name> for $target {
-            fn from(name: $name) -> Self {
-                match name {
-                    $name::$first => Self::$first,
-                    $($name::$other => Self::$other),*
-                }
-            }
-        }
-    };
+/// A library's choice, with the name that the config gave it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Named<T> {
+    pub(crate) value: T,
+    name: String,
 }
-pub(crate) use names;
+
+impl<T: Choice + Default> Default for Named<T> {
+    fn default() -> Self {
+        Self { value: T::default(), name: T::default().name().to_owned() }
+    }
+}
+
+impl<T> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.name)
+    }
+}
+
+impl<'de, T: Choice> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let valid = Vec::from_iter(T::all().iter().map(T::name));
+        let value = T::from_name(&name)
+            .ok_or_else(|| de::Error::custom(unknown("value", &name, &valid)))?;
+        Ok(Self { value, name })
+    }
+}

@@ -4,10 +4,11 @@ use indexmap::IndexMap;
 use plots::{Curve, Curves, Panel};
 use serde::Deserialize;
 
-use super::{PanelSpec, Scene};
-use crate::Experiment;
+use super::panel::{PanelSpec, Scene};
 use crate::config::Where;
 use crate::error::{Origin, Result};
+use crate::plan::Plan;
+use crate::tables::TableSpecs;
 
 const MAX_CURVES: usize = 10;
 
@@ -36,17 +37,17 @@ impl CurvePanel {
 }
 
 impl PanelSpec for CurvePanel {
-    fn check(&self, experiment: &Experiment, origin: &Origin) -> Result<()> {
+    fn check(&self, plan: &Plan, tables: &TableSpecs, origin: &Origin) -> Result<()> {
         let (table, measure) = self.table_and_measure(origin)?;
         let spec = origin.find(
             "curve",
             "table",
             table,
-            experiment.tables.iter().map(|(name, spec)| (name.as_str(), spec)),
+            tables.iter().map(|(name, spec)| (name.as_str(), spec)),
         )?;
         let measures = spec.measures.iter().map(|name| (name.as_str(), true));
         origin.find("curve", &format!("measure in table `{table}`:"), measure, measures.clone())?;
-        let points = spec.points(experiment);
+        let points = spec.points(plan);
         self.filter.check(&points, origin, "where")?;
         let moving = if points[0].contains_key(&self.over) {
             Some(&self.over)

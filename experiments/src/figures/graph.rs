@@ -2,11 +2,13 @@ use graph_layout::{Adjacency, Point, force_directed};
 use plots::{Link, Marker, Network, Panel};
 use serde::Deserialize;
 
-use super::{PanelSpec, Scene, chosen_point, tiles};
-use crate::Experiment;
+use super::panel::{PanelSpec, Scene, chosen_point};
+use super::tiles;
 use crate::config::Where;
 use crate::error::{Origin, Result};
-use crate::runner::Run;
+use crate::plan::Plan;
+use crate::run::Run;
+use crate::tables::TableSpecs;
 
 /// Forces and bitmap spacing take quadratic time, and more units would not be legible.
 const MAX_FORCE_UNITS: usize = 2000;
@@ -41,11 +43,11 @@ enum Positions {
 }
 
 impl PanelSpec for GraphPanel {
-    fn check(&self, experiment: &Experiment, origin: &Origin) -> Result<()> {
-        let pipeline = &experiment.pipelines[chosen_point(&self.filter, experiment, origin)?];
-        let gas = pipeline.find(&self.graph, origin, "graph")?.step.as_gas(origin, "graph")?;
+    fn check(&self, plan: &Plan, _: &TableSpecs, origin: &Origin) -> Result<()> {
+        let chain = &plan.chains[chosen_point(&self.filter, plan, origin)?];
+        let gas = chain.find(&self.graph, origin, "graph")?.step.as_gas(origin, "graph")?;
         if let Some(source) = &self.tiles_from {
-            tiles::chain(pipeline, &self.graph, source, origin)?;
+            tiles::lineage(chain, &self.graph, source, origin)?;
             origin.ensure(
                 self.tiles != Some(false),
                 "tiles",
@@ -74,9 +76,8 @@ impl PanelSpec for GraphPanel {
     }
 
     fn check_data(&self, run: Run<'_>, origin: &Origin) -> Result<()> {
-        let point = chosen_point(&self.filter, run.experiment, origin)?;
-        let on_data =
-            run.experiment.pipelines[point].nodes[&self.graph].step.input().data().is_some();
+        let point = chosen_point(&self.filter, run.plan, origin)?;
+        let on_data = run.plan.chains[point].nodes[&self.graph].step.input().data().is_some();
         let planar = on_data && run.data_of(point, &self.graph).values.columns() == 2;
         let problem =
             "`positions = \"input\"` needs a gas on data with two columns; use \"forces\"";
@@ -84,7 +85,7 @@ impl PanelSpec for GraphPanel {
     }
 
     fn draw(&self, scene: &Scene<'_>, origin: &Origin) -> Result<(String, Panel)> {
-        let point = chosen_point(&self.filter, scene.run.experiment, origin)?;
+        let point = chosen_point(&self.filter, scene.run.plan, origin)?;
         let gas = scene.outcome(point, &self.graph).as_gas();
         let (graph, data) = (&gas.graph, &gas.data.set);
         let mut strengths: Vec<f64> =
@@ -125,7 +126,7 @@ impl PanelSpec for GraphPanel {
         network.links.retain(|link| link.weight >= self.min_weight);
 
         let on_codes =
-            scene.run.experiment.pipelines[point].nodes[&self.graph].step.input().data().is_none();
+            scene.run.plan.chains[point].nodes[&self.graph].step.input().data().is_none();
         if self.tiles.unwrap_or(on_codes || data.image_size.is_some()) {
             network.tiles = tiles::tiles(
                 scene,

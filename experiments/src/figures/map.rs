@@ -4,13 +4,14 @@ use numeric::Matrix;
 use plots::{Bitmap, Map, Marks, Panel};
 use serde::Deserialize;
 
+use super::panel::{PanelSpec, Scene, chosen_point};
 use super::tiles::grey_range;
-use super::{PanelSpec, Scene, chosen_point};
-use crate::Experiment;
 use crate::config::Where;
 use crate::error::{Origin, Result};
-use crate::runner::Run;
+use crate::plan::Plan;
+use crate::run::Run;
 use crate::steps::{MapRun, Step};
+use crate::tables::TableSpecs;
 
 /// The rows of a map at their positions.
 #[derive(Debug, Deserialize)]
@@ -66,8 +67,8 @@ impl MapPanel {
 }
 
 impl PanelSpec for MapPanel {
-    fn check(&self, experiment: &Experiment, origin: &Origin) -> Result<()> {
-        let step = &experiment.pipelines[chosen_point(&self.filter, experiment, origin)?]
+    fn check(&self, plan: &Plan, _: &TableSpecs, origin: &Origin) -> Result<()> {
+        let step = &plan.chains[chosen_point(&self.filter, plan, origin)?]
             .find(&self.map, origin, "map")?
             .step;
         origin.ensure(
@@ -97,7 +98,7 @@ impl PanelSpec for MapPanel {
     }
 
     fn check_data(&self, run: Run<'_>, origin: &Origin) -> Result<()> {
-        let data = run.data_of(chosen_point(&self.filter, run.experiment, origin)?, &self.map);
+        let data = run.data_of(chosen_point(&self.filter, run.plan, origin)?, &self.map);
         match self.show {
             Show::Labels | Show::Clusters => Ok(()),
             Show::Colors => origin.ensure(
@@ -114,7 +115,7 @@ impl PanelSpec for MapPanel {
     }
 
     fn draw(&self, scene: &Scene<'_>, origin: &Origin) -> Result<(String, Panel)> {
-        let point = chosen_point(&self.filter, scene.run.experiment, origin)?;
+        let point = chosen_point(&self.filter, scene.run.plan, origin)?;
         let (run, data) =
             (scene.outcome(point, &self.map).as_map(), scene.run.data_of(point, &self.map));
         let classes = data

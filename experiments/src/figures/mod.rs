@@ -4,33 +4,20 @@ mod curve;
 mod entries;
 mod graph;
 mod map;
+mod panel;
 mod tiles;
 
 use indexmap::IndexMap;
-use plots::{Figure, Panel};
+use plots::Figure;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::Experiment;
-use crate::config::{Document, Located, Where};
-use crate::error::{Origin, Result};
-use crate::runner::Run;
-use crate::steps::Outcome;
-use crate::tables::Table;
-
-/// One kind of panel.
-trait PanelSpec: std::fmt::Debug + Send + Sync {
-    /// Checks names and ranges.
-    fn check(&self, experiment: &Experiment, origin: &Origin) -> Result<()>;
-
-    /// Checks what depends on the data, before any step has run.
-    fn check_data(&self, _run: Run<'_>, _origin: &Origin) -> Result<()> {
-        Ok(())
-    }
-
-    /// The panel and its title.
-    fn draw(&self, scene: &Scene<'_>, origin: &Origin) -> Result<(String, Panel)>;
-}
+use self::panel::{PanelSpec, Scene};
+use crate::config::{Document, Located};
+use crate::error::Result;
+use crate::plan::Plan;
+use crate::run::Run;
+use crate::tables::{Table, TableSpecs};
 
 type PanelReader = fn(&Document<'_>) -> Result<Located<Box<dyn PanelSpec>>>;
 
@@ -47,29 +34,6 @@ fn read_panel<T: PanelSpec + DeserializeOwned + 'static>(
 ) -> Result<Located<Box<dyn PanelSpec>>> {
     let Located { value, origin } = part.read::<T>()?;
     Ok(Located { value: Box::new(value), origin })
-}
-
-/// What panels are drawn from.
-struct Scene<'a> {
-    run: Run<'a>,
-    tables: &'a IndexMap<String, Table>,
-    seed: u64,
-}
-
-impl<'a> Scene<'a> {
-    fn outcome(&self, point: usize, step: &str) -> &'a Outcome {
-        self.run.outcome(point, step, self.seed)
-    }
-}
-
-/// The first point of the sweep that a panel's `where` admits.
-fn chosen_point(filter: &Where, experiment: &Experiment, origin: &Origin) -> Result<usize> {
-    filter.check(&experiment.points, origin, "where")?;
-    Ok(experiment
-        .points
-        .iter()
-        .position(|point| filter.admits(point))
-        .expect("a sweep has every combination"))
 }
 
 #[derive(Debug, Deserialize)]
@@ -118,27 +82,26 @@ impl FigureSpec {
         })
     }
 
-    fn frame(&self, experiment: &Experiment) -> Figure {
-        let mut figure =
-            Figure::new(self.head.title.as_ref().unwrap_or(&experiment.title), Vec::new());
+    fn frame(&self, plan: &Plan) -> Figure {
+        let mut figure = Figure::new(self.head.title.as_ref().unwrap_or(&plan.title), Vec::new());
         figure.caption = self.head.caption.clone().unwrap_or_default();
         figure.columns = self.head.columns.unwrap_or(figure.columns);
         figure.panel_size = self.head.panel_size.unwrap_or(figure.panel_size);
         figure
     }
 
-    pub(crate) fn check(&self, experiment: &Experiment) -> Result<()> {
-        let (origin, frame) = (&self.head.origin, self.frame(experiment));
-        let known_seed = self.head.seed.is_none_or(|seed| experiment.seeds.contains(&seed));
+    pub(crate) fn check(&self, plan: &Plan, tables: &TableSpecs) -> Result<()> {
+        let (origin, frame) = (&self.head.origin, self.frame(plan));
+        let known_seed = self.head.seed.is_none_or(|seed| plan.seeds.contains(&seed));
         origin.ensure(
             known_seed,
             "seed",
-            format!("`seed` must be one of `seeds`, {:?}", experiment.seeds),
+            format!("`seed` must be one of `seeds`, {:?}", plan.seeds),
         )?;
         origin.ensure(frame.columns > 0, "columns", "`columns` must be at least 1")?;
         Figure::check_size(self.panels.len(), frame.columns, frame.panel_size)
             .map_err(|error| origin.error("panel_size", error))?;
-        self.panels.iter().try_for_each(|panel| panel.check(experiment, &panel.origin))
+        self.panels.iter().try_for_each(|panel| panel.check(plan, tables, &panel.origin))
     }
 
     pub(crate) fn check_data(&self, run: Run<'_>) -> Result<()> {
@@ -151,8 +114,8 @@ impl FigureSpec {
         run: Run<'_>,
         tables: &IndexMap<String, Table>,
     ) -> Result<[Vec<u8>; 2]> {
-        let scene = Scene { run, tables, seed: self.head.seed.unwrap_or(run.experiment.seeds[0]) };
-        let mut figure = self.frame(run.experiment);
+        let scene = Scene { run, tables, seed: self.head.seed.unwrap_or(run.plan.seeds[0]) };
+        let mut figure = self.frame(run.plan);
         figure.panels = self
             .panels
             .iter()

@@ -3,20 +3,20 @@
 use numeric::Rows;
 use plots::Bitmap;
 
-use super::Scene;
+use super::panel::Scene;
 use crate::error::{Origin, Result};
-use crate::steps::Pipeline;
+use crate::steps::Chain;
 
 /// The gases from `gas` down to `source`, each learning from the codes of the next.
-pub(super) fn chain<'a>(
-    pipeline: &'a Pipeline,
+pub(super) fn lineage<'a>(
+    chain: &'a Chain,
     gas: &'a str,
     source: &str,
     origin: &Origin,
 ) -> Result<Vec<&'a str>> {
-    pipeline.find(source, origin, "tiles_from")?;
+    chain.find(source, origin, "tiles_from")?;
     let mut chain: Vec<&str> =
-        std::iter::successors(Some(gas), |gas| pipeline.nodes[*gas].step.input().column_gas())
+        std::iter::successors(Some(gas), |gas| chain.nodes[*gas].step.input().column_gas())
             .collect();
     let problem = || {
         format!(
@@ -40,11 +40,11 @@ pub(super) fn tiles(
     source: &str,
     origin: &Origin,
 ) -> Result<Vec<Bitmap>> {
-    let pipeline = &scene.run.experiment.pipelines[point];
+    let chain = &scene.run.plan.chains[point];
     let prototypes = |gas: &str| scene.outcome(point, gas).as_gas().graph.prototypes();
     let mut units: Vec<usize> = (0..prototypes(gas).count()).collect();
     for level in
-        chain(pipeline, gas, source, origin)?.into_iter().take_while(|&level| level != source)
+        lineage(chain, gas, source, origin)?.into_iter().take_while(|&level| level != source)
     {
         for unit in &mut units {
             let entries = prototypes(level).row(*unit);
@@ -55,7 +55,7 @@ pub(super) fn tiles(
         }
     }
     let vectors = prototypes(source).to_matrix();
-    let is_data = pipeline.nodes[source].step.input().data().is_some();
+    let is_data = chain.nodes[source].step.input().data().is_some();
     let image_size = scene
         .run
         .data_of(point, source)

@@ -1,29 +1,14 @@
-use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use ::atlas::{Atlas, AtlasParams, MapParams, MapStart, Neurons, Pin, PointSet, Quality};
-use numeric::{Matrix, Metric, Result, Rows, require};
+use ::atlas::{MapStart, Neurons};
+use numeric::{Matrix, Metric, Observer, Rows, Stage, require};
+use pipeline::{Dataset, Layout, Quality, Result, Settings, limits};
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Input, MapRun, Step, read_step};
-use crate::config::{Document, Located, names};
-
-names!(QualityName for Quality: Balanced, Fast, Best);
-names!(StartName for MapStart: Layout, Pca);
-names!(NeuronsName for Neurons: Local, Global, None);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum PointsName {
-    #[default]
-    Grid,
-    Hexagonal,
-    Disc,
-    Line,
-    Uniform,
-    Gaussian,
-    Free,
-}
+use super::{Context, Input, MapRun};
+use crate::config::{Document, Named};
+use crate::error::Origin;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,7 +24,7 @@ struct PinSpec {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct AtlasSpec {
     pub(super) input: Input,
-    quality: QualityName,
+    quality: Named<Quality>,
     metric: Metric,
     clusters: Option<usize>,
     components: Option<usize>,
@@ -47,58 +32,65 @@ pub(crate) struct AtlasSpec {
     steps: Option<u64>,
     insert_every: Option<u64>,
     histograms: Option<bool>,
-    points: PointsName,
+    points: Named<Layout>,
     spare: f64,
     mask: Option<PathBuf>,
     pins: Vec<PinSpec>,
-    start: StartName,
-    neurons: NeuronsName,
+    start: Named<MapStart>,
+    neurons: Named<Neurons>,
     #[serde(skip)]
     shape: Option<Matrix<bool>>,
 }
 
 impl AtlasSpec {
-    pub(super) fn read(part: &Document<'_>) -> crate::Result<Located<Step>> {
-        let mut step = read_step(part, Step::Atlas)?;
-        let Located { value: Step::Atlas(spec), origin } = &mut step else {
-            unreachable!("it was read as one")
-        };
+    /// Checks which keys go together, and reads the mask.
+    pub(super) fn complete(&mut self, part: &Document<'_>, origin: &Origin) -> crate::Result<()> {
         for key in ["spare", "mask", "pins", "start", "neurons"] {
-            let applies = spec.points != PointsName::Free || part.get(key).is_none();
+            let applies = self.points.value != Layout::Free || part.get(key).is_none();
             origin.ensure(applies, key, format!("`{key}` is only for fixed points; remove it"))?;
         }
-        if let Some(mask) = &mut spec.mask {
+        if let Some(mask) = &mut self.mask {
             origin.ensure(
                 part.get("points").is_none(),
                 "points",
                 "`mask` gives the points; remove one of the two",
             )?;
-            spec.shape = Some(
+            self.shape = Some(
                 data::read_mask(&part.folder().join(&mask))
                     .map_err(|error| origin.error("mask", error))?,
             );
             // The manifest must not depend on the machine.
             *mask = mask.file_name().unwrap_or_default().into();
         }
-        Ok(step)
+        Ok(())
     }
 
-    fn params(&self, seed: u64) -> AtlasParams {
-        let mut params = AtlasParams::default();
-        (params.quality, params.metric, params.clusters) =
-            (self.quality.into(), self.metric, self.clusters);
-        (params.components, params.units, params.steps) = (self.components, self.units, self.steps);
-        (params.insert_every, params.seed) = (self.insert_every, seed);
-        params.histograms = self.histograms.unwrap_or(params.histograms);
-        params
+    /// All but the layout.
+    fn settings(&self) -> Settings {
+        Settings::default()
+            .quality(self.quality.value)
+            .metric(self.metric)
+            .clusters(self.clusters)
+            .pca(self.components)
+            .units(self.units)
+            .steps(self.steps)
+            .insert_every(self.insert_every)
+            .ablation(self.histograms.unwrap_or(true), self.start.value, self.neurons.value)
+    }
+
+    fn spare_points(&self, rows: usize) -> usize {
+        (self.spare * rows as f64).round() as usize
     }
 
     pub(super) fn is_exact(&self) -> bool {
-        self.neurons != NeuronsName::Global
+        self.neurons.value != Neurons::Global
     }
 
     pub(super) fn validate(&self, rows: usize) -> Result<()> {
         require((0.0..=100.0).contains(&self.spare), "spare", "from 0 to 100", self.spare)?;
+        let most = limits::points(rows);
+        let expected = format_args!("small enough for at most {most} points");
+        require(rows + self.spare_points(rows) <= most, "spare", expected, self.spare)?;
         for PinSpec { row, x, y } in &self.pins {
             let valid = (rows == 0 || *row < rows) && x.is_finite() && y.is_finite();
             require(
@@ -108,61 +100,41 @@ impl AtlasSpec {
                 format_args!("row {row} at ({x}, {y})"),
             )?;
         }
-        self.params(0).validate()
-    }
-
-    fn points(&self, rows: &dyn Rows, seed: u64) -> Result<Option<Matrix<f64>>> {
-        let spare = (self.spare * rows.rows() as f64).round() as usize;
-        let set = match (self.points, &self.shape) {
-            (PointsName::Free, _) => return Ok(None),
-            (_, Some(shape)) => return PointSet::mask(shape.view(), rows.rows() + spare).map(Some),
-            (PointsName::Grid, _) => PointSet::Grid,
-            (PointsName::Hexagonal, _) => PointSet::Hexagonal,
-            (PointsName::Disc, _) => PointSet::Disc,
-            (PointsName::Line, _) => PointSet::Line,
-            (PointsName::Uniform, _) => PointSet::Uniform,
-            (PointsName::Gaussian, _) => PointSet::Gaussian,
-        };
-        set.with_spare(rows, spare, seed).map(Some)
-    }
-
-    fn map_params(&self, points: &Matrix<f64>) -> MapParams {
-        let pin = |pin: &PinSpec| {
-            let gap = |&point: &usize| {
-                points
-                    .row(point)
-                    .iter()
-                    .zip([pin.x, pin.y])
-                    .map(|(a, b)| (a - b) * (a - b))
-                    .sum::<f64>()
-            };
-            Pin {
-                row: pin.row,
-                point: (0..points.rows()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0),
-            }
-        };
-        let mut params = MapParams::default();
-        (params.pins, params.start, params.neurons) =
-            (self.pins.iter().map(pin).collect(), self.start.into(), self.neurons.into());
-        params
+        self.settings().validate()
     }
 
     pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> Result<MapRun> {
-        let report = |half: f64, share: f64| {
-            (context.report)(half + share / 2.0);
-            ControlFlow::Continue(())
-        };
-        let atlas = Atlas::fit_with(rows, &self.params(context.seed), |share| report(0.0, share))?;
-        let mut run = MapRun::new(match self.points(rows, context.seed)? {
-            Some(points) => points.select_rows(&atlas.map_with(
-                rows,
-                points.view(),
-                &self.map_params(&points),
-                |share| report(0.5, share),
-            )?),
-            None => atlas.free_layout(rows)?,
-        });
-        run.clusters = Some(atlas.describe(rows)?.iter().map(|row| row.cluster).collect());
+        let layout = self.shape.clone().map_or_else(|| self.points.value.clone(), Layout::Mask);
+        let settings =
+            self.settings().seed(context.seed).layout(layout).spare(self.spare_points(rows.rows()));
+        let settings =
+            self.pins.iter().fold(settings, |settings, pin| settings.pin(pin.row, &[pin.x, pin.y]));
+        let mut data =
+            Dataset::new(rows.to_matrix())?.with_name(self.input.data().unwrap_or("the codes"));
+        let halves = Halves { whole: context.observer, is_arranging: AtomicBool::new(false) };
+        let fit = settings.fit_observed(data.spend(), &halves)?;
+        let mut run = MapRun::new(fit.answers().positions().expect("there is a layout").clone());
+        run.clusters = Some(fit.answers().clusters());
         Ok(run)
+    }
+}
+
+/// Counts the training as the first half of a step, and the arranging as the second.
+struct Halves<'a> {
+    whole: &'a dyn Observer,
+    is_arranging: AtomicBool,
+}
+
+impl Observer for Halves<'_> {
+    fn started(&self, stage: Stage) {
+        self.is_arranging.store(stage == Stage::Arranging, Ordering::Relaxed);
+    }
+
+    fn progress(&self, share: f64) {
+        self.whole.progress((f64::from(self.is_arranging.load(Ordering::Relaxed)) + share) / 2.0);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.whole.is_cancelled()
     }
 }

@@ -1,5 +1,5 @@
 use baselines::{Nerv, NervParams, Pca, Som, SomParams};
-use numeric::{Result, Rows};
+use numeric::{Observer, Result, Rows};
 use serde::{Deserialize, Serialize};
 
 use super::{Input, MapRun};
@@ -12,8 +12,12 @@ pub(crate) struct PcaSpec {
 }
 
 impl PcaSpec {
-    pub(super) fn run(rows: &dyn Rows) -> Result<MapRun> {
-        Ok(MapRun::new(Pca::fit(rows, 2)?.transform(rows)?.map(f64::from)))
+    pub(super) fn run(rows: &dyn Rows, observer: &dyn Observer) -> Result<MapRun> {
+        Ok(MapRun::new(
+            Pca::fit_observed(rows, 2, observer)?
+                .transform_observed(rows, observer)?
+                .map(f64::from),
+        ))
     }
 }
 
@@ -42,8 +46,8 @@ impl SomSpec {
         params
     }
 
-    pub(super) fn run(&self, rows: &dyn Rows) -> Result<MapRun> {
-        Ok(MapRun::new(Som::fit(rows, &self.params())?.transform(rows)?))
+    pub(super) fn run(&self, rows: &dyn Rows, observer: &dyn Observer) -> Result<MapRun> {
+        Ok(MapRun::new(Som::fit_observed(rows, &self.params(), observer)?.transform(rows)?))
     }
 }
 
@@ -72,7 +76,7 @@ impl NervSpec {
         params
     }
 
-    pub(super) fn run(&self, rows: &dyn Rows) -> Result<MapRun> {
-        Ok(MapRun::new(Nerv::fit(rows, &self.params())?.positions().clone()))
+    pub(super) fn run(&self, rows: &dyn Rows, observer: &dyn Observer) -> Result<MapRun> {
+        Ok(MapRun::new(Nerv::fit_observed(rows, &self.params(), observer)?.positions().clone()))
     }
 }

@@ -4,7 +4,7 @@ use ::data::{Dataset, DecimalMark, Generator, ReadOptions, Scale, Source, mnist}
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::config::{Document, Located, names};
+use crate::config::{Document, Located, Named};
 use crate::error::{Origin, unknown};
 
 const DEFAULT_GENERATED_ROWS: usize = 10_000;
@@ -32,7 +32,7 @@ pub(crate) struct DataSpec {
     rows: Option<usize>,
     seed: Option<u64>,
     #[serde(default)]
-    scale: ScaleName,
+    scale: Named<Scale>,
     #[serde(default)]
     unit_length: bool,
     class_mark: Option<usize>,
@@ -48,16 +48,13 @@ pub(crate) struct DataSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     encoding: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    decimal: Option<MarkName>,
+    decimal: Option<Named<DecimalMark>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skip_lines: Option<usize>,
     /// Set if `source` is no built-in name.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
 }
-
-names!(ScaleName for Scale: None, Center, Standard);
-names!(MarkName for DecimalMark: Point, Comma);
 
 /// Data in memory.
 pub(crate) struct Loaded {
@@ -172,14 +169,15 @@ impl DataSpec {
         (options.label_column, options.id_column, options.columns) =
             (label_column, id_column, columns);
         (options.delimiter, options.header) = (self.delimiter.map(|c| c as u8), self.header);
-        (options.encoding, options.decimal) = (encoding, self.decimal.map(Into::into));
+        (options.encoding, options.decimal) =
+            (encoding, self.decimal.as_ref().map(|mark| mark.value));
         options.text_columns = text_columns.unwrap_or_default();
         options.skip_lines = self.skip_lines.unwrap_or(0);
         options
     }
 
     fn read_source(&self) -> ::data::Result<Dataset> {
-        let scale = Scale::from(self.scale);
+        let scale = self.scale.value;
         let mut set = match (&self.path, self.generator()) {
             (Some(path), _) => return Source::read(path, &self.options())?.into_dataset(scale),
             (None, Some(generator)) => {

@@ -1,27 +1,22 @@
 use ::elmvis::{Activation, Elmvis, ElmvisParams, Objective, PointSet, Search, Start};
 use numeric::{Result, Rows};
+use pipeline::limits;
 use serde::{Deserialize, Serialize};
 
-use super::{Input, MapRun};
-use crate::config::names;
-
-names!(PointsName for PointSet: Grid, Hexagonal, Disc, Line, Uniform, Gaussian, Pca);
-names!(ObjectiveName for Objective: Cosine, SquaredError);
-names!(ActivationName for Activation: Sigmoid, Tanh, Rbf, Linear);
-names!(SearchName for Search: Batched, Greedy);
-names!(StartName for Start: Pca, Random);
+use super::{Context, Input, MapRun};
+use crate::config::Named;
 
 /// An `[elmvis.NAME]` table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ElmvisSpec {
     pub(super) input: Input,
-    points: PointsName,
-    objective: ObjectiveName,
+    points: Named<PointSet>,
+    objective: Named<Objective>,
     neurons: usize,
-    activation: ActivationName,
-    search: SearchName,
-    start: StartName,
+    activation: Named<Activation>,
+    search: Named<Search>,
+    start: Named<Start>,
     tolerance: f64,
     max_tries: Option<u64>,
     max_updates: Option<u64>,
@@ -35,12 +30,12 @@ impl Default for ElmvisSpec {
         let ElmvisParams { neurons, tolerance, stop, restarts, .. } = ElmvisParams::default();
         Self {
             input: Input::default(),
-            points: PointsName::default(),
-            objective: ObjectiveName::default(),
+            points: Named::default(),
+            objective: Named::default(),
             neurons,
-            activation: ActivationName::default(),
-            search: SearchName::default(),
-            start: StartName::default(),
+            activation: Named::default(),
+            search: Named::default(),
+            start: Named::default(),
             tolerance,
             max_tries: stop.max_tries,
             max_updates: stop.max_updates,
@@ -55,9 +50,9 @@ impl ElmvisSpec {
     fn params(&self, seed: u64) -> ElmvisParams {
         let mut params = ElmvisParams::default();
         (params.objective, params.neurons, params.activation) =
-            (self.objective.into(), self.neurons, self.activation.into());
+            (self.objective.value, self.neurons, self.activation.value);
         (params.search, params.start, params.tolerance) =
-            (self.search.into(), self.start.into(), self.tolerance);
+            (self.search.value, self.start.value.clone(), self.tolerance);
         (params.restarts, params.seed) = (self.restarts, seed);
         let stop = &mut params.stop;
         (stop.max_tries, stop.max_updates) = (self.max_tries, self.max_updates);
@@ -66,12 +61,18 @@ impl ElmvisSpec {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        self.params(0).validate(if self.points == PointsName::Line { 1 } else { 2 })
+        limits::check("neurons", self.neurons, limits::NEURONS)?;
+        self.params(0).validate(if self.points.value == PointSet::Line { 1 } else { 2 })
     }
 
-    pub(super) fn run(&self, rows: &dyn Rows, seed: u64) -> Result<MapRun> {
-        let points = PointSet::from(self.points).points(rows, seed)?;
-        let map = Elmvis::fit(rows, points.view(), &self.params(seed))?;
+    pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> Result<MapRun> {
+        let points = self.points.value.points(rows, context.seed)?;
+        let map = Elmvis::fit_observed(
+            rows,
+            points.view(),
+            &self.params(context.seed),
+            context.observer,
+        )?;
         let mut run = MapRun::new(map.positions().clone());
         run.elmvis = Some(map);
         Ok(run)

@@ -1,14 +1,15 @@
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use lish::{Gas, Histogram, HistogramGraph};
 use numeric::{Metric, Rows};
+use pipeline::limits;
 use serde::{Deserialize, Serialize};
 use sparse_code::Level;
 
-use super::{Context, Input, Loaded, Step, read_step};
+use super::{Context, GasRun, Input};
 use crate::Result;
-use crate::config::{Document, Located};
+use crate::config::Document;
+use crate::error::Origin;
 
 /// A `[gas.NAME]` table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,30 +49,24 @@ impl Default for GasSpec {
     }
 }
 
-/// A trained gas, and how it divides its rows.
-pub(crate) struct GasRun {
-    pub(crate) graph: HistogramGraph,
-    pub(crate) data: Arc<Loaded>,
-    /// Each row's nearest unit.
-    pub(crate) winners: Vec<usize>,
-    pub(crate) quantization_error: f64,
-}
-
 impl GasSpec {
-    pub(super) fn read(part: &Document<'_>) -> Result<Located<Step>> {
-        let step = read_step(part, Step::Gas)?;
-        let (spec, origin) = (step.as_gas(&step.origin, "")?, &step.origin);
-        let reachable = (spec.steps / spec.insert_every).saturating_add(2);
+    pub(super) fn check_keys(&self, part: &Document<'_>, origin: &Origin) -> Result<()> {
+        let reachable = (self.steps / self.insert_every).saturating_add(2);
         let problem = format!(
             "{} steps with an insertion every {} reach only {reachable} of {} units; raise `steps` or lower `insert_every`",
-            spec.steps, spec.insert_every, spec.max_units
+            self.steps, self.insert_every, self.max_units
         );
         let key = if part.get("max_units").is_some() { "max_units" } else { "steps" };
-        origin.ensure(reachable >= spec.max_units as u64, key, problem)?;
-        Ok(step)
+        origin.ensure(reachable >= self.max_units as u64, key, problem)
     }
 
-    pub(super) fn level(&self, seed: u64) -> Level {
+    pub(super) fn validate(&self) -> numeric::Result<()> {
+        self.level(0).validate()?;
+        limits::check("steps", self.steps, limits::STEPS)?;
+        limits::check("max_units", self.max_units, limits::UNITS)
+    }
+
+    fn level(&self, seed: u64) -> Level {
         let mut level = Level::default();
         (level.steps, level.bins) = (self.steps, self.bins);
         let gas = &mut level.gas;
@@ -87,11 +82,8 @@ impl GasSpec {
     pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> numeric::Result<GasRun> {
         let mut gas =
             Gas::from_data(self.level(context.seed).gas, rows, Histogram::new(self.bins)?)?;
-        gas.train_with(rows, self.steps, |progress| {
-            (context.report)(progress.done as f64 / progress.total as f64);
-            ControlFlow::Continue(())
-        })?;
-        let nearest = gas.prototypes().nearest(rows)?;
+        lish::train(&mut gas, rows, self.steps, context.observer)?;
+        let nearest = gas.prototypes().nearest_observed(rows, context.observer)?;
         let squares = nearest
             .iter()
             .map(|found| f64::from(found.winner_distance) * f64::from(found.winner_distance));

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use sparse_code::{Codes, Encoder, Output};
 
 use super::Context;
-use crate::config::{Either, names, one_or_many};
+use crate::config::{Either, Named, one_or_many};
 
 /// The rows that a step learns from: the name of some data, or the codes of earlier gases.
 pub(crate) type Input = Either<String, CodesOf>;
@@ -13,10 +13,8 @@ pub(crate) struct CodesOf {
     #[serde(deserialize_with = "one_or_many")]
     codes_of: Vec<String>,
     #[serde(default)]
-    output: OutputName,
+    output: Named<Output>,
 }
-
-names!(OutputName for Output: Relaxed, OneHot, Prototype);
 
 /// A placeholder that lets the other keys of a step have defaults; reading checks that it is set.
 impl Default for Input {
@@ -38,7 +36,7 @@ impl Input {
     pub(crate) fn column_gas(&self) -> Option<&str> {
         match self {
             Self::Long(CodesOf { codes_of, output })
-                if codes_of.len() == 1 && *output != OutputName::Prototype =>
+                if codes_of.len() == 1 && output.value != Output::Prototype =>
             {
                 Some(&codes_of[0])
             }
@@ -49,7 +47,7 @@ impl Input {
     /// The joined codes, or `None` for plain data.
     pub(crate) fn codes(&self, context: &Context<'_>) -> numeric::Result<Option<Codes>> {
         let Self::Long(CodesOf { codes_of, output }) = self else { return Ok(None) };
-        let output = Output::from(*output);
+        let output = output.value;
         let encode = |name: &String| {
             let source = (context.outcome)(name).as_gas();
             Encoder::new(source.graph.clone(), output).unit_codes().select_rows(&source.winners)

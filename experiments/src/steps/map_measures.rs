@@ -1,7 +1,10 @@
 //! What a table can say about a map.
 
+use std::sync::LazyLock;
+
 use elmvis::Progress;
 use metrics::{Agreement, Measure as Rank, Scores};
+use numeric::Choice;
 
 use super::{Measure, Need};
 
@@ -25,65 +28,30 @@ impl ScoredMap {
     }
 }
 
-const fn ranked(
-    name: &'static str,
-    meaning: &'static str,
-    compute: fn(&ScoredMap) -> Option<f64>,
-) -> Measure<ScoredMap> {
-    Measure::new(name, meaning, compute).needing(Need::Ranks).within(OTHER_OPTIMUM)
+macro_rules! ranked {
+    ($rank:ident, $meaning:literal) => {
+        Measure::<ScoredMap>::new(Rank::$rank.name(), $meaning, |map| map.rank(Rank::$rank))
+            .needing(Need::Ranks)
+            .within(OTHER_OPTIMUM)
+    };
 }
 
-pub(crate) const MAP_MEASURES: &[Measure<ScoredMap>] = &[
-    ranked(
-        "trustworthiness",
-        "whether neighbours on the map are near in the data; 1 is best, 0.5 chance",
-        |map| map.rank(Rank::Trustworthiness),
-    ),
-    ranked(
-        "continuity",
-        "whether neighbours in the data are near on the map; 1 is best, 0.5 chance",
-        |map| map.rank(Rank::Continuity),
-    ),
-    ranked(
-        "mrre_false",
-        "the mean relative rank error of the map's neighbours; 0 is best",
-        |map| map.rank(Rank::MrreFalse),
-    ),
-    ranked(
-        "mrre_missing",
-        "the mean relative rank error of the data's neighbours; 0 is best",
-        |map| map.rank(Rank::MrreMissing),
-    ),
-    ranked(
-        "q_nx",
-        "the share of K neighbours that data and map have in common; 1 is best",
-        |map| map.rank(Rank::QNx),
-    ),
-    ranked("lcmc", "q_nx less its value by chance; higher is better", |map| map.rank(Rank::Lcmc)),
-    ranked("r_nx", "q_nx rescaled so that 0 is chance and 1 is best", |map| map.rank(Rank::RNx)),
-    ranked("precision", "the share of the K map neighbours that are relevant; 1 is best", |map| {
-        map.rank(Rank::Precision)
-    }),
-    ranked(
-        "recall",
-        "the share of the relevant rows among the K map neighbours; 1 is best",
-        |map| map.rank(Rank::Recall),
-    ),
-    ranked(
-        "hit",
-        "the share of the K map neighbours that have the row's label; 1 is best",
-        |map| map.rank(Rank::Hit),
-    )
+pub(crate) static MAP_MEASURES: LazyLock<Vec<Measure<ScoredMap>>> = LazyLock::new(|| {
+    vec![
+    ranked!(Trustworthiness, "whether neighbours on the map are near in the data; 1 is best, 0.5 chance"),
+    ranked!(Continuity, "whether neighbours in the data are near on the map; 1 is best, 0.5 chance"),
+    ranked!(MrreFalse, "the mean relative rank error of the map's neighbours; 0 is best"),
+    ranked!(MrreMissing, "the mean relative rank error of the data's neighbours; 0 is best"),
+    ranked!(QNx, "the share of K neighbours that data and map have in common; 1 is best"),
+    ranked!(Lcmc, "q_nx less its value by chance; higher is better"),
+    ranked!(RNx, "q_nx rescaled so that 0 is chance and 1 is best"),
+    ranked!(Precision, "the share of the K map neighbours that are relevant; 1 is best"),
+    ranked!(Recall, "the share of the relevant rows among the K map neighbours; 1 is best"),
+    ranked!(Hit, "the share of the K map neighbours that have the row's label; 1 is best")
     .needing(Need::RanksAndLabels),
-    ranked("r_nx_auc", "r_nx averaged over all K with weights 1/K; 1 is best", |map| {
-        Some(map.scores.as_ref()?.r_nx_auc()?.value)
-    })
+    ranked!(RNxAuc, "r_nx averaged over all K with weights 1/K; 1 is best")
     .needing(Need::AllRanks),
-    ranked(
-        "dpq",
-        "distance preservation quality, comparable only between maps on the same points; 1 is best",
-        |map| Some(map.scores.as_ref()?.dpq()?.value),
-    )
+    ranked!(Dpq, "distance preservation quality, comparable only between maps on the same points; 1 is best")
     .needing(Need::AllRanks),
     Measure::<ScoredMap>::new(
         "reconstruction_mse",
@@ -123,4 +91,5 @@ pub(crate) const MAP_MEASURES: &[Measure<ScoredMap>] = &[
         |map| Some(map.agreement?.ari),
     )
     .needing(Need::ClustersAndLabels),
-];
+]
+});

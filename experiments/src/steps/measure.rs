@@ -1,4 +1,12 @@
-use crate::tables::Column;
+/// A measure's column.
+#[derive(Clone)]
+pub(crate) struct Column {
+    pub(crate) name: &'static str,
+    pub(crate) meaning: &'static str,
+    /// How far a value may be from the stored one, as a share of the larger of that and 1: for a
+    /// step that is the same on every CPU, and for one that is not.
+    pub(crate) tolerances: [f64; 2],
+}
 
 /// What a measure takes beyond the outcome of a step.
 #[derive(Clone, Copy, PartialEq)]

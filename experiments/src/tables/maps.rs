@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use ::data::Dataset;
 use elm::{Elm, ElmParams};
-use metrics::{Agreement, ScoreParams, Scores, score_layouts};
-use numeric::{Metric, Rows, UnitRows};
-use rayon::prelude::*;
+use metrics::{Agreement, ScoreParams, Scores, score_layouts_observed};
+use numeric::{Metric, Observer, Rows, UnitRows};
+use pipeline::limits;
 
 use super::{Group, Table, TableSpec};
 use crate::error::{Origin, Result};
-use crate::runner::Run;
+use crate::run::Run;
 use crate::steps::{MAP_MEASURES, MapRun, Need, ScoredMap};
 
 /// A map's scores and reconstruction error, where the table needs them.
@@ -38,6 +38,7 @@ impl TableSpec {
     }
 
     pub(super) fn validate_scoring(&self, needs: &[Need], rows: usize) -> numeric::Result<()> {
+        limits::check("neurons", self.neurons, limits::NEURONS)?;
         self.elm_params().validate(2)?;
         self.score_params(needs).map_or(Ok(()), |params| params.validate(rows))
     }
@@ -47,24 +48,25 @@ impl TableSpec {
         data: &Dataset,
         maps: &[&MapRun],
         needs: &[Need],
+        observer: &dyn Observer,
     ) -> numeric::Result<Vec<Findings>> {
         let layouts: Vec<_> = maps.iter().map(|map| map.positions.view()).collect();
         let labels = data.labels.as_ref().map(|labels| labels.classes.as_slice());
-        let scores = self
-            .score_params(needs)
-            .map(|params| score_layouts(&data.values, &layouts, labels, &params));
+        let scores = self.score_params(needs).map(|params| {
+            score_layouts_observed(&data.values, &layouts, labels, &params, observer)
+        });
         let mut scores = scores.transpose()?.into_iter().flatten().map(Arc::new);
 
         let unit_rows =
             (self.metric == Metric::Cosine).then(|| UnitRows::new(&data.values)).transpose()?;
         let targets: &dyn Rows = unit_rows.as_ref().map_or(&data.values, |rows| rows);
-        let error = |&layout| {
+        let error = |layout| {
             Elm::fit(layout, targets, &self.elm_params())?.leave_one_out_error(layout, targets)
         };
-        let errors = layouts
-            .par_iter()
-            .map(|layout| needs.contains(&Need::Reconstruction).then(|| error(layout)).transpose());
-        let errors: Vec<Option<f64>> = errors.collect::<numeric::Result<_>>()?;
+        let errors = observer.map_blocks(layouts.len(), 1, |index| {
+            needs.contains(&Need::Reconstruction).then(|| error(layouts[index.start])).transpose()
+        })?;
+        let errors: Vec<Option<f64>> = errors.into_iter().collect::<numeric::Result<_>>()?;
         Ok(errors
             .into_iter()
             .map(|error| (scores.next(), error.filter(|error| error.is_finite())))
@@ -72,33 +74,31 @@ impl TableSpec {
     }
 
     pub(super) fn compute_maps(&self, origin: &Origin, run: Run<'_>) -> Result<Table> {
-        let (experiment, measures) = (run.experiment, self.resolve(MAP_MEASURES, origin)?);
-        let node = |point: usize, step: &String| &experiment.pipelines[point].nodes[step];
+        let (plan, measures) = (run.plan, self.resolve(&MAP_MEASURES, origin)?);
+        let node = |point: usize, step: &String| &plan.chains[point].nodes[step];
         let mut by_data: BTreeMap<String, (&Dataset, BTreeMap<_, &MapRun>)> = BTreeMap::new();
-        for (point, step) in self.cases(experiment) {
-            let fingerprint =
-                experiment.pipelines[point].data[&node(point, step).data].fingerprint();
+        for (point, step) in self.cases(plan) {
+            let fingerprint = plan.chains[point].data[&node(point, step).data].fingerprint();
             let (_, maps) = by_data
                 .entry(fingerprint)
                 .or_insert_with(|| (run.data_of(point, step), BTreeMap::new()));
-            maps.extend(experiment.seeds.iter().map(|&seed| {
+            maps.extend(plan.seeds.iter().map(|&seed| {
                 (node(point, step).key(seed), run.outcome(point, step, seed).as_map())
             }));
         }
         let needs: Vec<Need> = measures.iter().map(|measure| measure.need).collect();
         let mut findings = BTreeMap::new();
         for (data, maps) in by_data.into_values() {
-            let found = self.examine(data, &Vec::from_iter(maps.values().copied()), &needs);
+            let found =
+                self.examine(data, &Vec::from_iter(maps.values().copied()), &needs, run.observer);
             findings
                 .extend(maps.into_keys().zip(found.map_err(|error| origin.method_error(error))?));
         }
 
         let ks = if self.k.is_empty() { ScoreParams::default().ks } else { self.k.clone() };
         let mut groups = Vec::new();
-        for (point, step) in self.cases(experiment) {
-            for (coordinates, &k) in
-                self.with_each_k(&experiment.points[point]).into_iter().zip(&ks)
-            {
+        for (point, step) in self.cases(plan) {
+            for (coordinates, &k) in self.with_each_k(&plan.points[point]).into_iter().zip(&ks) {
                 let line = |&seed: &u64| {
                     let (scores, reconstruction_error) =
                         findings[&node(point, step).key(seed)].clone();
@@ -122,11 +122,11 @@ impl TableSpec {
                 groups.push(Group {
                     step: step.clone(),
                     point: coordinates,
-                    by_seed: experiment.seeds.iter().map(line).collect(),
+                    by_seed: plan.seeds.iter().map(line).collect(),
                 });
             }
         }
         let columns = measures.iter().map(|measure| measure.column.clone()).collect();
-        Ok(Table { subject: "map", seeds: experiment.seeds.clone(), columns, groups })
+        Ok(Table { subject: "map", seeds: plan.seeds.clone(), columns, groups })
     }
 }

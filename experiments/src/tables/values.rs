@@ -1,14 +1,5 @@
 use crate::config::Point;
-
-/// A measure's column.
-#[derive(Clone)]
-pub(crate) struct Column {
-    pub(crate) name: &'static str,
-    pub(crate) meaning: &'static str,
-    /// How far a value may be from the stored one, as a share of the larger of that and 1: for a
-    /// step that is the same on every CPU, and for one that is not.
-    pub(crate) tolerances: [f64; 2],
-}
+use crate::steps::Column;
 
 /// One step at one point, with a line of values for each seed.
 pub(crate) struct Group {

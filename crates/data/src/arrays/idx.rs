@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::{Header, Kind, header_bytes};
+use super::header::{Header, Kind, header_bytes};
 use crate::{Error, Result};
 
 pub(super) fn header(bytes: &mut dyn Read, path: &Path) -> Result<Header> {

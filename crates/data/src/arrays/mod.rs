@@ -1,5 +1,6 @@
 //! Binary arrays: a header in one of two formats, and then plain numbers.
 
+mod header;
 mod idx;
 mod npy;
 
@@ -8,33 +9,14 @@ use std::path::Path;
 
 use numeric::Matrix;
 
-use crate::reading::Content;
-use crate::values::{beyond_limits, reserve};
+use self::header::{Header, Kind};
+use crate::bytes::Bytes;
+use crate::limits::beyond_limits;
+use crate::memory::{self, reserve};
 use crate::{Error, Result, Source, Values};
 
 /// Shorter axes are more likely to be a few series than a picture.
 const MIN_PICTURE_SIDE: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
-    Bool,
-    Unsigned,
-    Signed,
-    Float,
-    /// Unsigned bytes that stand for 0 to 1.
-    Pixel,
-    /// Padded with zeros, in characters of so many bytes.
-    Text(usize),
-}
-
-struct Header {
-    shape: Vec<usize>,
-    kind: Kind,
-    bytes: usize,
-    big_endian: bool,
-    /// Whether the first axis runs fastest.
-    fortran_order: bool,
-}
 
 pub(crate) struct Array {
     pub(crate) shape: Vec<usize>,
@@ -42,13 +24,15 @@ pub(crate) struct Array {
     pub(crate) values: Values,
 }
 
-/// The array in a stream that begins with `start`, or `None` if it is in neither format.
-pub(crate) fn read(
-    start: &[u8],
-    bytes: &mut dyn Read,
-    path: &Path,
-) -> Result<Option<Content<'static>>> {
-    let header = match start {
+pub(crate) enum Found {
+    Numbers(Array),
+    Texts(Vec<String>),
+}
+
+/// The array in a stream, or `None` if it is in neither format.
+pub(crate) fn read(bytes: &mut Bytes<'_>, path: &Path) -> Result<Option<Found>> {
+    let Bytes { start, all: bytes, length } = bytes;
+    let header = match start[..] {
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::header(bytes, path)?,
         [0, 0, 8..=14, 1..=32, ..] => idx::header(bytes, path)?,
         _ => return Ok(None),
@@ -66,17 +50,36 @@ pub(crate) fn read(
             remedy,
         ));
     }
-    if let Kind::Text(width) = header.kind {
-        return header.texts(bytes, path, width).map(|texts| Some(Content::List(texts)));
+    // A file that is cut short is told so, however much its header promises.
+    if length.is_none_or(|length| length / header.bytes as u64 >= (rows * columns) as u64) {
+        memory::require((rows * columns).saturating_mul(header.bytes_in_memory()), path)?;
     }
-    let values = match header.bytes <= 2 || (header.kind, header.bytes) == (Kind::Float, 4) {
+    if let Kind::Text(width) = header.kind {
+        return header.texts(bytes, path, width).map(|texts| Some(Found::Texts(texts)));
+    }
+    let values = match header.is_narrow() {
         true => header.matrix(bytes, path, [rows, columns], |value| value as f32)?.into(),
         false => header.matrix(bytes, path, [rows, columns], |value| value)?.into(),
     };
-    Ok(Some(Content::Array(Array { shape: header.shape, values })))
+    Ok(Some(Found::Numbers(Array { shape: header.shape, values })))
 }
 
 impl Header {
+    /// Whether `f32` holds every value exactly.
+    fn is_narrow(&self) -> bool {
+        self.bytes <= 2 || (self.kind, self.bytes) == (Kind::Float, 4)
+    }
+
+    /// The most that one value takes until it is prepared.
+    fn bytes_in_memory(&self) -> usize {
+        if let Kind::Text(width) = self.kind {
+            return 5 * self.bytes / width + 56;
+        }
+        let (read, narrowed) = if self.is_narrow() { (4, 0) } else { (8, 4) };
+        let as_picture = usize::from(self.shape.len() > 2);
+        read + narrowed.max(if self.fortran_order { read } else { 0 }) + as_picture
+    }
+
     /// Each kind has a loop of its own, since a choice inside the loop keeps it from vectorising.
     fn decode<const BYTES: usize, T>(
         &self,
@@ -202,12 +205,4 @@ impl Array {
         }
         source
     }
-}
-
-fn header_bytes(bytes: &mut dyn Read, length: usize, path: &Path) -> Result<Vec<u8>> {
-    let mut header = vec![0; length];
-    bytes.read_exact(&mut header).map_err(|error| {
-        Error::new(path, format!("its header cannot be read ({error})"), "get the file again")
-    })?;
-    Ok(header)
 }

@@ -11,8 +11,12 @@ use super::roles::{Role, Roles, shown_name};
 use crate::doubts::is_total;
 use crate::error::{preview, quoted};
 use crate::formulas::unguarded;
-use crate::values::{beyond_limits, reserve};
+use crate::limits::beyond_limits;
+use crate::memory::{self, reserve};
 use crate::{DecimalMark, Error, Note, Result, Source, TextColumn};
+
+/// What a text takes beyond its characters.
+const TEXT_BYTES: usize = 48;
 
 pub(super) struct Columns<'a> {
     path: &'a Path,
@@ -57,7 +61,16 @@ impl<'a> Columns<'a> {
             };
             let problem = format!("column {} {what}", quoted(&self.name(column)));
             Error::at(self.path, line, problem, &format!("{remedy}{header}"))
+                .in_column(&self.name(column))
         })
+    }
+
+    /// What the records would take in memory until they are prepared.
+    pub(super) fn bytes_for(&self, records: &[Record]) -> usize {
+        let texts = |record: &Record| {
+            self.texts.keys().map(|&column| TEXT_BYTES + record.cell(column).len()).sum::<usize>()
+        };
+        records.iter().map(|record| 8 + 12 * self.roles.features.len() + texts(record)).sum()
     }
 
     pub(super) fn push(&mut self, record: &Record) -> Result<()> {
@@ -71,8 +84,10 @@ impl<'a> Columns<'a> {
             self.values.push(value);
         }
         for (&column, cells) in &mut self.texts {
+            reserve(cells, 1, self.path)?;
             cells.push(unguarded(record.cell(column)).to_owned());
         }
+        reserve(&mut self.lines, 1, self.path)?;
         self.lines.push(record.line);
         Ok(())
     }
@@ -92,6 +107,7 @@ impl<'a> Columns<'a> {
             return Ok(());
         }
         let early = std::mem::take(&mut self.values);
+        reserve(&mut self.values, early.len() + late.len() * self.lines.len(), self.path)?;
         let mut early = early.into_iter();
         let mut cells: BTreeMap<usize, _> =
             late.iter().filter_map(|column| self.texts.remove_entry(column)).collect();
@@ -159,7 +175,7 @@ impl<'a> Columns<'a> {
     /// Whether a column only numbers the rows, under no name of the user's.
     fn is_counter(&self, column: usize) -> bool {
         self.roles.of[column] == Role::Key
-            && !super::is_id_name(&self.names[column])
+            && !super::names::is_id_name(&self.names[column])
             && TextColumn::new("", self.texts[&column].clone()).counts_rows()
     }
 
@@ -171,6 +187,11 @@ impl<'a> Columns<'a> {
                 "give it rows of numbers",
             ));
         }
+        // A column of ids or labels is copied and indexed.
+        let copied = |cells: &Vec<String>| {
+            cells.iter().map(|cell| 2 * (TEXT_BYTES + cell.len().min(200))).sum()
+        };
+        memory::require(self.texts.values().map(copied).max().unwrap_or(0), self.path)?;
         self.promote()?;
         if self.roles.features.is_empty() {
             let names = preview((0..self.names.len()).map(|column| quoted(&self.name(column))));

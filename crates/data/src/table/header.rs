@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::delimiter::usual_length;
+use super::names::{is_id_name, is_label_name};
 use super::numbers::{is_number, is_word, parse};
 use super::records::Record;
-use super::roles::{is_id_name, is_label_name};
 use crate::error::quoted;
 use crate::{DecimalMark, Error, ReadOptions, Result};
 

@@ -6,6 +6,7 @@
 mod columns;
 pub(crate) mod delimiter;
 mod header;
+mod names;
 mod near_numbers;
 mod numbers;
 mod records;
@@ -14,22 +15,17 @@ mod roles;
 use std::path::Path;
 
 use self::columns::Columns;
+pub(crate) use self::names::{is_id_name, is_label_name};
 use self::numbers::Numbers;
-pub(crate) use self::numbers::is_number;
+use self::numbers::is_number;
 pub(crate) use self::records::{Record, Text};
 use self::roles::Roles;
-pub(crate) use self::roles::{find_columns, is_id_name, is_label_name};
+pub(crate) use self::roles::{Purpose, find_columns};
+use crate::bytes::Bytes;
 use crate::error::{preview, quoted};
-use crate::reading::Bytes;
-use crate::values::beyond_limits;
+use crate::limits::beyond_limits;
+use crate::memory::{self, reserve};
 use crate::{DecimalMark, Error, Note, ReadOptions, Result, Source};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Data,
-    /// Columns named x, y and z are the values, if there are such.
-    Positions,
-}
 
 pub(crate) fn read(
     bytes: Bytes<'_>,
@@ -37,7 +33,9 @@ pub(crate) fn read(
     options: &ReadOptions,
     purpose: Purpose,
 ) -> Result<Source> {
+    let length = bytes.length;
     let text = Text::new(bytes, path, options)?;
+    let samples_in_file = length.map_or(0, |length| length as usize / text.start.len().max(1));
     let delimiter = options.delimiter.unwrap_or_else(|| match delimiter::find(&text, true) {
         // A decimal comma can stand between commas only in quotes.
         b',' if options.decimal == Some(DecimalMark::Comma) && !text.start.contains(&b'"') => b';',
@@ -60,6 +58,8 @@ pub(crate) fn read(
     let cells = rows.iter().flat_map(|row| roles.features.iter().map(|&column| row.cell(column)));
     let numbers = Numbers::new(options.decimal, delimiter, cells);
     let mut columns = Columns::new(path, &top.names, roles, numbers);
+    // The first lines may be unlike the rest, so only what is far too large is refused by them.
+    memory::require(columns.bytes_for(rows).saturating_mul(samples_in_file) / 2, path)?;
 
     let (mut remarks, mut spanning) = (Vec::new(), Vec::new());
     let mut visit = |record: &Record| {
@@ -72,6 +72,7 @@ pub(crate) fn read(
             || record.cell(0) == "#" && record.len() != width
             || top.header.as_ref().is_some_and(repeats_header) && !record.cells().any(is_number)
         {
+            reserve(&mut remarks, 1, path)?;
             remarks.push(record.line);
             return Ok(());
         }
@@ -81,6 +82,7 @@ pub(crate) fn read(
             let remedy = "complete or remove the line, and check its quotes and `delimiter`";
             return Err(Error::at(path, record.line, problem, remedy));
         }
+        reserve(&mut spanning, 1, path)?;
         spanning.extend((record.line_breaks > 0).then_some(record.line));
         columns.push(record)
     };

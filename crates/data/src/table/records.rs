@@ -1,13 +1,16 @@
 //! Text to records that know their lines.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+use std::rc::Rc;
 
 use csv::StringRecord;
 use encoding_rs::Encoding;
 
+use crate::bytes::Bytes;
 use crate::error::quoted;
-use crate::reading::Bytes;
+use crate::memory::{self, reserve};
 use crate::{Error, ReadOptions, Result};
 
 /// Follows the text. If it never comes out as a record, an open quote has swallowed it.
@@ -16,6 +19,10 @@ const END: &str = "\n\u{1}end\u{1}\n";
 const SAMPLE_LINES: usize = 200;
 const SAMPLE_BYTES: usize = 1 << 20;
 const MIN_SAMPLE_LINES: usize = 12;
+/// The bytes that are read between two looks at the free memory, and how many times as much they
+/// may take once they are cut into cells.
+const RATION: usize = 2 << 20;
+const MAX_GROWTH: usize = 16;
 const ENCODING_REMEDY: &str =
     "set `encoding`, such as windows-1252 or utf-16le, or save it as UTF-8";
 
@@ -47,15 +54,39 @@ impl<R: Read> Read for LineFeeds<R> {
     }
 }
 
+/// Stops a text before it fills the memory, which the many small allocations for it cannot do.
+struct Rationed<'a, R> {
+    inner: R,
+    path: &'a Path,
+    unchecked: usize,
+    /// The bytes that have not yet come out as a record.
+    pending: Rc<Cell<usize>>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(buffer)?;
+        self.pending.set(self.pending.get() + length);
+        self.unchecked += length;
+        if self.unchecked > RATION {
+            self.unchecked = 0;
+            let most = MAX_GROWTH * (RATION + self.pending.get());
+            memory::require(most, self.path).map_err(io::Error::other)?;
+        }
+        Ok(length)
+    }
+}
+
 /// Decoded text, with its first lines at hand.
 pub(crate) struct Text<'a> {
     pub(super) start: Vec<u8>,
-    rest: Bytes<'a>,
+    rest: Box<dyn Read + 'a>,
+    pending: Rc<Cell<usize>>,
     pub(super) skipped: u64,
 }
 
 impl<'a> Text<'a> {
-    pub(crate) fn new(bytes: Bytes<'a>, path: &Path, options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn new(bytes: Bytes<'a>, path: &'a Path, options: &ReadOptions) -> Result<Self> {
         let named = |label: &String| {
             // Python's spellings, such as latin-1 and utf-16-le, are not WHATWG's.
             let spellings = [
@@ -75,12 +106,15 @@ impl<'a> Text<'a> {
             .bom_override(true)
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(bytes);
+            .build(bytes.all);
+        let pending = Rc::<Cell<usize>>::default();
+        let inner = Rationed { inner, path, unchecked: 0, pending: pending.clone() };
         let mut rest = BufReader::with_capacity(1 << 16, LineFeeds { inner, after_return: false });
         let failed = |error| Error::io(path, error);
         let (mut start, mut lines, mut skipped) = (Vec::new(), 0, 0);
         while skipped < options.skip_lines as u64 && rest.skip_until(b'\n').map_err(failed)? > 0 {
             skipped += 1;
+            pending.set(0);
         }
         while lines < MIN_SAMPLE_LINES || lines < SAMPLE_LINES && start.len() < SAMPLE_BYTES {
             let from = start.len();
@@ -96,11 +130,12 @@ impl<'a> Text<'a> {
                 ENCODING_REMEDY,
             ));
         }
-        Ok(Self { start, rest: Box::new(rest), skipped })
+        Ok(Self { start, rest: Box::new(rest), pending, skipped })
     }
 
     pub(crate) fn records(self, delimiter: u8, path: &'a Path) -> Records<'a> {
-        Records::new(Cursor::new(self.start).chain(self.rest), delimiter, path, self.skipped)
+        let text = Cursor::new(self.start).chain(self.rest);
+        Records { pending: self.pending, ..Records::new(text, delimiter, path, self.skipped) }
     }
 }
 
@@ -164,6 +199,7 @@ pub(crate) struct Records<'a> {
     spaced: bool,
     skipped: u64,
     ended: bool,
+    pending: Rc<Cell<usize>>,
     /// The line and length of each record whose fields were all empty.
     pub(super) empty: Vec<(u64, usize)>,
 }
@@ -176,13 +212,22 @@ impl<'a> Records<'a> {
             .flexible(true)
             .buffer_capacity(1 << 16)
             .from_reader(Box::new(text.chain(END.as_bytes())) as Box<dyn Read>);
-        Self { reader, path, spaced: delimiter == b' ', skipped, ended: false, empty: Vec::new() }
+        Self {
+            reader,
+            path,
+            spaced: delimiter == b' ',
+            skipped,
+            ended: false,
+            pending: Rc::default(),
+            empty: Vec::new(),
+        }
     }
 
     /// Reads the next record that is not blank, and returns whether there was one.
     pub(crate) fn read(&mut self, record: &mut Record) -> Result<bool> {
         while !self.ended {
             let outcome = self.reader.read_record(&mut record.fields);
+            self.pending.set(0);
             let last_line = self.skipped + self.reader.position().line() - 1;
             self.ended = !outcome.map_err(|error| match error.into_kind() {
                 csv::ErrorKind::Io(error) => Error::io(self.path, error),
@@ -208,6 +253,7 @@ impl<'a> Records<'a> {
             if !self.ended && record.filled_len() > 0 {
                 return Ok(true);
             }
+            reserve(&mut self.empty, 1, self.path)?;
             self.empty.push((record.line, record.len()));
         }
         Ok(false)
@@ -217,6 +263,7 @@ impl<'a> Records<'a> {
     pub(crate) fn take(&mut self, count: usize) -> Result<Vec<Record>> {
         let (mut records, mut record) = (Vec::new(), Record::default());
         while records.len() < count && self.read(&mut record)? {
+            reserve(&mut records, 1, self.path)?;
             records.push(record.clone());
         }
         Ok(records)

@@ -2,24 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::Purpose;
 use super::header::{Top, counts_rows};
+use super::names::{is_id_name, is_label_name};
 use super::numbers::{is_number, is_word};
 use super::records::Record;
 use crate::ReadOptions;
 use crate::error::{preview, quoted};
 
-pub(crate) fn is_label_name(name: &str) -> bool {
-    ["label", "class", "target"].iter().any(|word| word.eq_ignore_ascii_case(name))
-}
-
-/// `id`, or a name such as `sample_id` or `PassengerId`.
-pub(crate) fn is_id_name(name: &str) -> bool {
-    let camel = |ending| {
-        name.strip_suffix(ending).is_some_and(|stem: &str| stem.ends_with(char::is_lowercase))
-    };
-    let last_word = name.rsplit(['_', ' ', '.', '-']).next().unwrap_or_default();
-    last_word.eq_ignore_ascii_case("id") || camel("Id") || camel("ID")
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Data,
+    /// Columns named x, y and z are the values, if there are such.
+    Positions,
 }
 
 /// A column with no name is an index, or goes by its number.
@@ -41,7 +35,7 @@ pub(crate) fn find_columns(names: &[String], wanted: &[String]) -> Result<Vec<us
             .for_each(|(column, name)| columns.entry(spell(name)).or_default().push(column));
         columns
     };
-    let loose = |name: &str| crate::ids::key(name).to_lowercase();
+    let loose = |name: &str| crate::key::key(name).to_lowercase();
     let (exact, similar) = (index(str::to_owned), index(loose));
     let find =
         |name: &str| match exact.get(name).or_else(|| similar.get(&loose(name))).map(Vec::as_slice)

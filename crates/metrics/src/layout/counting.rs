@@ -3,8 +3,9 @@
 //! A matrix product in `f32` gives each distance to within a known error. Only rows whose
 //! intervals leave a comparison open are measured exactly.
 
+use neighbors::TopK;
 use numeric::kernels::{squared_distance, squared_length, vectorized};
-use numeric::{Factor, Matrix, parallel};
+use numeric::{Factor, Matrix, Observer, Result, parallel};
 
 use super::measures::{Neighborhood, Scorer};
 use super::scores::Tally;
@@ -190,10 +191,9 @@ fn count<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> usize {
 /// The indices of the `wanted` smallest values, smallest first.
 #[inline(always)]
 fn smallest<T: Copy + PartialOrd>(values: &[T], wanted: usize) -> Vec<usize> {
-    let mut best: Vec<usize> = Vec::with_capacity(wanted + 1);
+    let mut best = TopK::new(wanted);
     for (start, chunk) in (0..).step_by(STRIDE).zip(values.chunks(STRIDE)) {
-        let mut limit = best.get(wanted - 1).map(|&worst| values[worst]);
-        if let Some(limit) = limit
+        if let Some(limit) = best.limit()
             && count(
                 chunk,
                 #[inline(always)]
@@ -203,14 +203,10 @@ fn smallest<T: Copy + PartialOrd>(values: &[T], wanted: usize) -> Vec<usize> {
             continue;
         }
         for (index, &value) in (start..).zip(chunk) {
-            if limit.is_none_or(|limit| value < limit) {
-                best.insert(best.partition_point(|&other| values[other] <= value), index);
-                best.truncate(wanted);
-                limit = best.get(wanted - 1).map(|&worst| values[worst]);
-            }
+            best.offer(value, index);
         }
     }
-    best
+    best.into_sorted().into_iter().map(|(_, index)| index).collect()
 }
 
 pub(super) fn tally(
@@ -218,11 +214,12 @@ pub(super) fn tally(
     maps: &[MapSpace],
     queries: &[usize],
     scorer: &Scorer<'_>,
-) -> Vec<Tally> {
+    observer: &dyn Observer,
+) -> Result<Vec<Tally>> {
     let estimator = Estimator::new(space);
     let rows = space.data.rows();
     let block_size = (BLOCK_VALUES / rows).clamp(4, MAX_BLOCK_QUERIES);
-    let blocks = parallel::map_blocks(queries.len(), block_size, |block| {
+    let blocks = observer.map_blocks(queries.len(), block_size, |block| {
         let products =
             estimator.factor.multiply(estimator.centered(&queries[block.clone()]).view());
         let (mut probe, mut on_map) = (Probe::new(&estimator), vec![0.0; rows]);
@@ -267,6 +264,6 @@ pub(super) fn tally(
             },
         );
         tallies
-    });
-    Tally::join(blocks)
+    })?;
+    Ok(Tally::join(blocks))
 }

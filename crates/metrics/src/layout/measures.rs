@@ -2,7 +2,7 @@
 
 use super::ScoreParams;
 
-/// A measure that depends on the size K of a neighbourhood.
+/// A measure of a layout. All but the last two depend on the size K of a neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
@@ -26,8 +26,41 @@ pub enum Measure {
     Recall,
     /// The share of the K map neighbours that have the row's label. 1 is best.
     Hit,
+    /// R_NX averaged over all K. It needs [`all_ranks`](ScoreParams::all_ranks). 1 is best.
+    RNxAuc,
+    /// The distance preservation quality DPQ₁₆. It needs `all_ranks` too. 1 is best.
+    Dpq,
 }
 
+impl numeric::Choice for Measure {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![
+            ("trustworthiness", Self::Trustworthiness),
+            ("continuity", Self::Continuity),
+            ("mrre_false", Self::MrreFalse),
+            ("mrre_missing", Self::MrreMissing),
+            ("q_nx", Self::QNx),
+            ("lcmc", Self::Lcmc),
+            ("r_nx", Self::RNx),
+            ("precision", Self::Precision),
+            ("recall", Self::Recall),
+            ("hit", Self::Hit),
+            ("label_hit", Self::Hit),
+            ("r_nx_auc", Self::RNxAuc),
+            ("dpq", Self::Dpq),
+            ("dpq16", Self::Dpq),
+        ]
+    }
+}
+
+impl Measure {
+    /// Whether it takes every rank, and so has no K and no value for each row.
+    pub fn needs_all_ranks(self) -> bool {
+        self as usize >= MEASURES
+    }
+}
+
+/// How many depend on K.
 pub(super) const MEASURES: usize = Measure::Hit as usize + 1;
 
 /// A query's nearest rows on either side, nearest first, as ranks on the other side.

@@ -158,16 +158,19 @@ impl Scores {
 
     /// The mean over the queries. `None` for a K that was not asked for, or hits without labels.
     pub fn get(&self, measure: Measure, k: usize) -> Option<Estimate> {
-        Some(Estimate::mean(&self.per_row(measure, k)?, self.unsampled))
+        match measure {
+            Measure::RNxAuc => self.r_nx_auc,
+            Measure::Dpq => self.dpq,
+            _ => Some(Estimate::mean(&self.per_row(measure, k)?, self.unsampled)),
+        }
     }
 
     /// The value of each of the [`queries`](Self::queries).
     pub fn per_row(&self, measure: Measure, k: usize) -> Option<Vec<f64>> {
-        let place = self
-            .ks
-            .iter()
-            .position(|&other| other == k)
-            .filter(|_| self.labelled || measure != Measure::Hit)?;
+        let place =
+            self.ks.iter().position(|&other| other == k).filter(|_| {
+                !measure.needs_all_ranks() && (self.labelled || measure != Measure::Hit)
+            })?;
         Some(
             self.values
                 .iter()

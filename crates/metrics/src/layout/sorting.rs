@@ -1,6 +1,7 @@
 //! Every rank, by sorting exact distances: for large K, the whole R_NX curve, and DPQ.
 
-use numeric::parallel;
+use numeric::indices::inverse;
+use numeric::{Observer, Result};
 
 use super::measures::{Neighborhood, Scorer};
 use super::scores::{Profile, Tally};
@@ -31,11 +32,12 @@ pub(super) fn tally(
     queries: &[usize],
     scorer: &Scorer<'_>,
     all_ranks: bool,
-) -> Vec<Tally> {
+    observer: &dyn Observer,
+) -> Result<Vec<Tally>> {
     let rows = space.data.rows();
     let auc = AucWeights::new(rows);
     let group_count = GROUPS.min(queries.len());
-    let groups = parallel::map_blocks(group_count, 1, |group| {
+    let groups = observer.map_blocks(group_count, 1, |group| {
         // Dealt in turn, since rows are often sorted by class and groups must be alike.
         let members: Vec<usize> =
             queries.iter().copied().skip(group.start).step_by(group_count).collect();
@@ -45,7 +47,11 @@ pub(super) fn tally(
         };
         let (mut tallies, mut on_map) = (vec![blank; maps.len()], vec![0.0; rows]);
         for batch in members.chunks(QUERIES_PER_PASS) {
-            for (&query, in_data) in batch.iter().zip(space.distances(batch).iter_rows()) {
+            for (&query, in_data) in batch.iter().zip(space.distances(batch, observer).iter_rows())
+            {
+                if observer.is_cancelled() {
+                    return tallies;
+                }
                 let (data_order, data_ranks) = rank(in_data, query);
                 for (map, tally) in maps.iter().zip(&mut tallies) {
                     map.distances(query, &mut on_map);
@@ -82,13 +88,12 @@ pub(super) fn tally(
             }
         }
         tallies
-    });
+    })?;
     let mut tallies = Tally::join(groups);
     let dealt = (0..group_count).flat_map(|group| (group..queries.len()).step_by(group_count));
-    let mut places = vec![0; queries.len()];
-    dealt.enumerate().for_each(|(place, query)| places[query] = place);
+    let places = inverse(&Vec::from_iter(dealt));
     tallies.iter_mut().for_each(|tally| tally.reorder(&places));
-    tallies
+    Ok(tallies)
 }
 
 /// The area under R_NX is linear in the common neighbours, so each adds a fixed amount.

@@ -1,7 +1,7 @@
 //! Exact squared distances, in `f64`. They define every rank.
 
 use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Matrix, MatrixView, Metric, Result, Rows, UnitRows};
+use numeric::{Matrix, MatrixView, Metric, Observer, Result, Rows, UnitRows};
 
 pub(super) struct DataSpace<'a> {
     pub(super) data: &'a dyn Rows,
@@ -32,8 +32,8 @@ impl<'a> DataSpace<'a> {
         }
     }
 
-    /// From each of a few queries to every row.
-    pub(super) fn distances(&self, queries: &[usize]) -> Matrix<f64> {
+    /// From each of a few queries to every row; unfinished if the work is cancelled.
+    pub(super) fn distances(&self, queries: &[usize], observer: &dyn Observer) -> Matrix<f64> {
         let (rows, columns) = (self.data.rows(), self.data.columns());
         let (mut scratch, mut others) = (vec![0.0; columns], Matrix::zeros(2, columns));
         let mut own = Matrix::zeros(queries.len(), columns);
@@ -46,6 +46,9 @@ impl<'a> DataSpace<'a> {
                 }
                 // Two rows at a time, so that each query is fetched from the cache half as often.
                 for first in (0..rows).step_by(2) {
+                    if first % 4096 == 0 && observer.is_cancelled() {
+                        break;
+                    }
                     let pair = first..rows.min(first + 2);
                     for row in pair.clone() {
                         self.read(row, &mut scratch, others.row_mut(row - first));

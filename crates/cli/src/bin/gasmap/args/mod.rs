@@ -1,0 +1,226 @@
+//! The command line. Doc comments here are its help.
+
+mod reading;
+mod values;
+
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use gasmap::{Layout, Measure, Method, Places, Quality, Sample, Scoring, Search, Settings, limits};
+
+use self::reading::InputArgs;
+use self::values::{choice, count};
+
+type OneOrAll = Option<Measure>;
+
+/// Clusters, a map and honest scores from a table, embeddings or images.
+#[derive(Parser)]
+#[command(name = "gasmap", version, after_help = "Start with: gasmap map FILE -o out")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Threads to use [default: all cores]. Results do not depend on it
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "General")]
+    pub(crate) threads: Option<u16>,
+    /// Print only warnings, errors and what `score` finds
+    #[arg(short, long, global = true, help_heading = "General")]
+    pub(crate) quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Find clusters, and give each row a place on a map
+    Map(MapArgs),
+    /// Find clusters only
+    Cluster(ClusterArgs),
+    /// Give new rows the clusters, codes and places of a saved model
+    Apply(ApplyArgs),
+    /// Score layouts from any tool against their data
+    Score(ScoreArgs),
+    /// Run an experiment described in TOML
+    Run(RunArgs),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that is to read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct OutputArgs {
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    pub(crate) output: PathBuf,
+    /// Make no pictures, report or scores
+    #[arg(long)]
+    pub(crate) tables_only: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Gas")]
+pub(crate) struct GasArgs {
+    /// How much time to spend [default: balanced]
+    #[arg(long, value_parser = choice::<Quality>())]
+    pub(crate) quality: Option<Quality>,
+    /// The number of clusters [default: the data decides]
+    #[arg(long, value_name = "K", value_parser = count(limits::CLUSTERS))]
+    pub(crate) clusters: Option<usize>,
+    /// The most units of the gas [default: by quality and rows]
+    #[arg(long, value_name = "M", value_parser = count(limits::UNITS))]
+    pub(crate) units: Option<usize>,
+    /// Training steps in all, those before --resume included [default: by quality and units]
+    #[arg(long, value_name = "T", value_parser = value_parser!(u64).range(limits::STEPS))]
+    pub(crate) steps: Option<u64>,
+    /// Steps between the insertions of units [default: by quality]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    pub(crate) insert_every: Option<u64>,
+    /// Principal components for wider data; 0 keeps all columns [default: by quality]
+    #[arg(long, value_name = "DIMS", value_parser = count(limits::COMPONENTS))]
+    pub(crate) pca: Option<usize>,
+}
+
+#[derive(Args)]
+pub(crate) struct MapArgs {
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+    /// The points to put rows on; `free` has no fixed ones [default: grid]
+    #[arg(long, value_parser = choice::<Layout>())]
+    pub(crate) layout: Option<Layout>,
+    /// A grid of this width and height; spare cells stay empty
+    #[arg(long, value_name = "WxH", value_parser = values::size, conflicts_with_all = ["mask", "points"])]
+    pub(crate) grid: Option<[usize; 2]>,
+    /// A grid in the shape of this picture's dark pixels
+    #[arg(long, value_name = "PNG", conflicts_with = "points")]
+    pub(crate) mask: Option<PathBuf>,
+    /// Your own points: a table or .npy of 1 to 3 columns
+    #[arg(long, value_name = "FILE", conflicts_with = "layout")]
+    pub(crate) points: Option<PathBuf>,
+    /// Rows that must be at certain points: a table of id, x and y
+    #[arg(long, value_name = "FILE")]
+    pub(crate) pin: Option<PathBuf>,
+    /// How the map is made
+    #[arg(long, default_value = "atlas", value_parser = choice::<Method>())]
+    pub(crate) method: Method,
+    /// Neurons of --method elmvis [default: 20]
+    #[arg(long, value_name = "L", value_parser = count(limits::NEURONS))]
+    pub(crate) neurons: Option<usize>,
+    /// The search of --method elmvis [default: batched]
+    #[arg(long, value_parser = choice::<Search>())]
+    pub(crate) search: Option<Search>,
+    #[command(flatten)]
+    pub(crate) gas: GasArgs,
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ClusterArgs {
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+    /// Go on training this model, up to --steps in all
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) resume: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) gas: GasArgs,
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ApplyArgs {
+    /// A model.safetensors, or the folder that holds it
+    pub(crate) model: PathBuf,
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ScoreArgs {
+    /// The size of a neighbourhood [default: 12, or less for few rows]
+    #[arg(short, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub(crate) k: Option<usize>,
+    /// Measures to add to the usual six
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::measure())]
+    pub(crate) measures: Vec<OneOrAll>,
+    /// Score so many rows, each against all [default: all, up to 10,000 rows]
+    #[arg(long, value_name = "ROWS|all", value_parser = values::sample)]
+    pub(crate) sample: Option<Sample>,
+    /// Also write each scored row's own values to this CSV file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) per_row: Option<PathBuf>,
+    /// Print an array with an object for each layout
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+    /// A rows.csv, or a table or .npy of 2 or 3 columns
+    #[arg(value_name = "LAYOUT", required = true, help_heading = None)]
+    pub(crate) layouts: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// A TOML file
+    pub(crate) config: PathBuf,
+    /// The folder to write to [default: results/NAME]
+    #[arg(short, long, value_name = "DIR")]
+    pub(crate) output: Option<PathBuf>,
+    /// Override a key of the config, such as gas.h.max_units=20
+    #[arg(long, value_name = "KEY=VALUE", requires = "output")]
+    pub(crate) set: Vec<String>,
+}
+
+impl Cli {
+    /// Refuses flags that cannot go together because of a value, which clap cannot express.
+    pub(crate) fn check_usage(&self) -> Result<(), clap::Error> {
+        let Command::Map(args) = &self.command else { return Ok(()) };
+        let Some(message) = args.conflict() else { return Ok(()) };
+        let mut command = Self::command();
+        command.build();
+        let map = command.find_subcommand_mut("map").expect("the subcommand was just parsed");
+        Err(map.error(ErrorKind::ArgumentConflict, message))
+    }
+}
+
+impl GasArgs {
+    pub(crate) fn added_to(&self, settings: Settings) -> Settings {
+        let sized = settings.quality(self.quality).clusters(self.clusters).units(self.units);
+        sized.steps(self.steps).insert_every(self.insert_every).pca(self.pca)
+    }
+}
+
+impl MapArgs {
+    /// All but the mask, which must be read first.
+    pub(crate) fn settings(&self) -> Settings {
+        let own = self.points.clone().map(|path| Layout::Points(Places::File(path)));
+        let layout = self.grid.map(Layout::Grid).or(own).or(self.layout.clone());
+        let settings = self.gas.added_to(self.input.settings()).layout(layout.unwrap_or_default());
+        let settings = settings.method(self.method).neurons(self.neurons).search(self.search);
+        self.pin.iter().fold(settings, Settings::pin_file)
+    }
+
+    fn conflict(&self) -> Option<String> {
+        let other_layout = self.layout.as_ref().is_some_and(|layout| *layout != Layout::default());
+        let grids = [("--grid", self.grid.is_some()), ("--mask", self.mask.is_some())];
+        match grids.into_iter().find(|&(_, is_given)| is_given && other_layout) {
+            Some((flag, _)) => {
+                Some(format!("{flag} makes a grid, and cannot be used with another --layout"))
+            }
+            None => self.settings().validate().err().map(|error| error.message().with_flags()),
+        }
+    }
+}
+
+impl ScoreArgs {
+    pub(crate) fn scoring(&self) -> Scoring {
+        let scoring = Scoring::default().k(self.k).sample(self.sample.unwrap_or_default());
+        self.measures.iter().fold(scoring, |scoring, measure| match *measure {
+            Some(measure) => scoring.measure(measure),
+            None => scoring.all_measures(),
+        })
+    }
+}

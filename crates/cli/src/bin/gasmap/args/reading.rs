@@ -1,0 +1,116 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use gasmap::{
+    Dataset, DecimalMark, Metric, Missing, Model, Observer, ReadOptions, Reading, Scale, Settings,
+};
+
+use super::values::{self, choice};
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct InputArgs {
+    /// A table, .npy or IDX file, plain or gzipped; a folder of images; - for standard input; or mnist-10k
+    #[arg(value_name = "INPUT", help_heading = None)]
+    path: PathBuf,
+    /// How far apart two rows are [default: euclidean; cosine for --method elmvis]
+    #[arg(long, value_parser = choice::<Metric>())]
+    metric: Option<Metric>,
+    /// What to do to each column first [default: none]
+    #[arg(long, value_parser = choice::<Scale>())]
+    scale: Option<Scale>,
+    /// What to do where a value is missing
+    #[arg(long, default_value = "error", value_parser = choice::<Missing>())]
+    missing: Missing,
+    /// The columns of values, such as a,b,f:k [default: all numbers but ids and labels]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+    /// Columns to carry as text, though they hold numbers
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    text_columns: Vec<String>,
+    /// The column of ids [default: one named like an id]
+    #[arg(long, value_name = "NAME", conflicts_with = "ids")]
+    id_column: Option<String>,
+    /// The column of known classes, for colours and scores only [default: label, class or target]
+    #[arg(long, value_name = "NAME", conflicts_with = "labels")]
+    label_column: Option<String>,
+    /// Ids from a file, one for each row
+    #[arg(long, value_name = "FILE")]
+    ids: Option<PathBuf>,
+    /// Labels from a file: one for each row, or a table of id and label
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Pictures to show for the rows, named after their ids
+    #[arg(long, value_name = "DIR", conflicts_with = "image_size")]
+    images: Option<PathBuf>,
+    /// Show each row's values as a picture of this size, in grey or RGB
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    image_size: Option<[usize; 2]>,
+    /// A character, `tab` or `space` [default: found from the file]
+    #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
+    delimiter: Option<u8>,
+    /// Such as windows-1252 [default: UTF-8, or UTF-16 with a byte-order mark]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The decimal mark [default: found from the file]
+    #[arg(long, value_name = "MARK", value_parser = choice::<DecimalMark>())]
+    decimal: Option<DecimalMark>,
+    /// Whether a line names the columns [default: found from the file]
+    #[arg(long, value_name = "true|false", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// Lines to pass over at the top
+    #[arg(long, value_name = "N", default_value = "0")]
+    skip_lines: usize,
+    /// The same seed gives the same files [default: 0]
+    #[arg(long, value_name = "N", help_heading = "General")]
+    seed: Option<u64>,
+}
+
+impl InputArgs {
+    pub(crate) fn settings(&self) -> Settings {
+        Settings::default()
+            .metric(self.metric)
+            .scale(self.scale)
+            .missing(self.missing)
+            .seed(self.seed)
+    }
+
+    /// Reads the input, as the rows of `model` were read if there is one.
+    pub(crate) fn read(
+        &self,
+        model: Option<&Model>,
+        observer: &dyn Observer,
+    ) -> gasmap::Result<Dataset> {
+        let reading = self.ids.iter().fold(Reading::new(self.options()), Reading::ids);
+        let reading = self.labels.iter().fold(reading, Reading::labels);
+        let reading = self.images.iter().fold(reading, Reading::images);
+        let reading = model.into_iter().fold(reading, Reading::like);
+        match self.path.as_os_str() == "-" {
+            true => reading.read_from(&mut std::io::stdin().lock(), "standard input", observer),
+            false => reading.read(&self.path, observer),
+        }
+    }
+
+    fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.delimiter, options.encoding) = (self.delimiter, self.encoding.clone());
+        (options.decimal, options.header) = (self.decimal, self.header);
+        (options.skip_lines, options.image_size) = (self.skip_lines, self.image_size);
+        (options.id_column, options.label_column) =
+            (self.id_column.clone(), self.label_column.clone());
+        (options.columns, options.text_columns) = (self.columns.clone(), self.text_columns.clone());
+        options
+    }
+
+    /// Every file and folder that these flags name.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        // Standard input may be a file too.
+        let path =
+            if self.path.as_os_str() == "-" { "/dev/stdin".into() } else { self.path.clone() };
+        [&Some(path), &self.ids, &self.labels, &self.images]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
+    }
+}

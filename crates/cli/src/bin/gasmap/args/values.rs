@@ -1,0 +1,57 @@
+//! The values that flags take.
+
+use std::ops::RangeInclusive;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use gasmap::{Choice, Measure, Sample};
+
+/// The first name of each value, with its other names as aliases.
+fn words<T: Choice>() -> impl Iterator<Item = PossibleValue> {
+    T::all().into_iter().map(|value| {
+        let others = T::names().into_iter().filter(|(_, other)| *other == value).skip(1);
+        PossibleValue::new(value.name()).aliases(others.map(|(name, _)| name))
+    })
+}
+
+pub(super) fn choice<T: Choice + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words::<T>())
+        .map(|name| T::from_name(&name).expect("clap has checked the name"))
+}
+
+/// `None` stands for all.
+pub(super) fn measure() -> impl TypedValueParser<Value = Option<Measure>> {
+    PossibleValuesParser::new(words::<Measure>().chain(["all".into()]))
+        .map(|name| Measure::from_name(&name))
+}
+
+pub(super) fn count(range: RangeInclusive<usize>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(*range.start() as u64..=*range.end() as u64)
+}
+
+pub(super) fn size(text: &str) -> Result<[usize; 2], &'static str> {
+    let side =
+        |text: &str| text.parse::<u32>().ok().filter(|&side| side > 0).map(|side| side as usize);
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("write a width and a height, like 40x30")
+}
+
+pub(super) fn sample(text: &str) -> Result<Sample, &'static str> {
+    match text.parse() {
+        Ok(rows @ 2..) => Ok(Sample::Rows(rows)),
+        _ if text == "all" => Ok(Sample::All),
+        _ => Err("write `all`, or a number from 2 up"),
+    }
+}
+
+pub(super) fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !matches!(byte, b'"' | b'\n' | b'\r' | b'.') && !byte.is_ascii_digit() => {
+            Ok(byte)
+        }
+        _ => Err("write `tab`, `space` or one ASCII character that is no quote, point or digit"),
+    }
+}

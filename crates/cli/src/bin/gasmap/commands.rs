@@ -1,0 +1,107 @@
+//! The subcommands.
+
+use std::path::{Path, PathBuf};
+
+use experiments::{Experiment, Runner};
+use gasmap::{
+    Analysis, Layout, MODEL_FILE, Model, Output, Places, Report, RowScoresFile, read_mask,
+    scores_to_json,
+};
+
+use crate::args::{ApplyArgs, ClusterArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs};
+use crate::console::Console;
+use crate::failure::Failure;
+use crate::typed::command_line;
+
+type Outcome = Result<(), Failure>;
+
+/// `paths` are all that the command names, which are inputs but for a model's folder.
+fn open(args: &OutputArgs, paths: &[PathBuf], model: Option<&Path>) -> gasmap::Result<Output> {
+    let model_file =
+        model.map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path.to_owned() });
+    let output = Output::open(&args.output, &[paths, model_file.as_slice()].concat())?;
+    let command = command_line(&[paths, model.map(Path::to_owned).as_slice()].concat());
+    Ok(output.tables_only(args.tables_only).command(command))
+}
+
+fn write(analysis: &Analysis<'_>, output: Output, console: &Console) -> Outcome {
+    console.defer_signals();
+    console.summary(analysis.write_to(output, console)?)
+}
+
+pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
+    let mut paths = args.input.files();
+    paths.extend([&args.mask, &args.points, &args.pin].into_iter().flatten().cloned());
+    let (output, mut settings) = (open(&args.output, &paths, None)?, args.settings());
+    if let Some(path) = &args.mask {
+        settings = settings.layout(Layout::Mask(read_mask(path).map_err(gasmap::Error::from)?));
+    }
+    let mut data = args.input.read(None, console)?;
+    let fit = settings.fit_observed(data.spend(), console)?;
+    write(&fit.analyze_observed(&data, console)?, output, console)
+}
+
+pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
+    let earlier = args.resume.as_ref().map(Model::load).transpose()?;
+    let output = open(&args.output, &args.input.files(), args.resume.as_deref())?;
+    let settings = args.gas.added_to(args.input.settings()).clusters_only();
+    earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
+    let mut data = args.input.read(earlier.as_ref(), console)?;
+    let fit = match earlier {
+        Some(model) => model.resume(data.spend(), &settings, console)?,
+        None => settings.fit_observed(data.spend(), console)?,
+    };
+    write(&fit.analyze_observed(&data, console)?, output, console)
+}
+
+pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
+    let model = Model::load(&args.model)?;
+    let output = open(&args.output, &args.input.files(), Some(&args.model))?;
+    model.check_applicable(&args.input.settings())?;
+    let mut data = args.input.read(Some(&model), console)?;
+    let answers = model.apply_observed(data.spend(), &args.input.settings(), console)?;
+    write(&model.analyze(&answers, &data, console)?, output, console)
+}
+
+pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Outcome {
+    let inputs = [args.input.files(), args.layouts.clone()].concat();
+    let per_row =
+        args.per_row.as_ref().map(|path| RowScoresFile::open(path, &inputs)).transpose()?;
+    let mut data = args.input.read(None, console)?;
+    let layouts = Vec::from_iter(args.layouts.iter().cloned().map(Places::File));
+    let comparison =
+        args.input.settings().score(data.spend(), &layouts, &args.scoring(), console)?;
+    let names = args.layouts.iter().map(|path| path.to_string_lossy().into_owned());
+    let layouts = Vec::from_iter(names.zip(comparison.scores));
+    per_row.map(|file| file.write(&data, &layouts)).transpose()?;
+
+    if args.json {
+        if let Some((_, sampled)) = layouts.iter().find(|(_, scores)| !scores.is_exact()) {
+            console
+                .info(format_args!("Scores: {}; --sample all makes them exact", sampled.method()));
+        }
+        return console.result(scores_to_json(&layouts));
+    }
+    for (name, scores) in &layouts {
+        console.result(format_args!("{name} ({})", scores.method()))?;
+        scores.means().iter().try_for_each(|score| console.result(score))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn run(args: &RunArgs, console: &Console) -> Outcome {
+    let experiment = Experiment::load(&args.config, &args.set)?;
+    let folder =
+        args.output.clone().unwrap_or_else(|| Path::new("results").join(experiment.name()));
+    let results = Runner::default().run_observed(&experiment, console)?;
+    console.defer_signals();
+    results.write(&folder)?;
+    for verdict in results.verdicts() {
+        if verdict.holds { console.summary(verdict) } else { console.result(verdict) }?;
+    }
+    console.summary(format_args!("Wrote {}", folder.display()))?;
+    match results.verdicts().iter().filter(|verdict| !verdict.holds).count() {
+        0 => Ok(()),
+        failed => Err(Failure(format!("{}: {failed} of the claims failed", args.config.display()))),
+    }
+}

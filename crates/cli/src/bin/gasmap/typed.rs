@@ -1,0 +1,37 @@
+//! The command line, as a report shows it.
+
+use std::path::PathBuf;
+
+use pipeline::wording::file_name;
+
+/// The command as typed, less what does not change the results, so that the page does not either.
+/// Of each of its `paths` only the name stays, since a report is passed on.
+pub(crate) fn command_line(paths: &[PathBuf]) -> String {
+    let without_folders = |word: &str| {
+        let flag = if word.starts_with("--") { word.find('=').map_or(0, |at| at + 1) } else { 0 };
+        let (flag, value) = word.split_at(flag);
+        let path = paths.iter().find(|path| path.to_string_lossy() == value);
+        path.map_or_else(|| word.to_owned(), |path| format!("{flag}{}", file_name(path)))
+    };
+    let quoted = |word: &str| match !word.is_empty()
+        && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:".contains(c))
+    {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    let (mut words, mut shown) = (
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()),
+        vec!["gasmap".to_owned()],
+    );
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "-o" | "-qo" | "--output" | "--threads" => drop(words.next()),
+            "-q" | "--quiet" => {}
+            _ if ["-o", "-qo", "--output=", "--threads="]
+                .iter()
+                .any(|flag| word.starts_with(flag)) => {}
+            _ => shown.push(quoted(&without_folders(&word))),
+        }
+    }
+    shown.join(" ") + " -o DIR"
+}

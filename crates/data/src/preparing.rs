@@ -1,0 +1,137 @@
+//! A source's values to rows that the methods take, with errors that name its lines and columns.
+
+use std::borrow::Cow;
+
+use numeric::{Matrix, Observer, Unobserved};
+use preprocess::{Moments, PrepareParams, Prepared, Preprocessing, Scale, Values};
+
+use crate::error::quoted;
+use crate::{Error, Note, Result, Source, memory};
+
+impl Source {
+    /// Fits the preprocessing to the given rows, which must rise, and applies it. The values are
+    /// used up, since two copies may not fit in memory.
+    pub fn prepare(&mut self, rows: Vec<usize>, params: &PrepareParams) -> Result<Prepared> {
+        self.check_rows(&self.values, &rows)?;
+        let values = Cow::Owned(self.take_values());
+        let (prepared, note) = self.prepare_values(values, rows, params, &Unobserved)?;
+        self.notes.extend(note);
+        Ok(prepared)
+    }
+
+    /// Like [`prepare`](Self::prepare), with steps that were fitted on other rows.
+    pub fn prepare_like(&mut self, rows: Vec<usize>, steps: Preprocessing) -> Result<Prepared> {
+        self.check_steps(&steps)?;
+        self.check_rows(&self.values, &rows)?;
+        let values = Cow::Owned(self.take_values());
+        self.prepare_values_like(values, rows, steps, &Unobserved)
+    }
+
+    #[doc(hidden)]
+    pub fn take_values(&mut self) -> Values {
+        std::mem::replace(&mut self.values, Matrix::<f32>::zeros(0, 0).into())
+    }
+
+    /// `values` are this source's, borrowed or taken. A note may warn of their scales.
+    #[doc(hidden)]
+    pub fn prepare_values(
+        &self,
+        values: Cow<'_, Values>,
+        rows: Vec<usize>,
+        params: &PrepareParams,
+        observer: &dyn Observer,
+    ) -> Result<(Prepared, Option<Note>)> {
+        let values = self.kept(values, &rows)?;
+        let moments = Moments::of(&values, observer).map_err(|error| self.located(error))?;
+        if let Some(column) = moments.means.iter().position(|mean| mean.is_nan()) {
+            let problem =
+                format!("column {} has no value in any row", quoted(&self.columns[column]));
+            let error = Error::new(&self.path, problem, "leave it out of `columns`");
+            return Err(error.in_column(&self.columns[column]));
+        }
+        let as_they_are = params.scale != Scale::Standard && !self.are_pixels;
+        let note = as_they_are.then(|| self.drowning(&moments.deviations)).flatten();
+        let prepared = Preprocessing::fit(&values, &moments, params, observer)
+            .and_then(|steps| steps.apply(values, rows, observer));
+        Ok((prepared.map_err(|error| self.located(error))?, note))
+    }
+
+    #[doc(hidden)]
+    pub fn prepare_values_like(
+        &self,
+        values: Cow<'_, Values>,
+        rows: Vec<usize>,
+        steps: Preprocessing,
+        observer: &dyn Observer,
+    ) -> Result<Prepared> {
+        self.check_steps(&steps)?;
+        steps.apply(self.kept(values, &rows)?, rows, observer).map_err(|error| self.located(error))
+    }
+
+    fn check_steps(&self, steps: &Preprocessing) -> Result<()> {
+        if steps.is_valid() && steps.fill.len() == self.columns.len() {
+            return Ok(());
+        }
+        let (own, fitted) = (self.columns.len(), steps.fill.len());
+        let problem = format!("it has {own} columns of values, but the model has {fitted}");
+        Err(Error::new(&self.path, problem, "give the columns that the model was fitted on"))
+    }
+
+    fn check_rows(&self, values: &Values, rows: &[usize]) -> Result<()> {
+        let refuse = |problem, remedy| Err(Error::new(&self.path, problem, remedy));
+        match rows.last() {
+            None => refuse(
+                "no row has all its values",
+                "set `missing` to mean, or choose fewer `columns`",
+            ),
+            Some(&last) if last >= values.rows() || !rows.is_sorted_by(|a, b| a < b) => {
+                refuse("the rows to prepare do not rise, or are not there", "prepare a source once")
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// The values of `rows`, if there is memory to prepare them.
+    fn kept<'a>(&self, values: Cow<'a, Values>, rows: &[usize]) -> Result<Cow<'a, Values>> {
+        self.check_rows(&values, rows)?;
+        let (is_whole, is_owned) = (rows.len() == values.rows(), matches!(values, Cow::Owned(_)));
+        let copied = if is_whole || is_owned { 0 } else { values.precision() };
+        let narrowed = if values.precision() == 4 && (is_owned || !is_whole) { 0 } else { 4 };
+        memory::require(values.rows() * (32 + values.columns() * (copied + narrowed)), &self.path)?;
+        Ok(if is_whole { values } else { Cow::Owned(values.into_owned().keep_rows(rows)) })
+    }
+
+    fn located(&self, error: numeric::Error) -> Error {
+        let numeric::Error::TooLarge { row, column } = error else {
+            return Error::of_method(&self.path, &error);
+        };
+        let what = "is over 1e7 times as far out as any value that the model was fitted on";
+        self.cell_error((row, column), what, "check its unit")
+    }
+
+    /// A warning if one column's spread decides nearly every distance, or dwarfs most columns'.
+    fn drowning(&self, deviations: &[f64]) -> Option<Note> {
+        let widest =
+            (0..deviations.len()).max_by(|&a, &b| deviations[a].total_cmp(&deviations[b]))?;
+        let mut ratios: Vec<f64> = deviations
+            .iter()
+            .map(|other| other / deviations[widest])
+            .filter(|&ratio| ratio > 1e-13)
+            .collect();
+        ratios.sort_by(f64::total_cmp);
+        let share = 1.0 / ratios.iter().map(|ratio| ratio * ratio).sum::<f64>();
+        let drowns = match ratios.len() {
+            0 | 1 => false,
+            2 => share > 0.99,
+            count => share > 0.95 || share > 0.3 && ratios[count / 2] < 0.01,
+        };
+        drowns.then(|| {
+            let text = format!(
+                "column {} has {:.1}% of all variance, so its scale drowns the other columns",
+                quoted(&self.columns[widest]),
+                100.0 * share
+            );
+            Note::warning(text, "if the columns have different units, set `scale` to standard")
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! The training loop for histograms, compiled here once and not in each crate that calls it.
+
+use std::ops::ControlFlow;
+
+use gng_core::Gas;
+use numeric::{Observer, Result, Rows};
+
+use crate::Histogram;
+
+/// [`Gas::train_observed`].
+#[inline(never)]
+pub fn train(
+    gas: &mut Gas<Histogram>,
+    data: &dyn Rows,
+    steps: u64,
+    observer: &dyn Observer,
+) -> Result<()> {
+    gas.train_observed(data, steps, observer)
+}
+
+/// [`Gas::train_with`], where `report` gets the share that is done.
+#[inline(never)]
+pub fn train_until(
+    gas: &mut Gas<Histogram>,
+    data: &dyn Rows,
+    steps: u64,
+    report: &mut dyn FnMut(f64) -> ControlFlow<()>,
+) -> Result<()> {
+    gas.train_with(data, steps, |at| report(at.done as f64 / at.total as f64))
+}

@@ -1,0 +1,22 @@
+//! Nearest rows: exactly, among the rows of near prototypes, or in a k-d tree. Every search gives
+//! the same result on every CPU and at any thread count.
+//!
+//! ```
+//! use gasmap_neighbors::{Matrix, nearest_rows};
+//!
+//! let squares = Matrix::from_fn(10, 1, |row, _| (row * row) as f32);
+//! assert_eq!(nearest_rows(&squares, &[3], 2)?.row(0), [2, 4]);
+//! # Ok::<(), gasmap_neighbors::Error>(())
+//! ```
+
+mod cells;
+mod exact;
+#[doc(hidden)]
+pub mod kd_tree;
+mod top_k;
+
+pub use exact::{nearest_rows, nearest_rows_observed};
+pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {cells::Cells, exact::Sketch, top_k::TopK};

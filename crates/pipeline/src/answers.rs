@@ -1,0 +1,107 @@
+use std::path::PathBuf;
+
+use atlas::{Description, Projected};
+use data::Prepared;
+use numeric::{Matrix, Message};
+use serde_json::{Map, Value};
+
+use crate::Model;
+
+/// Which of the command's tasks gave some answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// A fit with a map.
+    Map,
+    /// A fit without one.
+    Cluster,
+    /// New rows under a model.
+    Apply,
+}
+
+/// The rows' places on a map.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    /// One to three columns.
+    pub positions: Matrix<f64>,
+    /// Whether neighbouring points are 1 apart.
+    pub is_lattice: bool,
+}
+
+/// What a model says of some rows.
+///
+/// Everything here has an entry for each of the [`rows`](Self::rows), in their order.
+#[derive(Clone, Debug)]
+pub struct Answers {
+    pub(crate) task: Task,
+    /// The rows of the data set, used or not.
+    pub(crate) all_rows: usize,
+    pub(crate) prepared: Prepared,
+    /// In the data's own scale.
+    pub(crate) descriptions: Vec<Description>,
+    pub(crate) placement: Option<Placement>,
+    /// Kept where there is no map, for a layout to show.
+    pub(crate) projected: Option<Projected>,
+    /// As resolved, under the names of their flags.
+    pub(crate) settings: Map<String, Value>,
+    pub(crate) seed: u64,
+    pub(crate) objective: Option<f64>,
+    pub(crate) warnings: Vec<Message>,
+    /// What was read beside the data set.
+    pub(crate) files: Vec<PathBuf>,
+}
+
+impl Answers {
+    /// The rows of the data set that were used, from 0: all but dropped ones and unreadable pictures.
+    pub fn rows(&self) -> &[usize] {
+        &self.prepared.rows
+    }
+
+    /// Each row's cluster, numbered from 0 by falling size. Empty under [`Method::Elmvis`](crate::Method::Elmvis).
+    pub fn clusters(&self) -> Vec<usize> {
+        self.descriptions.iter().map(|row| row.cluster).collect()
+    }
+
+    /// Each row's unit, cluster, distance and outlier score. Empty likewise.
+    pub fn descriptions(&self) -> &[Description] {
+        &self.descriptions
+    }
+
+    /// Each row's place, in one to three columns; `None` if the model has no map.
+    pub fn positions(&self) -> Option<&Matrix<f64>> {
+        self.placement.as_ref().map(|placement| &placement.positions)
+    }
+
+    /// What was doubtful on the way, after the data was read.
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
+    }
+}
+
+/// A model with its answers for the rows that it was fitted on.
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub(crate) model: Model,
+    pub(crate) answers: Answers,
+}
+
+impl Fit {
+    /// What was learnt.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model alone, without the memory that the rows take.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// The fitted rows' clusters and places.
+    pub fn answers(&self) -> &Answers {
+        &self.answers
+    }
+
+    /// S, which [`Method::Elmvis`](crate::Method::Elmvis) raises; `None` under another.
+    pub fn objective(&self) -> Option<f64> {
+        self.answers.objective
+    }
+}

@@ -1,0 +1,133 @@
+//! A model's answers for rows.
+
+use atlas::Projected;
+use data::Prepared;
+use numeric::{Choice, Observer, Stage, Unobserved};
+use serde_json::{Map, Value, json};
+
+use crate::answers::{Placement, Task};
+use crate::model::Fitted;
+use crate::notes::Notes;
+use crate::{Answers, Dataset, Description, Loan, Method, Model, Result, Settings, memory};
+
+impl Model {
+    /// Gives new rows their clusters and places. A row gets the same alone as in a batch.
+    ///
+    /// Columns are matched by name where both sides have names, and else by position.
+    pub fn apply<'a>(&self, data: impl Into<Loan<'a>>) -> Result<Answers> {
+        self.apply_observed(data, &Settings::default(), &Unobserved)
+    }
+
+    /// Like [`apply`](Self::apply), under an observer. Of the settings, `missing` counts, and
+    /// `metric` and `scale` must be the model's if they are set.
+    pub fn apply_observed<'a>(
+        &self,
+        data: impl Into<Loan<'a>>,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<Answers> {
+        self.answer(data.into(), settings, observer)
+    }
+
+    fn answer(
+        &self,
+        data: Loan<'_>,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<Answers> {
+        let mut notes = Notes::new(observer);
+        let (data, prepared) = self.prepare(data, settings, &mut notes)?;
+        let rows = &prepared.matrix;
+        memory::check(
+            &data.source.path,
+            rows.rows(),
+            memory::for_applying(self, rows.rows()),
+            "apply the model to a part at a time",
+        )?;
+        let (descriptions, positions) = observer.during(Stage::Applying, || -> Result<_> {
+            Ok(match &self.fitted {
+                Fitted::Atlas(atlas, landmarks) => {
+                    let rows = atlas.project(rows, observer)?;
+                    let positions = landmarks
+                        .as_ref()
+                        .map(|known| known.locate_projected(atlas, &rows, observer));
+                    (atlas.describe_projected(&rows), positions.transpose()?)
+                }
+                Fitted::Elmvis { locator, positions } => (
+                    Vec::new(),
+                    Some(positions.select_rows(&locator.best_points_observed(rows, observer)?)),
+                ),
+            })
+        })?;
+        let placement = positions.map(|positions| Placement { positions, is_lattice: false });
+        let found = Found { descriptions, placement, ..Found::default() };
+        let mut answers = self.answers(Task::Apply, data, prepared, found, settings, notes);
+        answers.files.extend(self.path.clone());
+        Ok(answers)
+    }
+
+    /// Puts together what was found, with the settings as they were resolved.
+    pub(crate) fn answers(
+        &self,
+        task: Task,
+        data: &Dataset,
+        prepared: Prepared,
+        found: Found,
+        settings: &Settings,
+        notes: Notes<'_>,
+    ) -> Answers {
+        let Found { mut descriptions, placement, projected, objective, choices } = found;
+        descriptions.iter_mut().for_each(|row| row.distance *= self.preprocessing.unit);
+        let params = self.atlas().map(|atlas| atlas.params());
+        let seed = params.map_or(settings.seed.unwrap_or(0), |params| params.seed);
+        let method = if params.is_some() { Method::Atlas } else { Method::Elmvis };
+        let mut resolved = vec![
+            ("method", json!(method.name())),
+            ("metric", json!(self.schema.metric.name())),
+            ("scale", json!(self.schema.scale.name())),
+            ("missing", json!(settings.missing.name())),
+            ("seed", json!(seed)),
+        ];
+        if let Some(params) = params {
+            resolved.extend([
+                ("quality", json!(params.quality.name())),
+                ("clusters", json!(params.clusters)),
+                ("units", json!(params.units)),
+                ("steps", json!(params.steps)),
+                ("insert_every", json!(params.insert_every)),
+                ("pca", json!(self.effective_pca(params.components.unwrap_or(0)))),
+            ]);
+        }
+        let named =
+            resolved.into_iter().chain(choices).map(|(name, value)| (name.to_owned(), value));
+        Answers {
+            task,
+            all_rows: data.rows(),
+            prepared,
+            descriptions,
+            placement,
+            projected,
+            settings: Map::from_iter(named),
+            seed,
+            objective,
+            warnings: notes.warnings,
+            files: Vec::new(),
+        }
+    }
+
+    /// As many components as there are columns mean no projection, like 0.
+    pub(crate) fn effective_pca(&self, components: usize) -> usize {
+        if components < self.columns().len() { components } else { 0 }
+    }
+}
+
+/// What a method has found for the prepared rows.
+#[derive(Default)]
+pub(crate) struct Found {
+    pub(crate) descriptions: Vec<Description>,
+    pub(crate) placement: Option<Placement>,
+    pub(crate) projected: Option<Projected>,
+    pub(crate) objective: Option<f64>,
+    /// The settings that the model does not keep.
+    pub(crate) choices: Vec<(&'static str, Value)>,
+}

@@ -1,0 +1,161 @@
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use data::{ReadOptions, Source, TextColumn, Values};
+use numeric::{ErrorKind, Matrix, Message, check_length};
+
+use crate::{Error, Result};
+
+/// Rows of numbers, with any ids, labels, texts and pictures that belong to them.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub(crate) source: Source,
+    /// How it was read.
+    pub(crate) options: ReadOptions,
+    /// What it was read from, which no result may replace.
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<Message>,
+}
+
+impl Dataset {
+    /// Takes a matrix of `f32` or `f64`, with a row for each sample. A missing value is NaN.
+    pub fn new(values: impl Into<Values>) -> Result<Self> {
+        let source = Source::new(Path::new("array"), values);
+        let (rows, columns) = (source.rows(), source.columns.len());
+        let empty = (rows == 0 || columns == 0)
+            .then(|| (format!("it has {rows} rows of {columns} columns"), "give it some of both"));
+        if let Some((problem, remedy)) = empty.or_else(|| data::beyond_limits(rows, columns)) {
+            return Err(Error::of_file(ErrorKind::BadInput, &source.path, problem, remedy));
+        }
+        source.check_magnitudes()?;
+        Ok(Self {
+            source,
+            options: ReadOptions::default(),
+            files: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Copies `f32` or `f64` values that lie row after row.
+    pub fn from_slice<T: Copy>(values: &[T], columns: usize) -> Result<Self>
+    where
+        Matrix<T>: Into<Values>,
+    {
+        if !values.len().is_multiple_of(columns) {
+            let problem =
+                format!("its {} values make no whole rows of {columns} columns", values.len());
+            return Err(Error::of_file(
+                ErrorKind::BadInput,
+                Path::new("array"),
+                problem,
+                "check the count of columns",
+            ));
+        }
+        Self::new(Matrix::new(values.to_vec(), values.len() / columns.max(1), columns)?)
+    }
+
+    /// Names the data in messages and titles.
+    pub fn with_name(mut self, name: &str) -> Self {
+        self.source.path = name.into();
+        self
+    }
+
+    /// Names the columns of values. A model then finds its columns by name.
+    pub fn with_columns(mut self, names: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
+        let names = texts(names);
+        check_length("names of columns", self.source.columns.len(), names.len())?;
+        (self.source.columns, self.source.has_header) = (names, true);
+        Ok(self)
+    }
+
+    /// Gives each row an id, in place of its number.
+    pub fn with_ids(mut self, ids: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
+        self.source.ids = Some(self.column("id", "ids", texts(ids))?);
+        Ok(self)
+    }
+
+    /// Gives each row a known class, for colours and scores only. An empty one is unknown.
+    pub fn with_labels(mut self, labels: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
+        self.source.label = Some(self.column("label", "labels", texts(labels))?);
+        Ok(self)
+    }
+
+    /// Adds a column of text, which is carried into the results.
+    pub fn with_texts(
+        mut self,
+        name: &str,
+        cells: impl IntoIterator<Item = impl ToString>,
+    ) -> Result<Self> {
+        self.source.texts.push(self.column(name, "texts", texts(cells))?);
+        Ok(self)
+    }
+
+    fn column(&self, name: &str, what: &'static str, cells: Vec<String>) -> Result<TextColumn> {
+        check_length(what, self.rows(), cells.len())?;
+        Ok(TextColumn::new(name, cells))
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.source.rows()
+    }
+
+    /// The names of the columns of values. Without a header they count from 1.
+    pub fn columns(&self) -> &[String] {
+        &self.source.columns
+    }
+
+    /// A row's id, or else its number from 0. Panics if there is no such row.
+    pub fn id(&self, row: usize) -> Cow<'_, str> {
+        self.source.id(row)
+    }
+
+    /// What was doubtful in reading it.
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
+    }
+
+    /// Lets one call use the values up, which saves a copy of them. The rest stays, for an analysis.
+    pub fn spend(&mut self) -> Loan<'_> {
+        Loan(Terms::Spent(self))
+    }
+}
+
+fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
+/// A data set as a call takes it: `&data`, or [`data.spend()`](Dataset::spend).
+#[derive(Debug)]
+pub struct Loan<'a>(Terms<'a>);
+
+#[derive(Debug)]
+enum Terms<'a> {
+    Borrowed(&'a Dataset),
+    Spent(&'a mut Dataset),
+}
+
+impl<'a> From<&'a Dataset> for Loan<'a> {
+    fn from(data: &'a Dataset) -> Self {
+        Self(Terms::Borrowed(data))
+    }
+}
+
+impl<'a> Loan<'a> {
+    pub(crate) fn data(&self) -> &Dataset {
+        match &self.0 {
+            Terms::Borrowed(data) => data,
+            Terms::Spent(data) => data,
+        }
+    }
+
+    pub(crate) fn split(self) -> (&'a Dataset, Cow<'a, Values>) {
+        match self.0 {
+            Terms::Borrowed(data) => (data, Cow::Borrowed(&data.source.values)),
+            Terms::Spent(data) => {
+                let values = data.source.take_values();
+                (data, Cow::Owned(values))
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The stages of a fit, in order.
+
+use assign::spread_onto_observed;
+use atlas::{Atlas, AtlasParams, Projected};
+use data::Prepared;
+use elmvis::{Elmvis, ElmvisParams};
+use numeric::{Choice, Matrix, Observer, Pca, Stage, Unobserved};
+use serde_json::json;
+
+use crate::answers::{Placement, Task};
+use crate::applying::Found;
+use crate::model::Fitted;
+use crate::notes::Notes;
+use crate::points::Points;
+use crate::schema::Schema;
+use crate::{Dataset, Error, Fit, Layout, Loan, Method, Model, Result, Settings, memory};
+
+impl Settings {
+    /// Finds the clusters and the map of a data set. Its labels have no part in it.
+    pub fn fit<'a>(&self, data: impl Into<Loan<'a>>) -> Result<Fit> {
+        self.fit_loan(data.into(), &Unobserved)
+    }
+
+    /// Like [`fit`](Self::fit), under an observer.
+    pub fn fit_observed<'a>(
+        &self,
+        data: impl Into<Loan<'a>>,
+        observer: &dyn Observer,
+    ) -> Result<Fit> {
+        self.fit_loan(data.into(), observer)
+    }
+
+    fn fit_loan(&self, data: Loan<'_>, observer: &dyn Observer) -> Result<Fit> {
+        self.validate()?;
+        let mut notes = Notes::new(observer);
+        let (data, prepared, schema) = self.prepare(data, &mut notes)?;
+        let points = Points::new(self, data, &prepared, &notes)?;
+        let (rows, point_count) =
+            (&prepared.matrix, points.as_ref().map(|points| points.places.rows()));
+        memory::check_fit(self, &data.source.path, rows)?;
+
+        let mut choices =
+            vec![("layout", json!(self.layout.kind())), ("points", json!(point_count))];
+        let pins = points.iter().map(|points| points.pins.len());
+        choices.extend(pins.filter(|&count| count > 0).map(|count| ("pins", json!(count))));
+        let (fitted, mut found) = match points {
+            Some(points) if self.method == Method::Elmvis => observer
+                .during(Stage::Swapping, || {
+                    self.swap(&prepared, &schema, points.places, observer)
+                })?,
+            points => {
+                let fit = || Atlas::fit_observed(rows, &self.atlas_params(), observer);
+                let (atlas, projected) = train(data, &mut notes, &fit)?;
+                self.arrange(atlas, projected, points, observer)?
+            }
+        };
+        if !self.clusters_only {
+            found.choices.splice(0..0, choices);
+        }
+
+        let model =
+            Model { path: None, schema, preprocessing: prepared.preprocessing.clone(), fitted };
+        let task = if self.clusters_only { Task::Cluster } else { Task::Map };
+        let mut answers = model.answers(task, data, prepared, found, self, notes);
+        let own_points =
+            if let Layout::Points(places) = &self.layout { places.path() } else { None };
+        answers
+            .files
+            .extend(own_points.into_iter().chain(self.pin_file.as_deref()).map(Into::into));
+        Ok(Fit { model, answers })
+    }
+
+    fn arrange(
+        &self,
+        atlas: Atlas,
+        rows: Projected,
+        points: Option<Points>,
+        observer: &dyn Observer,
+    ) -> Result<(Fitted, Found)> {
+        if self.clusters_only {
+            return Ok(without_map(atlas, rows));
+        }
+        let descriptions = atlas.describe_projected(&rows);
+        let (positions, landmarks) = observer.during(Stage::Arranging, || match points {
+            Some(Points { places, pins }) => {
+                let mut params = self.map.clone();
+                params.pins = pins;
+                atlas.map_projected(rows, &places, &params, observer)
+            }
+            None => atlas.free_layout_projected(&rows, observer),
+        })?;
+        let placement = Some(Placement { positions, is_lattice: self.layout.is_lattice() });
+        let fitted = Fitted::Atlas(Box::new(atlas), Some(Box::new(landmarks)));
+        Ok((fitted, Found { descriptions, placement, ..Found::default() }))
+    }
+
+    fn swap(
+        &self,
+        prepared: &Prepared,
+        schema: &Schema,
+        mut points: Matrix<f64>,
+        observer: &dyn Observer,
+    ) -> Result<(Fitted, Found)> {
+        let rows = &prepared.matrix;
+        // ELMVIS+ has no empty points, so the first principal components choose which to use.
+        if points.rows() > rows.rows() {
+            let axes = Pca::fit_observed(rows, points.columns(), observer)?;
+            let scores = axes.transform_observed(rows, observer)?.map(f64::from);
+            let mut used = spread_onto_observed(scores.view(), points.view(), &[], observer)?;
+            used.sort_unstable();
+            points = points.select_rows(&used);
+        }
+        let mut params = ElmvisParams::default();
+        (params.objective, params.search) = (schema.objective(), self.search.unwrap_or_default());
+        (params.neurons, params.seed) =
+            (self.neurons.unwrap_or(params.neurons), self.seed.unwrap_or(0));
+        let map = Elmvis::fit_observed(rows, points.view(), &params, observer)?;
+        let (positions, unit) = (map.positions().clone(), prepared.preprocessing.unit);
+        let found = Found {
+            placement: Some(Placement {
+                positions: positions.clone(),
+                is_lattice: self.layout.is_lattice(),
+            }),
+            objective: Some(map.objective() * unit * unit),
+            choices: vec![
+                ("neurons", json!(map.hidden().neurons())),
+                ("search", json!(params.search.name())),
+            ],
+            ..Found::default()
+        };
+        Ok((Fitted::Elmvis { locator: map.locator()?, positions }, found))
+    }
+}
+
+pub(crate) fn without_map(atlas: Atlas, rows: Projected) -> (Fitted, Found) {
+    let descriptions = atlas.describe_projected(&rows);
+    let found = Found { descriptions, projected: Some(rows), ..Found::default() };
+    (Fitted::Atlas(Box::new(atlas), None), found)
+}
+
+/// Runs `fit` as a stage, and warns of what the user asked for but did not get.
+pub(crate) fn train(
+    data: &Dataset,
+    notes: &mut Notes<'_>,
+    fit: &dyn Fn() -> numeric::Result<(Atlas, Projected)>,
+) -> Result<(Atlas, Projected)> {
+    let fitted = notes.observer.during(Stage::Training, fit);
+    let (atlas, rows) = fitted.map_err(|error| Error::from(error).in_file(&data.source.path))?;
+    let AtlasParams { units, steps, insert_every, .. } = *atlas.params();
+    if let (Some(units), Some(steps), Some(insert_every)) = (units, steps, insert_every)
+        && let reached = steps / insert_every + 2
+        && reached < units as u64
+    {
+        let text = format!("in {steps} steps the gas grows to only {reached} of its {units} units");
+        notes.warn(text, "raise `steps` or lower `insert_every`");
+    }
+    Ok((atlas, rows))
+}

@@ -1,0 +1,78 @@
+use std::borrow::Cow;
+
+use data::{Labels, Prepared, Source};
+
+use crate::wording::file_name;
+
+/// Prepared rows beside their ids, labels, texts and pictures.
+#[derive(Debug)]
+pub struct Input<'a> {
+    /// Of all rows, used or not.
+    pub source: &'a Source,
+    /// The rows that are used.
+    pub prepared: &'a Prepared,
+    /// The names of the prepared columns.
+    pub columns: &'a [String],
+    /// For each prepared row.
+    pub labels: Option<Labels>,
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn new(source: &'a Source, prepared: &'a Prepared, columns: &'a [String]) -> Self {
+        let labels = source
+            .label
+            .as_ref()
+            .map(|label| Labels::from_texts(prepared.rows.iter().map(|&row| &label.cells[row])));
+        Self { source, prepared, columns, labels }
+    }
+
+    /// The number of rows that are used.
+    pub fn rows(&self) -> usize {
+        self.prepared.rows.len()
+    }
+
+    /// The id of a used row.
+    pub fn id(&self, row: usize) -> Cow<'a, str> {
+        self.source.id(self.prepared.rows[row])
+    }
+
+    /// The input's file name, for titles.
+    pub fn name(&self) -> String {
+        file_name(&self.source.path)
+    }
+
+    /// Each distinct label's number, with NaN for an empty one, if all are numbers.
+    pub fn label_numbers(&self) -> Option<Vec<f64>> {
+        let number = |name: &String| match name.is_empty() {
+            true => Some(f64::NAN),
+            false => name.parse().ok().filter(|value: &f64| value.is_finite()),
+        };
+        self.labels.as_ref()?.names.iter().map(number).collect()
+    }
+
+    /// The labels, unless they are a quantity: numbers of which most rows have their own.
+    pub(crate) fn classes(&self) -> Option<&Labels> {
+        let labels = self.labels.as_ref()?;
+        let mut sizes = vec![0; labels.names.len()];
+        labels
+            .classes
+            .iter()
+            .filter(|&&class| !labels.names[class].is_empty())
+            .for_each(|&class| sizes[class] += 1);
+        let lone = sizes.iter().filter(|&&size| size == 1).count();
+        (2 * lone <= sizes.iter().sum() || self.label_numbers().is_none()).then_some(labels)
+    }
+
+    /// Whether every row has a label, as the measure `hit` needs.
+    pub(crate) fn is_labelled(&self) -> bool {
+        self.labels.as_ref().is_some_and(|labels| !labels.names[0].is_empty())
+    }
+
+    /// The most common label of some rows, and its share of them.
+    pub fn common_label(&self, rows: &[usize]) -> Option<(&str, f64)> {
+        let Labels { names, classes, .. } = self.labels.as_ref()?;
+        let known = rows.iter().map(|&row| classes[row]).filter(|&class| !names[class].is_empty());
+        let (class, count) = describe::most_common(known)?;
+        Some((&names[class], count as f64 / rows.len() as f64))
+    }
+}

@@ -1,0 +1,71 @@
+//! The one way from data to clusters and a map, which every front end of gasmap calls.
+//!
+//! A [`Dataset`] is read, or made from an array. [`Settings`] fit it, which gives a [`Fit`]: a
+//! [`Model`] that can be saved, loaded and applied to new rows, and its [`Answers`] for the fitted
+//! ones. An [`Analysis`] sets those beside the data's ids, labels and texts, which no fit sees.
+//!
+//! ```
+//! use gasmap_pipeline::{Dataset, Layout, Model, Scale, Settings};
+//!
+//! let mut rng = numeric::Rng::new(1);
+//! let values = Vec::from_iter((0..600).map(|at| rng.normal() + (at / 300 * 20) as f64));
+//! let data = Dataset::from_slice(&values, 3)?;
+//! let fit = Settings::default().scale(Scale::Standard).layout(Layout::Free).fit(&data)?;
+//! assert_eq!(fit.analyze(&data)?.clusters().len(), 2);
+//!
+//! let model = Model::from_bytes(&fit.model().to_bytes()?)?;
+//! assert_eq!(model.apply(&data)?.positions(), fit.answers().positions());
+//! # Ok::<(), gasmap_pipeline::Error>(())
+//! ```
+
+mod analysis;
+mod answers;
+mod applying;
+mod comparing;
+mod dataset;
+mod error;
+mod fitting;
+mod input;
+mod layout;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod memory;
+mod model;
+mod notes;
+mod points;
+mod preparing;
+mod reading;
+mod resuming;
+mod schema;
+mod scoring;
+mod settings;
+mod stored;
+#[doc(hidden)]
+pub mod wording;
+
+pub use analysis::{Analysis, Cluster, Evaluation};
+pub use answers::{Answers, Fit};
+pub use assign::PointSet;
+pub use atlas::{Atlas, Description, Quality};
+pub use comparing::Comparison;
+pub use data::{DecimalMark, ReadOptions, Scale, read_mask};
+pub use dataset::{Dataset, Loan};
+pub use describe::Telling;
+pub use elmvis::Search;
+pub use error::{Error, Place, Result};
+pub use layout::{Layout, Places};
+pub use metrics::Measure;
+pub use model::Model;
+pub use numeric::{Choice, ErrorKind, Level, Matrix, Message, Metric, Observer, Stage, Unobserved};
+pub use reading::Reading;
+pub use scoring::{LayoutScores, Sample, Score, Scoring};
+pub use settings::{Method, Missing, Settings};
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    answers::{Placement, Task},
+    input::Input,
+    scoring::usual_k,
+    stored::MODEL_FILE,
+};

@@ -1,0 +1,28 @@
+//! The ranges that the library, the command and the configs all keep to.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use numeric::require;
+
+pub const CLUSTERS: RangeInclusive<usize> = 1..=10_000;
+pub const UNITS: RangeInclusive<usize> = 2..=atlas::MAX_UNITS;
+pub const STEPS: RangeInclusive<u64> = 1..=atlas::MAX_STEPS;
+pub const COMPONENTS: RangeInclusive<usize> = 0..=atlas::MAX_COMPONENTS;
+pub const NEURONS: RangeInclusive<usize> = 1..=2000;
+
+/// The most points of a map.
+pub fn points(rows: usize) -> usize {
+    rows.saturating_mul(10).max(1_000_000)
+}
+
+/// Refuses a value that is given and out of range.
+pub fn check<T: PartialOrd + Display>(
+    name: &'static str,
+    value: impl Into<Option<T>>,
+    range: RangeInclusive<T>,
+) -> numeric::Result<()> {
+    let Some(value) = value.into() else { return Ok(()) };
+    let expected = format_args!("from {} to {}", range.start(), range.end());
+    require(range.contains(&value), name, expected, &value)
+}

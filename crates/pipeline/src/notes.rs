@@ -1,0 +1,37 @@
+use std::fmt::Display;
+
+use numeric::{Level, Message, Observer};
+
+/// Tells an observer what is found, and keeps the warnings for the summary and the report.
+pub(crate) struct Notes<'a> {
+    pub(crate) observer: &'a dyn Observer,
+    pub(crate) warnings: Vec<Message>,
+}
+
+impl<'a> Notes<'a> {
+    pub(crate) fn new(observer: &'a dyn Observer) -> Self {
+        Self { observer, warnings: Vec::new() }
+    }
+
+    pub(crate) fn info(&self, text: impl Display) {
+        self.observer.note(Level::Info, &Message::plain(text));
+    }
+
+    pub(crate) fn detail(&self, text: impl Display) {
+        self.observer.note(Level::Detail, &Message::plain(text));
+    }
+
+    /// `remedy` is a [`Message::template`].
+    pub(crate) fn warn(&mut self, text: impl Display, remedy: &str) {
+        let message = Message::plain(text).with_remedy(remedy);
+        self.observer.note(Level::Warning, &message);
+        self.warnings.push(message);
+    }
+
+    pub(crate) fn pass_on(&mut self, note: &data::Note) {
+        match &note.remedy {
+            Some(remedy) => self.warn(&note.text, remedy),
+            None => self.detail(&note.text),
+        }
+    }
+}

@@ -1,0 +1,234 @@
+use std::path::PathBuf;
+
+use atlas::{AtlasParams, MapParams, MapStart, Neurons, Quality};
+use data::Scale;
+use elmvis::Search;
+use numeric::{Choice, Metric, require};
+
+use crate::{Error, Layout, Result, limits};
+
+/// How a map is made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// A growing neural gas gives clusters and a start, from which rows are swapped locally.
+    #[default]
+    Atlas,
+    /// The paper's ELMVIS+ alone, with no gas, clusters, pins or free layout.
+    Elmvis,
+}
+
+impl Choice for Method {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("atlas", Self::Atlas), ("elmvis", Self::Elmvis)]
+    }
+}
+
+/// What to do where a value is missing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Missing {
+    /// Name the first one in an error.
+    #[default]
+    Error,
+    /// Leave its row out.
+    Drop,
+    /// Use its column's mean.
+    Mean,
+}
+
+impl Choice for Missing {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("error", Self::Error), ("drop", Self::Drop), ("mean", Self::Mean)]
+    }
+}
+
+/// What to fit, and how. The defaults are those of `gasmap map`, and the names those of its flags.
+///
+/// A method that takes `None` goes back to the default with it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Settings {
+    pub(crate) metric: Option<Metric>,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) missing: Missing,
+    pub(crate) seed: Option<u64>,
+    pub(crate) method: Method,
+    pub(crate) quality: Option<Quality>,
+    pub(crate) clusters: Option<usize>,
+    pub(crate) units: Option<usize>,
+    pub(crate) steps: Option<u64>,
+    pub(crate) insert_every: Option<u64>,
+    pub(crate) pca: Option<usize>,
+    pub(crate) neurons: Option<usize>,
+    pub(crate) search: Option<Search>,
+    pub(crate) layout: Layout,
+    pub(crate) clusters_only: bool,
+    pub(crate) spare: usize,
+    pub(crate) pin_file: Option<PathBuf>,
+    pub(crate) pins: Vec<(usize, Vec<f64>)>,
+    without_histograms: bool,
+    pub(crate) map: MapParams,
+}
+
+macro_rules! optional_settings {
+    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {$(
+        $(#[$doc])*
+        pub fn $name(self, $name: impl Into<Option<$type>>) -> Self {
+            Self { $name: $name.into(), ..self }
+        }
+    )*};
+}
+
+impl Settings {
+    optional_settings! {
+        /// How far apart rows are: Euclidean, the default, or cosine, the default of [`Method::Elmvis`].
+        metric: Metric,
+        /// What is done to each column first. Default nothing.
+        scale: Scale,
+        /// One seed gives the same results at any thread count. Default 0.
+        seed: u64,
+        /// How much time to spend. Default balanced.
+        quality: Quality,
+        /// The number of clusters. By default the data decides.
+        clusters: usize,
+        /// The most units of the gas. By default it follows from the quality and the rows.
+        units: usize,
+        /// The gas's training steps in all. By default they follow from the quality and the units.
+        steps: u64,
+        /// Steps between the insertions of units. By default they follow from the quality.
+        insert_every: u64,
+        /// Principal components for wider data; 0 keeps all columns. By default they follow from the quality.
+        pca: usize,
+        /// The neurons of [`Method::Elmvis`]. Default 20.
+        neurons: usize,
+        /// The search of [`Method::Elmvis`]. Default batched.
+        search: Search,
+    }
+
+    /// What to do where a value is missing. Default an error.
+    pub fn missing(self, missing: Missing) -> Self {
+        Self { missing, ..self }
+    }
+
+    /// How the map is made. Default the atlas.
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Where the rows may lie. Default a grid.
+    pub fn layout(self, layout: impl Into<Layout>) -> Self {
+        Self { layout: layout.into(), clusters_only: false, ..self }
+    }
+
+    /// Makes no map, as `gasmap cluster` does.
+    pub fn clusters_only(self) -> Self {
+        Self { clusters_only: true, ..self }
+    }
+
+    /// Gives a ready-made set of points or a mask so many more points than rows. Default 0.
+    pub fn spare(self, points: usize) -> Self {
+        Self { spare: points, ..self }
+    }
+
+    /// Puts a row, counted from 0, on the point that is nearest to `place`.
+    pub fn pin(mut self, row: usize, place: &[f64]) -> Self {
+        self.pins.push((row, place.to_vec()));
+        self
+    }
+
+    /// Pins the rows that a table of `id`, `x` and `y` names.
+    pub fn pin_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { pin_file: Some(path.into()), ..self }
+    }
+
+    /// Changes single stages, to show what they add.
+    #[doc(hidden)]
+    pub fn ablation(mut self, histograms: bool, start: MapStart, neurons: Neurons) -> Self {
+        (self.without_histograms, self.map.start, self.map.neurons) = (!histograms, start, neurons);
+        self
+    }
+
+    /// Checks every range, and that the settings go together, as fitting does.
+    pub fn validate(&self) -> Result<()> {
+        self.check_combination()?;
+        let metric = self.metric.unwrap_or_default();
+        require(
+            Metric::all().contains(&metric),
+            "metric",
+            "euclidean or cosine",
+            format_args!("{metric:?}"),
+        )?;
+        limits::check("clusters", self.clusters, limits::CLUSTERS)?;
+        limits::check("pca", self.pca, limits::COMPONENTS)?;
+        limits::check("neurons", self.neurons, limits::NEURONS)?;
+        Ok(self.atlas_params().validate()?)
+    }
+
+    fn check_combination(&self) -> Result<()> {
+        let first =
+            |settings: &[(&'static str, bool)]| settings.iter().find(|set| set.1).map(|set| set.0);
+        let (is_free, is_pinned) =
+            (self.layout == Layout::Free, self.pin_file.is_some() || !self.pins.is_empty());
+        let of_atlas = first(&[
+            ("pin", is_pinned),
+            ("quality", self.quality.is_some()),
+            ("clusters", self.clusters.is_some()),
+            ("units", self.units.is_some()),
+            ("steps", self.steps.is_some()),
+            ("insert_every", self.insert_every.is_some()),
+            ("pca", self.pca.is_some()),
+            ("clusters_only", self.clusters_only),
+        ]);
+        let of_elmvis =
+            first(&[("neurons", self.neurons.is_some()), ("search", self.search.is_some())]);
+        let takes_spare =
+            matches!(self.layout, Layout::Fixed(_) | Layout::Mask(_)) && !self.clusters_only;
+        let (setting, rest) = match (self.method, of_atlas, of_elmvis) {
+            (Method::Elmvis, ..) if is_free => {
+                ("layout", "free cannot be used with `method` elmvis")
+            }
+            (Method::Elmvis, Some(setting), _) => (setting, "cannot be used with `method` elmvis"),
+            (Method::Atlas, _, Some(setting)) => (setting, "needs `method` elmvis"),
+            _ if is_pinned && is_free => ("pin", "cannot be used with `layout` free"),
+            _ if is_pinned && self.clusters_only => ("pin", "cannot be used with `clusters_only`"),
+            _ if self.spare > 0 && !takes_spare => {
+                ("spare", "needs a ready-made set of points or a mask")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::of_setting(setting, &format!("`{setting}` {rest}")))
+    }
+
+    /// Under cosine the prepared rows have length 1, so the atlas's own metric stays Euclidean.
+    pub(crate) fn atlas_params(&self) -> AtlasParams {
+        let mut params = AtlasParams::default();
+        (params.quality, params.seed) = (self.quality.unwrap_or_default(), self.seed.unwrap_or(0));
+        (params.clusters, params.components) = (self.clusters, self.pca);
+        (params.units, params.steps, params.insert_every) =
+            (self.units, self.steps, self.insert_every);
+        params.histograms = !self.without_histograms;
+        params
+    }
+}
+
+/// Refuses a setting that contradicts what a model was fitted with.
+pub(crate) fn check_unchanged<T: PartialEq>(
+    setting: &'static str,
+    given: Option<T>,
+    stored: T,
+    shown: fn(&T) -> String,
+) -> Result<()> {
+    if given.is_none_or(|given| given == stored) {
+        return Ok(());
+    }
+    let wording = format!(
+        "the model was fitted with `{setting}` {}, which cannot change; leave it out",
+        shown(&stored)
+    );
+    Err(Error::of_setting(setting, &wording))
+}
+
+pub(crate) fn name_of(choice: &impl Choice) -> String {
+    choice.name().to_owned()
+}

@@ -1,0 +1,37 @@
+//! Counts and lists, as messages write them.
+
+use std::path::Path;
+
+/// A count with its thousands parted, and its noun.
+pub fn counted(count: usize, noun: &str) -> String {
+    let mut digits = count.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
+    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few names, in quotes.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter().map(|name| format!("{:?}", name.as_ref()));
+    let shown = names.by_ref().take(8).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// A path's last part, which tells nothing of the machine.
+pub fn file_name(path: &Path) -> String {
+    let name = path.file_name().map(ToOwned::to_owned);
+    // Such as `..`.
+    let name = name.or_else(|| Some(path.canonicalize().ok()?.file_name()?.to_owned()));
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn thousands_are_parted() {
+        let counts = [1, 999, 1000, 123_456, 1_234_567].map(|count| super::counted(count, "row"));
+        assert_eq!(counts, ["1 row", "999 rows", "1,000 rows", "123,456 rows", "1,234,567 rows"]);
+    }
+}

@@ -1,0 +1,103 @@
+use numeric::{MAX_MAGNITUDE, Matrix, Observer, Result, Unobserved};
+
+use crate::Values;
+
+/// A smaller spread, relative to the mean, is the noise of rounding.
+const ROUNDING_NOISE: f64 = 1e-14;
+
+/// What is done to each column before its values are narrowed to `f32`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scale {
+    /// Nothing.
+    #[default]
+    None,
+    /// Subtract the mean.
+    Center,
+    /// Subtract the mean and divide by the standard deviation. A constant column becomes 0.
+    Standard,
+}
+
+impl numeric::Choice for Scale {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("none", Self::None), ("center", Self::Center), ("standard", Self::Standard)]
+    }
+}
+
+/// Each column's mean and standard deviation over the values that are not missing.
+pub struct Moments {
+    /// NaN for a column with no value.
+    pub means: Vec<f64>,
+    /// NaN likewise.
+    pub deviations: Vec<f64>,
+}
+
+impl Moments {
+    /// Takes two passes over the values.
+    pub fn of(values: &Values, observer: &dyn Observer) -> Result<Self> {
+        let columns = 0..values.columns();
+        let mean_of = |centers: &[f64], squared: bool| {
+            let (mut sums, mut counts) = (vec![0.0; centers.len()], vec![0.0; centers.len()]);
+            values.for_each_row(observer, |row| {
+                for ((sum, count), (value, center)) in
+                    sums.iter_mut().zip(&mut counts).zip(row.iter().zip(centers))
+                {
+                    let term = (value - center) * if squared { value - center } else { 1.0 };
+                    *sum += if value.is_nan() { 0.0 } else { term };
+                    *count += if value.is_nan() { 0.0 } else { 1.0 };
+                }
+            })?;
+            Result::<_>::Ok(
+                sums.into_iter().zip(counts).map(|(sum, count): (f64, f64)| sum / count),
+            )
+        };
+        // Relative to its first value, a constant column has exactly no spread.
+        let first = |column| {
+            (0..values.rows()).map(|row| values.get(row, column)).find(|value| !value.is_nan())
+        };
+        let firsts: Vec<f64> = columns.map(|column| first(column).unwrap_or(0.0)).collect();
+        let means: Vec<f64> =
+            mean_of(&firsts, false)?.zip(&firsts).map(|(offset, first)| first + offset).collect();
+        Ok(Self { deviations: mean_of(&means, true)?.map(f64::sqrt).collect(), means })
+    }
+}
+
+impl Scale {
+    /// What to subtract from each column, and what to divide it by.
+    pub(crate) fn transforms(self, moments: &Moments) -> (Vec<f64>, Vec<f64>) {
+        let transform = |(&mean, &deviation): (&f64, &f64)| match self {
+            Self::None => (0.0, 1.0),
+            Self::Standard if deviation > ROUNDING_NOISE * mean.abs() => (mean, deviation),
+            // A constant, however large, must not leave its rounding errors behind as a signal.
+            Self::Standard => (mean, mean.abs().max(1.0)),
+            Self::Center => (mean, 1.0),
+        };
+        moments.means.iter().zip(&moments.deviations).map(transform).unzip()
+    }
+
+    /// Scales every column.
+    pub fn apply(self, values: &Values) -> Matrix {
+        let moments = Moments::of(values, &Unobserved).expect("nothing cancels it");
+        let (centers, spreads) = self.transforms(&moments);
+        Matrix::from_fn(values.rows(), values.columns(), |row, column| {
+            ((values.get(row, column) - centers[column]) / spreads[column]) as f32
+        })
+    }
+}
+
+/// A column that `f32` blurs by more than a thousandth of the widest column's range, or cannot hold.
+pub fn blurred_column(wide: &Values, narrow: &Matrix) -> Option<usize> {
+    let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; narrow.columns()];
+    for row in narrow.iter_rows() {
+        for ([low, high], &value) in ranges.iter_mut().zip(row) {
+            (*low, *high) = (low.min(value.into()), high.max(value.into()));
+        }
+    }
+    let widest = ranges.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
+    ranges.iter().enumerate().position(|(column, [low, high])| {
+        let magnitude = low.abs().max(high.abs());
+        let varies = || (1..wide.rows()).any(|row| wide.get(row, column) != wide.get(0, column));
+        (magnitude * f64::from(f32::EPSILON) > widest / 1000.0 || widest < 1e-12) && varies()
+            || magnitude > f64::from(MAX_MAGNITUDE)
+    })
+}

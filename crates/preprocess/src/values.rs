@@ -1,0 +1,121 @@
+use numeric::{Matrix, Observer, Result, parallel};
+
+/// Numbers as a file holds them, at its precision. A missing value is NaN.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values(pub(crate) Stored);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stored {
+    Narrow(Matrix<f32>),
+    Wide(Matrix<f64>),
+}
+
+impl From<Matrix<f32>> for Values {
+    fn from(matrix: Matrix<f32>) -> Self {
+        Self(Stored::Narrow(matrix))
+    }
+}
+
+impl From<Matrix<f64>> for Values {
+    fn from(matrix: Matrix<f64>) -> Self {
+        Self(Stored::Wide(matrix))
+    }
+}
+
+impl Values {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        match &self.0 {
+            Stored::Narrow(matrix) => matrix.rows(),
+            Stored::Wide(matrix) => matrix.rows(),
+        }
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        match &self.0 {
+            Stored::Narrow(matrix) => matrix.columns(),
+            Stored::Wide(matrix) => matrix.columns(),
+        }
+    }
+
+    /// One value. Panics if there is no such row or column.
+    pub fn get(&self, row: usize, column: usize) -> f64 {
+        match &self.0 {
+            Stored::Narrow(matrix) => matrix.row(row)[column].into(),
+            Stored::Wide(matrix) => matrix.row(row)[column],
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Values {
+    pub fn into_narrow(self) -> Option<Matrix> {
+        if let Stored::Narrow(matrix) = self.0 { Some(matrix) } else { None }
+    }
+
+    /// The bytes of one value.
+    pub fn precision(&self) -> usize {
+        if matches!(self.0, Stored::Narrow(_)) { 4 } else { 8 }
+    }
+
+    pub fn read_row(&self, row: usize, out: &mut [f64]) {
+        match &self.0 {
+            Stored::Narrow(matrix) => {
+                out.iter_mut().zip(matrix.row(row)).for_each(|(out, &value)| *out = value.into());
+            }
+            Stored::Wide(matrix) => out.copy_from_slice(matrix.row(row)),
+        }
+    }
+
+    pub fn for_each_row(
+        &self,
+        observer: &dyn Observer,
+        mut visit: impl FnMut(&[f64]),
+    ) -> Result<()> {
+        let mut values = vec![0.0; self.columns()];
+        for row in 0..self.rows() {
+            observer.check()?;
+            self.read_row(row, &mut values);
+            visit(&values);
+        }
+        Ok(())
+    }
+
+    /// Each row that has a value for which `test` holds, with the first such column.
+    pub fn find(&self, test: impl Fn(f64) -> bool + Sync) -> Vec<(usize, usize)> {
+        let blocks = parallel::map_blocks(self.rows(), 1024, |block| {
+            let (mut values, mut found) = (vec![0.0; self.columns()], Vec::new());
+            for row in block {
+                self.read_row(row, &mut values);
+                // A fold has no early exit, so it vectorises.
+                if values.iter().fold(false, |any, &value| any | test(value)) {
+                    found.extend(values.iter().position(|&value| test(value)).map(|at| (row, at)));
+                }
+            }
+            found
+        });
+        blocks.concat()
+    }
+
+    /// Keeps the given rows, which must rise, without a second copy of the values.
+    pub fn keep_rows(self, rows: &[usize]) -> Self {
+        fn keep<T: Copy>(matrix: Matrix<T>, rows: &[usize]) -> Matrix<T> {
+            let columns = matrix.columns();
+            let mut values = matrix.into_values();
+            for (to, &from) in rows.iter().enumerate().filter(|&(to, &from)| to != from) {
+                values.copy_within(from * columns..(from + 1) * columns, to * columns);
+            }
+            values.truncate(rows.len() * columns);
+            Matrix::new(values, rows.len(), columns).expect("whole rows were kept")
+        }
+        match self.0 {
+            Stored::Narrow(matrix) => keep(matrix, rows).into(),
+            Stored::Wide(matrix) => keep(matrix, rows).into(),
+        }
+    }
+
+    pub fn select_columns(&self, columns: &[usize]) -> Matrix<f64> {
+        Matrix::from_fn(self.rows(), columns.len(), |row, column| self.get(row, columns[column]))
+    }
+}

@@ -1,0 +1,31 @@
+//! An [`Analysis`](pipeline::Analysis) as files, and as one interactive page.
+//!
+//! ```
+//! use gasmap_report::Report;
+//! use pipeline::{Dataset, Settings};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let data = Dataset::from_slice(&Vec::from_iter((0..200).map(|at| f64::from(at * at % 31))), 2)?;
+//! let summary = Settings::default().fit(&data)?.analyze(&data)?.write(folder.path())?;
+//! assert!(summary.files().iter().any(|name| name == "report.html"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod codes;
+mod geometry;
+mod graphml;
+mod output;
+mod page;
+mod palette;
+mod pictures;
+mod scores;
+mod summary;
+mod tables;
+mod text;
+mod thumbnails;
+mod writing;
+
+pub use output::Output;
+pub use scores::{RowScoresFile, scores_to_json};
+pub use summary::Summary;
+pub use writing::Report;

@@ -1,0 +1,91 @@
+//! A folder for results, and the guard that keeps them off the inputs.
+
+use std::path::{Path, PathBuf};
+
+use pipeline::{Error, ErrorKind, MODEL_FILE, Result};
+use staging::{MARK, StagedFolder, resolved};
+
+pub(crate) const SUMMARY: &str = "summary.json";
+/// Every file that may be written.
+const NAMES: [&str; 11] = [
+    "rows.csv",
+    SUMMARY,
+    MODEL_FILE,
+    "codes.npz",
+    "clusters.csv",
+    "gas.graphml",
+    "map.png",
+    "gas.png",
+    "mosaic.png",
+    "report.html",
+    MARK,
+];
+
+pub(crate) fn refusal(path: &Path, problem: impl std::fmt::Display, remedy: &str) -> Error {
+    Error::of_file(ErrorKind::Unwritable, path, problem, remedy)
+}
+
+pub(crate) fn check_not_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let own = resolved(path);
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == own)) {
+        return Err(refusal(
+            path,
+            "this file is an input, and the results would replace it",
+            "write them elsewhere",
+        ));
+    }
+    Ok(())
+}
+
+/// Checks that writing to the folder would harm none of the `inputs`.
+pub(crate) fn check_harmless(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
+    NAMES.iter().try_for_each(|name| check_not_input(&folder.join(name), inputs))?;
+    let holds_it =
+        |input: &&PathBuf| input.is_dir() && resolved(folder).starts_with(resolved(input));
+    inputs.iter().find(holds_it).map_or(Ok(()), |input| {
+        let problem = format!(
+            "it is within the input {}, whose next run would read the new pictures",
+            input.display()
+        );
+        Err(refusal(folder, problem, "write to another folder"))
+    })
+}
+
+/// A folder that is ready for results. Open it before long work, to learn early if it cannot take them.
+#[derive(Debug)]
+#[must_use]
+pub struct Output {
+    pub(crate) folder: StagedFolder,
+    pub(crate) tables_only: bool,
+    pub(crate) command: Option<String>,
+}
+
+impl Output {
+    /// Makes the folder if need be, and refuses it if results there would replace one of `inputs`.
+    /// Whatever an analysis was read from is protected in any case.
+    pub fn open(folder: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
+        let path = folder.as_ref();
+        if path.exists() && !path.is_dir() {
+            return Err(refusal(path, "this is a file", "write to a folder"));
+        }
+        check_harmless(path, inputs)?;
+        let summary = std::fs::read(path.join(SUMMARY)).unwrap_or_default();
+        let summary: serde_json::Value = serde_json::from_slice(&summary).unwrap_or_default();
+        let is_listed = |name: &&str| {
+            summary["files"].as_array().is_some_and(|files| files.iter().any(|file| file == name))
+        };
+        let folder =
+            StagedFolder::open(path, NAMES.into_iter().filter(is_listed).map(str::to_owned))?;
+        Ok(Self { folder, tables_only: false, command: None })
+    }
+
+    /// Whether to leave out the scores, the pictures and the report. Default false.
+    pub fn tables_only(self, tables_only: bool) -> Self {
+        Self { tables_only, ..self }
+    }
+
+    /// What the report shows as the way to make it again. Default nothing.
+    pub fn command(self, text: impl Into<String>) -> Self {
+        Self { command: Some(text.into()), ..self }
+    }
+}

@@ -1,0 +1,128 @@
+//! summary.json, and its short form for a person.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use pipeline::wording::counted;
+use pipeline::{Analysis, Evaluation, LayoutScores, Score, Task};
+use serde_json::{Value, json};
+
+const SHOWN_SIZES: usize = 12;
+
+/// What was found and written. `Display` gives the lines that the command prints.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    findings: Vec<String>,
+    evaluation: Evaluation,
+    folder: PathBuf,
+    files: Vec<String>,
+}
+
+/// A layout that only shows the rows is no map of the user's, so its scores stay in the report.
+fn map_scores(evaluation: &Evaluation) -> Option<&LayoutScores> {
+    evaluation.map.as_ref().filter(|_| evaluation.free_layout.is_none())
+}
+
+impl Summary {
+    pub(crate) fn new(
+        analysis: &Analysis<'_>,
+        evaluation: Evaluation,
+        folder: &Path,
+        files: Vec<String>,
+    ) -> Self {
+        let mut lines = Vec::new();
+        if let Some(atlas) = analysis.model().atlas() {
+            let clusters = analysis.clusters();
+            let sizes = Vec::from_iter(
+                clusters.iter().take(SHOWN_SIZES).map(|found| found.size.to_string()),
+            );
+            let more = if clusters.len() > SHOWN_SIZES { ", …" } else { "" };
+            lines.push(format!(
+                "{}, by size: {}{more}",
+                counted(clusters.len(), "cluster"),
+                sizes.join(", ")
+            ));
+            if clusters.len() == 1
+                && analysis.task() != Task::Apply
+                && atlas.params().clusters.is_none()
+            {
+                lines.push(
+                    "  no gap parts the rows into groups; --clusters K cuts them anyway".to_owned(),
+                );
+            }
+            lines.extend(evaluation.clusters.iter().map(Score::to_string));
+        }
+        if let Some(objective) = analysis.objective() {
+            lines.push(format!("Objective S {objective:.4}; higher is better"));
+        }
+        if let Some(map) = map_scores(&evaluation) {
+            lines.push(format!("Map scores ({})", map.method()));
+            lines.extend(map.means().iter().map(Score::to_string));
+        }
+        Self { findings: lines, evaluation, folder: folder.to_owned(), files }
+    }
+
+    /// The names of the files in the folder.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
+    /// The scores; none if only tables were written.
+    pub fn evaluation(&self) -> &Evaluation {
+        &self.evaluation
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.findings.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        write!(out, "Wrote {}: {}", self.folder.display(), self.files.join(", "))
+    }
+}
+
+pub(crate) fn warnings(analysis: &Analysis<'_>) -> Vec<String> {
+    analysis.warnings().map(|warning| warning.with_flags()).collect()
+}
+
+pub(crate) fn to_json(analysis: &Analysis<'_>, evaluation: &Evaluation, files: &[String]) -> Value {
+    let (input, source) = (&analysis.input, analysis.input.source);
+    let mut counts = json!({
+        "rows": source.rows(),
+        "used_rows": input.rows(),
+        "dropped_rows": source.rows() - input.rows(),
+        "columns": input.columns.len(),
+    });
+    if let Some(atlas) = analysis.model().atlas() {
+        counts["clusters"] = atlas.clusters().into();
+        counts["units"] = atlas.graph().units().into();
+        counts["edges"] = atlas.graph().edges().len().into();
+    }
+    let mut scores = map_scores(evaluation).map(LayoutScores::to_json).unwrap_or_default();
+    scores.extend(
+        evaluation.clusters.iter().map(|score| (score.name.to_owned(), score.value.into())),
+    );
+    let mut summary = json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "command": match analysis.task() {
+            Task::Map => "map",
+            Task::Cluster => "cluster",
+            Task::Apply => "apply",
+        },
+        "input": {
+            "name": input.name(),
+            "id_column": source.ids.as_ref().map(|ids| &ids.name),
+            "label_column": source.label.as_ref().map(|label| &label.name),
+            "text_columns": Vec::from_iter(source.texts.iter().map(|text| &text.name)),
+            "value_columns": source.has_header.then_some(&source.columns),
+        },
+        "settings": analysis.settings(),
+        "counts": counts,
+        "scores": scores,
+        "warnings": warnings(analysis),
+        "files": files,
+    });
+    if let Some(objective) = analysis.objective() {
+        summary["objective"] = objective.into();
+    }
+    summary
+}

@@ -1,0 +1,32 @@
+//! Numbers and users' text, as files hold them.
+
+/// The shortest text that reads back as the same number.
+pub(crate) fn number(value: f64) -> String {
+    // Adding 0 turns −0 into 0.
+    if value == 0.0 || (1e-5..1e16).contains(&value.abs()) {
+        (value + 0.0).to_string()
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// A number that went through `f32`, to the digits that mean something.
+pub(crate) fn rounded(value: f64) -> String {
+    number(format!("{value:.6e}").parse().unwrap_or(value))
+}
+
+pub(crate) fn shortened(text: &str, length: usize) -> String {
+    text.char_indices()
+        .nth(length)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// Text that stays text in HTML and XML, which cannot hold most control characters.
+pub(crate) fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '&' | '<' | '>' | '"' | '\'' | '\n' | '\t' => format!("&#{};", u32::from(c)),
+        '\0'..' ' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}'.to_string(),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}

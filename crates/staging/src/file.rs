@@ -1,0 +1,53 @@
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::{Error, Result};
+
+/// A file that takes its name only when it is committed. A link of that name is replaced, and what
+/// it points to stays as it is.
+#[derive(Debug)]
+pub struct StagedFile {
+    file: AtomicWriteFile,
+    path: PathBuf,
+}
+
+impl StagedFile {
+    /// Starts an empty file, and so fails early where none can be written.
+    pub fn open(path: &Path) -> Result<Self> {
+        // Renaming over a device or a pipe would replace it.
+        if path.exists() && !path.is_file() {
+            return Err(Error::at(path)(io::Error::other("it is no plain file")));
+        }
+        let mut options = AtomicWriteFile::options();
+        // A link's own mode lets everyone write.
+        #[cfg(unix)]
+        atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, !path.is_symlink());
+        let file = options.open(path).map_err(Error::at(path))?;
+        Ok(Self { file, path: path.to_owned() })
+    }
+
+    /// A file that holds `bytes`.
+    pub fn with_bytes(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::open(path)?.filled(&mut |out| out.write_all(bytes))
+    }
+
+    /// Lets `write` fill the file, and brings it to the disk.
+    pub fn filled(
+        mut self,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self> {
+        let mut out = BufWriter::with_capacity(1 << 16, &mut self.file);
+        let written = write(&mut out).and_then(|()| out.flush());
+        drop(out);
+        // Some file systems tell of a full disk only now.
+        written.and_then(|()| self.file.sync_all()).map_err(Error::at(&self.path))?;
+        Ok(self)
+    }
+
+    /// Puts the file in place, in one step.
+    pub fn commit(self) -> Result<()> {
+        self.file.commit().map_err(Error::at(&self.path))
+    }
+}

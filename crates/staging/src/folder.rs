@@ -1,0 +1,144 @@
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result, StagedFile};
+
+/// The file that a folder holds from its first change until its last.
+pub const MARK: &str = "UNFINISHED.txt";
+
+const MIXED: &str = "gasmap began to write to this folder and has not finished. Files may be missing, \
+    or come from two different runs. Run it again.";
+/// The mark also keeps the names, so that the next run knows which files are its own.
+const NAMES_FOLLOW: &str = "\n\nThe files in question:\n";
+
+/// A folder whose files are replaced together. No system can do that in one step, so it holds a
+/// [`MARK`] meanwhile, and keeps it if the process is killed.
+#[derive(Debug)]
+pub struct StagedFolder {
+    path: PathBuf,
+    /// The folders that were made for it, innermost first.
+    made: Vec<PathBuf>,
+    staged: Vec<StagedFile>,
+    /// The files of this run, in order, and those of earlier ones.
+    names: Vec<String>,
+    earlier: BTreeSet<String>,
+    was_unfinished: bool,
+}
+
+impl StagedFolder {
+    /// Makes the folder, and fails if it cannot be written to. `earlier` names the files in it that
+    /// an earlier run made. A new folder that stays empty is removed again.
+    pub fn open(path: &Path, earlier: impl IntoIterator<Item = String>) -> Result<Self> {
+        let absent = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
+        let mark = std::fs::read_to_string(path.join(MARK)).unwrap_or_default();
+        let marked = mark.split_once(NAMES_FOLLOW).map_or("", |(_, names)| names).lines();
+        let is_plain = |name: &String| Path::new(name).file_name() == Some(name.as_ref());
+        let folder = Self {
+            path: path.to_owned(),
+            made: path.ancestors().take_while(absent).map(Path::to_owned).collect(),
+            staged: Vec::new(),
+            names: Vec::new(),
+            was_unfinished: !mark.is_empty(),
+            earlier: earlier
+                .into_iter()
+                .chain(marked.map(str::to_owned))
+                .filter(is_plain)
+                .collect(),
+        };
+        std::fs::create_dir_all(path).map_err(Error::at(path))?;
+        StagedFile::open(&path.join(MARK)).map_err(|error| Error::at(path)(error.cause))?;
+        Ok(folder)
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether an earlier run made a file of this name, or may have before it was stopped.
+    pub fn is_earlier(&self, name: &str) -> bool {
+        self.earlier.contains(name)
+    }
+
+    /// Keeps an earlier run's file from being removed.
+    pub fn keep(&mut self, name: &str) {
+        self.earlier.remove(name);
+    }
+
+    /// The files that were added, in order.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Writes a file, which appears at the next commit.
+    pub fn add(
+        &mut self,
+        name: &str,
+        mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.staged.push(StagedFile::open(&self.path.join(name))?.filled(&mut write)?);
+        self.names.retain(|other| other != name);
+        self.names.push(name.to_owned());
+        Ok(())
+    }
+
+    /// Puts the files so far in place, and removes all of earlier runs. The mark stays, and says `state`.
+    pub fn commit_part(&mut self, state: &str) -> Result<()> {
+        self.replace()?;
+        self.mark(state)
+    }
+
+    /// Puts the files in place, removes those that only earlier runs made, and then the mark.
+    pub fn commit(mut self) -> Result<()> {
+        self.replace()?;
+        self.remove(MARK)
+    }
+
+    fn mark(&self, state: &str) -> Result<()> {
+        let names = BTreeSet::from_iter(self.earlier.iter().chain(&self.names).map(String::as_str));
+        let text = format!("{state}{NAMES_FOLLOW}{}\n", Vec::from_iter(names).join("\n"));
+        StagedFile::with_bytes(&self.path.join(MARK), text.as_bytes())?.commit()
+    }
+
+    fn replace(&mut self) -> Result<()> {
+        self.mark(MIXED)?;
+        self.staged.drain(..).try_for_each(StagedFile::commit)?;
+        let stale = self.earlier.iter().filter(|name| !self.names.contains(name));
+        stale.cloned().chain(self.leftovers()).try_for_each(|name| self.remove(&name))?;
+        self.earlier.clear();
+        Ok(())
+    }
+
+    /// The temporary files of a killed run, which are named `.NAME.` and six letters or digits.
+    fn leftovers(&self) -> Vec<String> {
+        let is_leftover = |name: &String| {
+            let parts = name.strip_prefix('.').and_then(|name| name.rsplit_once('.'));
+            parts.is_some_and(|(own, random)| {
+                self.was_unfinished && random.len() == 6
+ // A word such as "backup" is a user's.
+ && !random.bytes().all(|byte| byte.is_ascii_lowercase())
+                    && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                    && (own == MARK || self.is_earlier(own) || self.names.iter().any(|name| name == own))
+            })
+        };
+        let entries = std::fs::read_dir(&self.path).into_iter().flatten().flatten();
+        entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(is_leftover)
+            .collect()
+    }
+
+    fn remove(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        if path.is_file() { std::fs::remove_file(&path).map_err(Error::at(&path)) } else { Ok(()) }
+    }
+}
+
+impl Drop for StagedFolder {
+    fn drop(&mut self) {
+        self.staged.clear();
+        // This fails, as it should, for a folder that holds anything.
+        let _ = self.made.iter().try_for_each(std::fs::remove_dir);
+    }
+}
