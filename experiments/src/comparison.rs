@@ -1,34 +1,15 @@
-//! How a fresh file is held against a stored one.
-
-use crate::steps::Column;
+//! How a fresh file differs from a stored one.
 
 /// More differing cells than this say nothing new.
 const MAX_CELLS: usize = 12;
 
-#[derive(Clone)]
-pub(crate) enum Comparison {
-    /// The bytes may differ between CPUs.
-    Presence,
-    Bytes,
-    Lines,
-    /// Cell by cell, with the columns' tolerances.
-    Table {
-        columns: Vec<Column>,
-        inexact_steps: Vec<String>,
-    },
-}
-
-impl Comparison {
-    pub(crate) fn differences(&self, stored: &[u8], fresh: &[u8]) -> Vec<String> {
-        match self {
-            _ if stored == fresh => Vec::new(),
-            Self::Presence => Vec::new(),
-            Self::Bytes => vec!["the picture differs".to_owned()],
-            Self::Lines => lines(stored, fresh),
-            Self::Table { columns, inexact_steps } => {
-                cells(stored, fresh, columns, inexact_steps).unwrap_or_else(|| lines(stored, fresh))
-            }
-        }
+/// Nothing if the bytes are equal.
+pub(crate) fn differences(name: &str, stored: &[u8], fresh: &[u8]) -> Vec<String> {
+    match name.rsplit_once('.').map(|(_, extension)| extension) {
+        _ if stored == fresh => Vec::new(),
+        Some("png" | "svg") => vec!["the picture differs".to_owned()],
+        Some("csv") => cells(stored, fresh).unwrap_or_else(|| lines(stored, fresh)),
+        _ => lines(stored, fresh),
     }
 }
 
@@ -38,13 +19,8 @@ fn lines(stored: &[u8], fresh: &[u8]) -> Vec<String> {
     vec![format!("\n{}", diff.unified_diff().context_radius(0).header("stored", "fresh"))]
 }
 
-/// `None` if the tables do not have the same shape.
-fn cells(
-    stored: &[u8],
-    fresh: &[u8],
-    columns: &[Column],
-    inexact_steps: &[String],
-) -> Option<Vec<String>> {
+/// `None` if the tables do not have the same shape, or differ in no cell.
+fn cells(stored: &[u8], fresh: &[u8]) -> Option<Vec<String>> {
     let parse = |bytes| {
         csv::ReaderBuilder::new()
             .has_headers(false)
@@ -59,22 +35,7 @@ fn cells(
     let mut differences = Vec::new();
     for (line, (old, new)) in (1..).zip(stored.iter().zip(&fresh)) {
         for (heading, (old_cell, new_cell)) in headings.iter().zip(old.iter().zip(new)) {
-            let measure = ["_mean", "_sd", "_min", "_max"]
-                .iter()
-                .find_map(|part| heading.strip_suffix(part))
-                .unwrap_or(heading);
-            let inexact = inexact_steps.iter().any(|step| *step == new[0]);
-            let column = columns.iter().find(|column| column.name == measure);
-            let tolerance = column.map_or(0.0, |column| column.tolerances[usize::from(inexact)]);
-            let close = match (old_cell.parse::<f64>(), new_cell.parse::<f64>()) {
-                (Ok(old), Ok(new)) => {
-                    (old - new).abs() <= tolerance * old.abs().max(new.abs()).max(1.0)
-                }
-                _ => false,
-            };
-            // A few other optima have quite another spread.
-            let unstable = inexact && tolerance > 0.0 && heading.ends_with("_sd");
-            if old_cell != new_cell && !close && !unstable {
+            if old_cell != new_cell {
                 differences.push(format!(
                     "line {line} ({}), {heading}: stored {old_cell}, fresh {new_cell}",
                     &new[0]
@@ -86,5 +47,5 @@ fn cells(
         differences.truncate(MAX_CELLS);
         differences.push(format!("and {more} more cells"));
     }
-    Some(differences)
+    (!differences.is_empty()).then_some(differences)
 }

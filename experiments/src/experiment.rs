@@ -103,12 +103,6 @@ impl Experiment {
         Ok(experiment)
     }
 
-    /// The steps whose results may differ between CPU families.
-    pub(crate) fn inexact_steps(&self) -> Vec<String> {
-        let nodes = self.plan.chains[0].nodes.iter();
-        nodes.filter(|(_, node)| !node.step.is_exact()).map(|(name, _)| name.clone()).collect()
-    }
-
     /// The config's file name without its extension.
     pub fn name(&self) -> String {
         self.plan.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()

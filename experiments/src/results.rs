@@ -5,16 +5,15 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use staging::StagedFolder;
 
-use crate::comparison::Comparison;
 use crate::report::MANIFEST_FORMAT;
 use crate::run::Run;
-use crate::{Error, Experiment, Result, Verdict, report};
+use crate::{Error, Experiment, Result, Verdict, comparison, report};
 
 const MANIFEST: &str = "manifest.json";
 
 /// The files of a finished run, not yet written, and the verdicts on its claims.
 pub struct Results {
-    files: BTreeMap<String, (Vec<u8>, Comparison)>,
+    files: BTreeMap<String, Vec<u8>>,
     verdicts: Vec<Verdict>,
     inputs: Vec<PathBuf>,
 }
@@ -22,20 +21,13 @@ pub struct Results {
 impl Results {
     pub(crate) fn gather(experiment: &Experiment, run: Run<'_>) -> Result<Self> {
         let mut files = BTreeMap::new();
-        let mut exact = experiment.inexact_steps().is_empty();
         let mut tables = IndexMap::new();
         for (name, spec) in &experiment.tables {
             let table = spec.compute(&spec.origin, run)?;
-            exact &= table.columns.iter().all(|column| column.tolerances[0] == 0.0);
-            let comparison = Comparison::Table {
-                columns: table.columns.clone(),
-                inexact_steps: experiment.inexact_steps(),
-            };
-            files.insert(format!("{name}.csv"), (table.seeds_csv(), comparison.clone()));
-            files.insert(format!("{name}-summary.csv"), (table.summary_csv(), comparison));
+            files.insert(format!("{name}.csv"), table.seeds_csv());
+            files.insert(format!("{name}-summary.csv"), table.summary_csv());
             tables.insert(name.clone(), table);
         }
-        let if_exact = |comparison| if exact { comparison } else { Comparison::Presence };
         let figures: Vec<_> = experiment.figures.iter().collect();
         let drawn: Vec<_> = run
             .observer
@@ -43,26 +35,20 @@ impl Results {
             .map_err(|_| Error::Cancelled)?;
         for ((name, _), drawn) in figures.into_iter().zip(drawn) {
             let [png, svg] = drawn?;
-            files.insert(format!("{name}.png"), (png, Comparison::Presence));
-            files.insert(format!("{name}.svg"), (svg, if_exact(Comparison::Bytes)));
+            files.insert(format!("{name}.png"), png);
+            files.insert(format!("{name}.svg"), svg);
         }
         let verdicts: Vec<Verdict> =
             experiment.claims.iter().map(|claim| claim.judge(&tables, &run.plan.seeds)).collect();
-        files.insert(
-            "README.md".to_owned(),
-            (
-                report::readme(
-                    run.plan,
-                    &tables,
-                    &Vec::from_iter(experiment.figures.keys()),
-                    &verdicts,
-                )
-                .into_bytes(),
-                if_exact(Comparison::Lines),
-            ),
+        let readme = report::readme(
+            run.plan,
+            &tables,
+            &Vec::from_iter(experiment.figures.keys()),
+            &verdicts,
         );
+        files.insert("README.md".to_owned(), readme.into_bytes());
         let manifest = report::manifest(run, &files.keys().collect::<Vec<_>>());
-        files.insert(MANIFEST.to_owned(), (manifest.into_bytes(), Comparison::Lines));
+        files.insert(MANIFEST.to_owned(), manifest.into_bytes());
 
         let data = run.plan.chains.iter().flat_map(|chain| chain.data.values());
         let inputs = data.filter_map(|spec| spec.path.as_ref()?.canonicalize().ok()).collect();
@@ -76,7 +62,7 @@ impl Results {
 
     /// Each file's name and bytes, by name.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|(name, (bytes, _))| (name.as_str(), bytes.as_slice()))
+        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 
     /// Writes the files into a folder, each atomically, and removes those that only an earlier run
@@ -107,14 +93,14 @@ impl Results {
         Ok(staged.commit()?)
     }
 
-    /// Describes each way in which a folder differs from these results; nothing if it matches.
+    /// Describes each way in which a folder differs from these results; nothing if every byte matches.
     pub fn differences(&self, folder: &Path) -> Vec<String> {
         let mut differences = Vec::new();
-        for (name, (fresh, comparison)) in &self.files {
+        for (name, fresh) in &self.files {
             let path = folder.join(name);
             let found = std::fs::read(&path).map_or_else(
                 |error| vec![error.to_string()],
-                |stored| comparison.differences(&stored, fresh),
+                |stored| comparison::differences(name, &stored, fresh),
             );
             differences.extend(
                 found.into_iter().map(|difference| format!("{}: {difference}", path.display())),

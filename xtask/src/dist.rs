@@ -32,9 +32,12 @@ fn output(command: &mut Command) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
+pub(crate) fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
 fn build(root: &Path) -> Result<PathBuf> {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    output(cargo.current_dir(root).args(["build", "--release", "--locked", "--bin", "gasmap"]))?;
+    output(cargo().current_dir(root).args(["build", "--release", "--locked", "--bin", "gasmap"]))?;
     // This program was built in the same profile, wherever the target folder is.
     Ok(std::env::current_exe()?.with_file_name(format!("gasmap{}", std::env::consts::EXE_SUFFIX)))
 }

@@ -1,13 +1,13 @@
 //! Repository commands, run as `cargo xtask`.
 
 mod dist;
-mod fetch;
 mod running;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
 
 /// Repository commands of gasmap.
 #[derive(Parser)]
@@ -37,18 +37,28 @@ enum Command {
     /// Build gasmap, and pack it with its docs, configs and shell completions into target/dist.
     Dist,
     /// Download a data set, verify it and cache it.
-    #[command(subcommand)]
-    Fetch(DataSet),
+    #[command(disable_help_flag = true)]
+    Fetch {
+        /// Such as `mnist`, or `--help`.
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
 }
 
-#[derive(Subcommand)]
-enum DataSet {
-    /// All 70,000 digits, which configs then read as "mnist-70k".
-    Mnist {
-        /// An address or a folder that has the four IDX files.
-        #[arg(long, value_name = "URL_OR_DIR", default_value = fetch::MNIST_MIRROR)]
-        from: String,
-    },
+/// Builds the program behind the feature `fetch`, and runs it.
+fn fetch(root: &Path, arguments: &[OsString]) -> anyhow::Result<()> {
+    let mut cargo = dist::cargo();
+    cargo.args([
+        "run",
+        "--release",
+        "--bin",
+        "fetch",
+        "--features",
+        "xtask/fetch",
+        "--manifest-path",
+    ]);
+    let status = cargo.arg(root.join("Cargo.toml")).arg("--").args(arguments).status()?;
+    std::process::exit(status.code().unwrap_or(1))
 }
 
 fn main() -> ExitCode {
@@ -62,9 +72,7 @@ fn main() -> ExitCode {
         }
         Command::Results { check } => running::results(root, check),
         Command::Dist => dist::dist(root),
-        Command::Fetch(DataSet::Mnist { from }) => {
-            fetch::fetch(&from, &data::mnist::FILES, &data::mnist::cache_folder())
-        }
+        Command::Fetch { arguments } => fetch(root, &arguments),
     };
     outcome.map_or_else(
         |error| {

@@ -1,5 +1,7 @@
 use neighbors::kd_tree::{Item, items, longest_axis, split};
-use numeric::{MatrixView, Result, check_finite, check_length, check_width, require};
+use numeric::{
+    MatrixView, Observer, Result, Unobserved, check_finite, check_length, check_width, require,
+};
 
 /// Below this many items, a split is not worth a second thread.
 const PARALLEL_ABOVE: usize = 4096;
@@ -23,29 +25,38 @@ pub fn match_by_bisection(
     positions: MatrixView<'_, f64>,
     points: MatrixView<'_, f64>,
 ) -> Result<Vec<usize>> {
+    match_observed(positions, points, &Unobserved)
+}
+
+pub(crate) fn match_observed(
+    positions: MatrixView<'_, f64>,
+    points: MatrixView<'_, f64>,
+    observer: &dyn Observer,
+) -> Result<Vec<usize>> {
     check_points(points)?;
     check_length("positions", points.rows(), positions.rows())?;
     check_width(points.columns(), positions.columns())?;
     check_finite(positions, 1)?;
     let (mut positions, mut points) = (items(positions), items(points));
-    bisect(&mut positions, &mut points);
+    bisect(&mut positions, &mut points, observer);
+    observer.check()?;
     let mut assignment = vec![0; points.len()];
     positions.iter().zip(&points).for_each(|(position, point)| assignment[position.1] = point.1);
     Ok(assignment)
 }
 
-fn bisect(positions: &mut [Item], points: &mut [Item]) {
+fn bisect(positions: &mut [Item], points: &mut [Item], observer: &dyn Observer) {
     let count = points.len();
-    if count < 2 {
+    if count < 2 || count > PARALLEL_ABOVE && observer.is_cancelled() {
         return;
     }
     let axis = longest_axis(points);
     let (low, high) = split(positions, axis, count / 2);
     let (low_points, high_points) = split(points, axis, count / 2);
     if count > PARALLEL_ABOVE {
-        rayon::join(|| bisect(low, low_points), || bisect(high, high_points));
+        rayon::join(|| bisect(low, low_points, observer), || bisect(high, high_points, observer));
     } else {
-        bisect(low, low_points);
-        bisect(high, high_points);
+        bisect(low, low_points, observer);
+        bisect(high, high_points, observer);
     }
 }

@@ -10,8 +10,7 @@ use numeric::{
     require,
 };
 
-use crate::bisection::check_points;
-use crate::match_by_bisection;
+use crate::bisection::{check_points, match_observed};
 
 /// On a line one step is enough, since only the order matters there.
 const FLOW_STEPS: usize = 48;
@@ -111,9 +110,10 @@ pub fn spread_onto_observed(
         let pick = |all: &[Position], chosen: &[usize]| {
             Matrix::from_fn(chosen.len(), axes, |index, axis| all[chosen[index]][axis])
         };
-        let matched = match_by_bisection(
+        let matched = match_observed(
             pick(&moving, &free_rows).view(),
             pick(&all_points, &free_points).view(),
+            observer,
         )?;
         free_rows
             .into_iter()

@@ -28,7 +28,7 @@ impl Atlas {
             .then(|| embed_units(&self.graph, &self.params, axes, observer))
             .transpose()?;
         let units = other.as_ref().unwrap_or(&self.unit_positions).view();
-        let strengths = self.graph.weighted(sparse_code::blend_weight)?;
+        let strengths = self.params.edge_weights(&self.graph, 1)?;
         sparse_code::blend(
             self.graph.prototypes(),
             &strengths,

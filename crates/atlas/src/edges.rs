@@ -17,6 +17,13 @@ impl AtlasParams {
 
     /// Heaviest toward the units among whose rows a unit's rows should seek their neighbours first.
     pub(crate) fn search_order(&self, graph: &HistogramGraph) -> Result<Adjacency> {
-        graph.weighted(Histogram::strength)
+        if self.histograms {
+            return graph.weighted(Histogram::strength);
+        }
+        let nearness = |a, b| 1.0 / (1.0 + f64::from(graph.prototypes().distance(a, b)));
+        Adjacency::new(
+            graph.units(),
+            graph.edges().iter().map(|edge| (edge.a, edge.b, nearness(edge.a, edge.b))),
+        )
     }
 }

@@ -45,6 +45,9 @@ impl Atlas {
     /// On the same rows this equals one unbroken fit with those `steps` and `clusters`. Other rows
     /// of the same width serve too; the reduction then stays as it is. By default `steps` is what a
     /// fit would take, or what is done if that is more.
+    ///
+    /// Many clusters call for a larger gas. If `clusters` changes the size that the gas was given by
+    /// default, it is trained from the start, as an unbroken fit's would have been.
     pub fn resume_with(
         &self,
         data: &dyn Rows,
@@ -52,19 +55,34 @@ impl Atlas {
         clusters: Option<usize>,
         mut report: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Self> {
-        let params = AtlasParams { steps, clusters, ..self.params.clone() };
+        let params = self.resumed_params(data.rows(), steps, clusters, None);
         Training::resume(self, data, params, &Unobserved)?.run_until(&mut report)
+    }
+
+    /// `units`, if it is given, keeps the gas at its size.
+    #[doc(hidden)]
+    pub fn resumed_params(
+        &self,
+        rows: usize,
+        steps: Option<u64>,
+        clusters: Option<usize>,
+        units: Option<usize>,
+    ) -> AtlasParams {
+        let by_default = |clusters| {
+            Some(AtlasParams { units: None, clusters, ..self.params.clone() }.gas(rows).max_units)
+        };
+        let was_default = units.is_none() && self.params.units == by_default(self.params.clusters);
+        let units = if was_default { by_default(clusters) } else { self.params.units };
+        AtlasParams { steps, clusters, units, ..self.params.clone() }
     }
 
     #[doc(hidden)]
     pub fn resume_observed(
         &self,
         data: &dyn Rows,
-        steps: Option<u64>,
-        clusters: Option<usize>,
+        params: AtlasParams,
         observer: &dyn Observer,
     ) -> Result<(Self, Projected)> {
-        let params = AtlasParams { steps, clusters, ..self.params.clone() };
         Training::resume(self, data, params, observer)?.run(observer)
     }
 }
@@ -98,7 +116,10 @@ impl<'a> Training<'a> {
         let (done, total) = (earlier.gas.steps(), params.steps.unwrap_or(u64::MAX));
         require(total >= done, "steps", format_args!("at least the {done} that are done"), total)?;
         let scores = earlier.reduction.transform_observed(data, observer)?;
-        let gas = earlier.gas.clone();
+        let gas = match params.units == earlier.params.units {
+            true => earlier.gas.clone(),
+            false => Gas::from_data(params.gas(data.rows()), &scores, Histogram::default())?,
+        };
         Ok(Self { data, params, reduction: earlier.reduction.clone(), scores, gas })
     }
 

@@ -38,8 +38,7 @@ pub enum Neurons {
     /// Local ones, from coarse to fine.
     #[default]
     Local,
-    /// The twenty global ones of ELMVIS+, which shows what local ones add. They allow no pins, and
-    /// their last bits may differ between CPUs.
+    /// The twenty global ones of ELMVIS+, which shows what local ones add. They allow no pins.
     Global,
     /// No swaps.
     None,
@@ -125,6 +124,7 @@ impl Atlas {
         let mut places = Vec::from_iter(0..rows.rows());
         if rows.rows() > MAX_UNSORTED_ROWS {
             let order = self.by_unit(&rows);
+            observer.check()?;
             (rows, places) = (rows.select(&order), inverse(&order));
         }
         // A row that is not there stays as it is, to be refused.

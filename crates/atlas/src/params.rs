@@ -44,7 +44,7 @@ pub struct AtlasParams {
     pub steps: Option<u64>,
     /// Steps between the insertions of units.
     pub insert_every: Option<u64>,
-    /// Whether edges are weighted by their histograms. Default true; false shows what they add.
+    /// Whether any stage reads the edges' histograms. Default true; false shows what they add.
     pub histograms: bool,
     /// Default 0.
     pub seed: u64,

@@ -21,7 +21,7 @@ struct List {
 }
 
 fn column(records: &[Record], index: usize) -> Vec<String> {
-    records.iter().map(|record| unguarded(record.cell(index)).to_owned()).collect()
+    records.iter().map(|record| unguarded(record.cell(index)).into_owned()).collect()
 }
 
 /// `rows` is the count that is expected, which tells whether a plain list has a heading.
@@ -131,7 +131,10 @@ impl Source {
             if count == self.len {
                 return Err(Error::new(path, format!("it {problem}"), remedy));
             }
-            self.notes.push(Note::warning(format!("{} {problem}", path.display()), remedy));
+            self.notes.push(Note::warning(
+                format!("{} {problem}", path.file_name().unwrap_or_default().display()),
+                remedy,
+            ));
         }
         let cells = others
             .iter()

@@ -40,8 +40,13 @@ pub fn fits(bytes: usize) -> bool {
     granted && free().is_none_or(|free| bytes as u64 <= free)
 }
 
+/// What [`fits`] asks for.
+pub fn megabytes_with_headroom(bytes: usize) -> usize {
+    bytes.saturating_add(HEADROOM) / 1_000_000
+}
+
 pub(crate) fn shortage(bytes: usize, path: &Path) -> Error {
-    let megabytes = bytes.saturating_add(HEADROOM) / 1_000_000;
+    let megabytes = megabytes_with_headroom(bytes);
     let problem = format!("it does not fit in memory, where it needs at least {megabytes} MB more");
     let error = Error::new(path, problem, "use a smaller part of it, or allow more memory");
     error.of_kind(ErrorKind::OutOfMemory)

@@ -52,7 +52,7 @@ impl Source {
         let as_they_are = params.scale != Scale::Standard && !self.are_pixels;
         let note = as_they_are.then(|| self.drowning(&moments.deviations)).flatten();
         let prepared = Preprocessing::fit(&values, &moments, params, observer)
-            .and_then(|steps| steps.apply(values, rows, observer));
+            .and_then(|steps| steps.apply(values, rows, false, observer));
         Ok((prepared.map_err(|error| self.located(error))?, note))
     }
 
@@ -65,7 +65,9 @@ impl Source {
         observer: &dyn Observer,
     ) -> Result<Prepared> {
         self.check_steps(&steps)?;
-        steps.apply(self.kept(values, &rows)?, rows, observer).map_err(|error| self.located(error))
+        steps
+            .apply(self.kept(values, &rows)?, rows, true, observer)
+            .map_err(|error| self.located(error))
     }
 
     fn check_steps(&self, steps: &Preprocessing) -> Result<()> {

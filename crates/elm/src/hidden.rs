@@ -103,7 +103,14 @@ impl HiddenLayer {
             let (mean, deviation) = self.scaling[column];
             (inputs.row(row)[column] - mean) / deviation
         });
-        let products = dense::product(&standard, &self.weights);
+        // On a map's few axes a plain sum is as fast, and gives ELMVIS+ the same bits on every CPU.
+        let plain = |row: usize, neuron: usize| {
+            standard.row(row).iter().zip(self.weights.iter_rows()).map(|(x, w)| x * w[neuron]).sum()
+        };
+        let products = match self.inputs() {
+            ..=3 => Matrix::from_fn(standard.rows(), self.biases.len(), plain),
+            _ => dense::product(&standard, &self.weights),
+        };
         let squared_lengths = |rows: &Matrix<f64>| -> Vec<f64> {
             rows.iter_rows().map(|row| row.iter().map(|v| v * v).sum()).collect()
         };

@@ -2,6 +2,7 @@
 //!
 //! An extreme learning machine learns to reconstruct the rows from their points. Rows swap places
 //! while that improves the *objective* S, the mean of x·x̂. Nothing of size N×N is ever formed.
+//! One seed gives the same map on every CPU.
 //!
 //! ```
 //! use gasmap_elmvis::{Elmvis, ElmvisParams, Matrix, PointSet};
@@ -17,6 +18,7 @@
 //! ```
 
 mod arrangement;
+mod basis;
 mod batched;
 mod greedy;
 mod locator;

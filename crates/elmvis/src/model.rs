@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use elm::{Elm, HiddenLayer, Trainer};
+use elm::HiddenLayer;
 use numeric::indices::inverse;
 use numeric::{
     Matrix, MatrixView, Observer, Pca, Result, Rng, Rows, UnitRows, Unobserved, check_finite,
@@ -8,6 +8,7 @@ use numeric::{
 };
 
 use crate::arrangement::{Arrangement, Problem};
+use crate::basis::Basis;
 use crate::batched::{self, Tours};
 use crate::stopping::Meter;
 use crate::{
@@ -28,8 +29,8 @@ pub struct Elmvis {
     assignment: Vec<usize>,
     positions: Matrix<f64>,
     summary: Progress,
-    /// Only its basis is used; that times `coefficients` is the reconstruction.
-    elm: Elm,
+    /// Its values times `coefficients` are the reconstruction.
+    basis: Basis,
     coefficients: Matrix<f64>,
     judged_by: Objective,
 }
@@ -83,8 +84,9 @@ impl Elmvis {
             (params.objective == Objective::Cosine).then(|| UnitRows::new(data)).transpose()?;
         let data = unit_rows.as_ref().map_or(data, |rows| rows);
 
-        let elm = projection(points, params)?;
-        let problem = Problem::new(data, elm.basis(points)?);
+        let random = || HiddenLayer::random(points, &params.elm(points.columns(), points.rows()));
+        let basis = Basis::new(params.hidden.clone().map_or_else(random, Ok)?, points, observer)?;
+        let problem = Problem::new(data, basis.at(points, observer)?);
         let many_rows =
             data.rows() >= MIN_BATCHED_ROWS.max(MIN_ROWS_PER_NEURON * problem.basis.columns());
         let tours = (params.search == Search::Batched && many_rows)
@@ -133,7 +135,7 @@ impl Elmvis {
             positions: points.to_owned_matrix().select_rows(&assignment),
             assignment,
             summary,
-            elm,
+            basis,
             coefficients,
             judged_by: params.objective,
         })
@@ -161,13 +163,13 @@ impl Elmvis {
 
     /// The hidden layer that was used.
     pub fn hidden(&self) -> &HiddenLayer {
-        self.elm.hidden()
+        &self.basis.hidden
     }
 
     /// What places new rows on the map. Its points are in the order of [`positions`](Self::positions).
     pub fn locator(&self) -> Result<Locator> {
         let (mut basis, mut coefficients) =
-            (self.elm.basis(self.positions.view())?, self.coefficients.clone());
+            (self.basis.at(self.positions.view(), &Unobserved)?, self.coefficients.clone());
         // On a single point no neuron varies, and the reconstruction is 0.
         if basis.columns() == 0 {
             (basis, coefficients) =
@@ -179,7 +181,7 @@ impl Elmvis {
     /// The data that the map expects at any positions, on or between its points. Under the cosine
     /// objective these approximate rows of length 1.
     pub fn reconstruct(&self, positions: MatrixView<'_, f64>) -> Result<Matrix> {
-        let basis = self.elm.basis(positions)?;
+        let basis = self.basis.at(positions, &Unobserved)?;
         Ok(numeric::parallel::fill_rows(
             (basis.rows(), self.coefficients.columns()),
             1,
@@ -196,14 +198,6 @@ impl Elmvis {
             },
         ))
     }
-}
-
-/// A machine on the points. Its basis does not depend on the targets, so these are zeros.
-fn projection(points: MatrixView<'_, f64>, params: &ElmvisParams) -> Result<Elm> {
-    let random = || HiddenLayer::random(points, &params.elm(points.columns(), points.rows()));
-    let mut trainer = Trainer::new(params.hidden.clone().map_or_else(random, Ok)?, 1);
-    trainer.add(points, &Matrix::zeros(points.rows(), 1))?;
-    trainer.solve(0.0)
 }
 
 fn first_assignment(

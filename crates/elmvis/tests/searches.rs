@@ -293,3 +293,18 @@ fn a_new_row_is_located_where_the_reconstruction_fits_it_best() {
         }
     }
 }
+
+/// The snapshot holds on every CPU, since nothing on the way uses a library's linear algebra.
+#[test]
+fn every_machine_gives_the_same_map() {
+    let mut rng = numeric::Rng::new(1);
+    let data = Matrix::from_fn(300, 9, |_, _| rng.normal() as f32);
+    let mut params = ElmvisParams::default();
+    (params.neurons, params.stop.max_tries) = (60, Some(20_000));
+    let fit = || Elmvis::fit(&data, PointSet::grid(300, 20).view(), &params).unwrap();
+    let expected = fit();
+    assert!(
+        numeric::Machine::all().into_iter().step_by(2).all(|machine| machine.run(fit) == expected)
+    );
+    insta::assert_snapshot!(format!("{} {:?}", expected.objective(), &expected.assignment()[..8]));
+}

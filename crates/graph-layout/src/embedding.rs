@@ -89,6 +89,7 @@ pub fn neighbor_embedding_observed(
 
     let (nodes, axes) = (start.rows(), start.columns());
     let (affinities, starts) = affinities(graph);
+    observer.check()?;
     let mut positions = scaled(start, params.start_radius);
     let mut velocities = vec![[0.0f32; 3]; nodes];
     for iteration in 0..params.iterations {

@@ -1,6 +1,6 @@
-use neighbors::{Sketch, nearest_rows_observed};
+use neighbors::{Tile, Tiles, gather, nearest_rows_observed};
 use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Factor, Matrix, MatrixView, Observer, Result, Rng, Rows, Unobserved, check_length};
+use numeric::{Matrix, MatrixView, Observer, Result, Rng, Rows, Unobserved, check_length};
 
 use crate::ScoreParams;
 
@@ -38,35 +38,46 @@ pub fn estimate_local_trust_observed(
     });
     let on_map = nearest_rows_observed(&offsets, queries, size, observer)?;
 
-    let (sketch, reference) = (Sketch::new(data, None)?, Rng::new(0).sample(rows, REFERENCE_ROWS));
-    let factor = Factor::transposed(sketch.rows.select_rows(&reference).view());
-    let lengths: Vec<f32> = reference.iter().map(|&row| sketch.squared_lengths[row]).collect();
-    let worst = crate::layout::worst_penalty(rows, size);
+    let reference = Rng::new(0).sample(rows, REFERENCE_ROWS);
+    let (rows_for_each, worst) =
+        (rows as f64 / reference.len() as f64, crate::layout::worst_penalty(rows, size));
+    let tiles = Tiles::new(data, reference, observer)?;
     let blocks = observer.map_blocks(queries.len(), 96, |block| {
-        let products = factor.multiply(sketch.rows.select_rows(&queries[block.clone()]).view());
-        let trust = |(index, products): (usize, &[f32])| {
-            let query = queries[index];
-            let own: Vec<f64> = sketch.rows.row(query).iter().map(|&value| value.into()).collect();
-            let penalty = |&row: &usize| {
-                let closer: u32 = vectorized(
+        let own = gather(data, queries[block.clone()].iter().copied());
+        let products = |tile: &Tile| {
+            let mut products = Vec::new();
+            tile.multiply(own.clone(), &mut products);
+            products
+        };
+        let products = Vec::from_iter(tiles.tiles.iter().map(products));
+        let trust = |(place, index): (usize, usize)| {
+            let query = Vec::from_iter(own.row(place).iter().map(|&value| f64::from(value)));
+            let aims = Vec::from_iter(tiles.tiles.iter().map(|tile| tile.aim(own.row(place))));
+            let penalty = |row: &[f32]| {
+                let mut closer = 0;
+                vectorized(
                     #[inline(always)]
                     || {
-                        let limit = squared_distance(&own, sketch.rows.row(row)) as f32
-                            - sketch.squared_lengths[query];
-                        lengths
-                            .iter()
-                            .zip(products)
-                            .map(|(length, product)| u32::from(length - 2.0 * product < limit))
-                            .sum()
+                        let distance = tiles.scaled(squared_distance(&query, row));
+                        for ((tile, aim), products) in tiles.tiles.iter().zip(&aims).zip(&products)
+                        {
+                            let limit = (distance - aim.own) as f32;
+                            for (square, product) in
+                                tile.ceilings.iter().zip(&products[place * tile.rows.len()..])
+                            {
+                                closer += u32::from(square - 2.0 * product < limit);
+                            }
+                        }
                     },
                 );
-                (f64::from(closer) * rows as f64 / reference.len() as f64 - size as f64).max(1.0)
+                (f64::from(closer) * rows_for_each - size as f64).max(1.0)
             };
             let strangers =
                 on_map.row(index).iter().filter(|row| !neighbors.row(index).contains(row));
-            (1.0 - strangers.map(penalty).sum::<f64>() / worst).max(0.0)
+            let strangers = gather(data, Vec::from_iter(strangers.copied()).into_iter());
+            (1.0 - strangers.iter_rows().map(penalty).sum::<f64>() / worst).max(0.0)
         };
-        block.zip(products.iter_rows()).map(trust).collect::<Vec<_>>()
+        block.enumerate().map(trust).collect::<Vec<_>>()
     })?;
     Ok(blocks.concat())
 }

@@ -1,9 +1,9 @@
 //! The pruned search and the estimate of local trust, against plain versions.
 
 use gasmap_metrics::{
-    Matrix, Measure, ScoreParams, estimate_local_trust, nearest_rows, score_layouts,
+    Matrix, Measure, Metric, ScoreParams, estimate_local_trust, nearest_rows, score_layouts,
 };
-use numeric::{Pca, Rng};
+use numeric::Rng;
 
 fn assert_nearest(data: &Matrix, queries: &[usize], checked: usize) {
     let found = nearest_rows(data, queries, 5).unwrap();
@@ -32,12 +32,13 @@ fn assert_nearest(data: &Matrix, queries: &[usize], checked: usize) {
 fn the_search_is_exact_with_ties_offsets_and_any_scale() {
     let mut rng = Rng::new(1);
     let queries = rng.sample(5000, 40);
-    let kinds: [fn(usize, f64) -> f64; 5] = [
+    let kinds: [fn(usize, f64) -> f64; 6] = [
         |_, noise| noise,
         |_, noise| noise.round(),
         |row, _| (row % 7) as f64,
         |row, noise| noise + (row % 2) as f64 * 1e6,
         |_, noise| noise * 1e-30,
+        |row, noise| if row % 10 > 0 { 3.0 + noise * 1e-5 } else { noise * 10.0 },
     ];
     for kind in kinds {
         assert_nearest(
@@ -61,16 +62,48 @@ fn the_search_is_exact_on_wide_rows_whether_or_not_a_projection_helps() {
 #[test]
 fn estimated_local_trust_is_close_to_the_exact() {
     let mut rng = Rng::new(3);
-    let data = Matrix::from_fn(6000, 4, |_, _| rng.normal() as f32);
-    let layout = Pca::fit(&data, 2).unwrap().transform(&data).unwrap().map(f64::from);
+    let even = Matrix::from_fn(6000, 4, |_, _| rng.normal() as f32);
+    assert_trust_is_close(&even);
+    let tight = |row: usize, column| {
+        even.row(row)[column] * 1e-3
+            + if row % 10 > 0 { 0.0 } else { 100.0 * even.row(row)[column] + 500.0 }
+    };
+    assert_trust_is_close(&Matrix::from_fn(6000, 4, tight));
+}
+
+fn assert_trust_is_close(data: &Matrix) {
+    let layout = Matrix::from_fn(data.rows(), 2, |row, axis| f64::from(data.row(row)[axis]));
     let mut params = ScoreParams::default();
     params.sample = Some(200);
-    let scores = score_layouts(&data, &[layout.view()], None, &params).unwrap().remove(0);
-    let neighbors = nearest_rows(&data, scores.queries(), 12).unwrap();
+    let scores = score_layouts(data, &[layout.view()], None, &params).unwrap().remove(0);
+    let neighbors = nearest_rows(data, scores.queries(), 12).unwrap();
     let estimates =
-        estimate_local_trust(&data, layout.view(), scores.queries(), &neighbors).unwrap();
+        estimate_local_trust(data, layout.view(), scores.queries(), &neighbors).unwrap();
     let exact = scores.per_row(Measure::Trustworthiness, 12).unwrap();
     let errors: Vec<f64> = estimates.iter().zip(&exact).map(|(a, b)| (a - b).abs()).collect();
     assert!(exact.iter().any(|&trust| trust < 0.6) && errors.iter().all(|&error| error < 0.05));
     assert!(errors.iter().sum::<f64>() / 200.0 < 0.012);
+}
+
+/// Sorting measures every distance exactly.
+#[test]
+fn counted_ranks_are_the_sorted_ones_over_several_tiles_with_tight_clusters_and_copies() {
+    let mut rng = Rng::new(4);
+    let data = Matrix::from_fn(2500, 5, |row, column| match row % 5 {
+        0 => rng.normal() * 10.0,
+        1 => rng.normal().round(),
+        2 => column as f64,
+        _ => 3.0 + rng.normal() * 1e-6,
+    } as f32);
+    let layout =
+        Matrix::from_fn(2500, 2, |row, _| (rng.normal() * 3.0 + (row % 5 * 9) as f64).round());
+    for metric in [Metric::Euclidean, Metric::Cosine] {
+        let [counted, sorted] = [false, true].map(|all_ranks| {
+            let mut params = ScoreParams::default();
+            (params.metric, params.sample, params.all_ranks) = (metric, Some(300), all_ranks);
+            let scores = score_layouts(&data, &[layout.view()], None, &params).unwrap().remove(0);
+            [Measure::MrreFalse, Measure::MrreMissing].map(|measure| scores.per_row(measure, 12))
+        });
+        assert!(counted == sorted, "{metric:?}");
+    }
 }

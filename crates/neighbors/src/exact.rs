@@ -1,126 +1,102 @@
-//! Exact nearest rows, at the cost of a narrow matrix product.
+//! Exact nearest rows: a matrix product rules out nearly all, and only the others are measured.
 //!
-//! A projection can only shorten a distance. So a product on the first principal components rules
-//! out nearly all rows, and only the others are measured in full.
+//! A projection can only shorten a distance, so for wide rows the product may be a narrow one, on
+//! their first principal components.
 
-use numeric::kernels::{squared_distance, squared_length, vectorized};
-use numeric::{Factor, Matrix, Pca, Result, Rows, check_rows, parallel, require};
+use numeric::indices::inverse;
+use numeric::kernels::{squared_distance, vectorized};
+use numeric::{Matrix, Observer, Pca, Result, Rows, Unobserved, check_rows, require};
+
+use crate::tiles::{Aim, Tile, gather};
+use crate::{Tiles, TopK};
 
 const COMPONENTS: usize = 112;
 /// Projecting pays from this width and this many queries on, unless a trial leaves too much open.
 const MIN_PROJECTED_COLUMNS: usize = 3 * COMPONENTS;
 const MIN_PROJECTED_QUERIES: usize = 4096;
 const BLOCK: usize = 96;
-const TILE: usize = 4096;
 const STRIDE: usize = 64;
-
-/// Rows that are no farther apart than the data's, to within a known error.
-pub struct Sketch {
-    pub rows: Matrix,
-    pub squared_lengths: Vec<f32>,
-    /// A squared distance in the data times this is one in the sketch.
-    scale: f64,
-    /// Each row's share of the error of a squared distance.
-    errors: Vec<f32>,
-}
-
-impl Sketch {
-    pub fn new(data: &dyn Rows, pca: Option<&Pca>) -> Result<Self> {
-        let mean = pca.map_or_else(
-            || parallel::column_means(data),
-            |pca| pca.mean().iter().map(|&mean| mean.into()).collect(),
-        );
-        let radii = parallel::map_rows(data, |row| {
-            vectorized(
-                #[inline(always)]
-                || squared_distance(&mean, row),
-            )
-        });
-        let scale = 1.0 / radii.iter().copied().fold(1e-100, f64::max);
-        let root = scale.sqrt();
-        let rows = match pca {
-            Some(pca) => pca.transform(data)?.map(|score| (f64::from(score) * root) as f32),
-            None => parallel::fill_rows((data.rows(), data.columns()), 1024, |block, out| {
-                for (row, out) in block.zip(out.chunks_mut(mean.len())) {
-                    data.read_row(row, out);
-                    out.iter_mut().zip(&mean).for_each(|(value, mean)| {
-                        *value = ((f64::from(*value) - mean) * root) as f32
-                    });
-                }
-            }),
-        };
-        let squared_lengths = parallel::map_rows(&rows, |row| {
-            vectorized(
-                #[inline(always)]
-                || squared_length(row) as f32,
-            )
-        });
-        // The worst case of a chain of d roundings, with room for the projection's own.
-        let rounding = (data.columns() + 16) as f64
-            * f64::from(f32::EPSILON)
-            * if pca.is_some() { 4.0 } else { 0.5 };
-        let errors =
-            radii.iter().map(|radius| (rounding * radius * scale + 1e-34) as f32).collect();
-        Ok(Self { rows, squared_lengths, scale, errors })
-    }
-}
 
 struct Search<'a> {
     data: &'a dyn Rows,
-    sketch: Sketch,
-    /// A row's squared length less its error.
-    floors: Vec<f32>,
-    tiles: Vec<Factor>,
+    /// What the tiles were made of, unless that is the data.
+    scores: Option<Matrix>,
+    /// How much longer rounding can make a squared distance between scores.
+    allowance: f64,
+    tiles: Tiles,
     count: usize,
+    observer: &'a dyn Observer,
 }
 
 /// One query's nearest rows so far.
 struct Query {
     row: usize,
     values: Vec<f64>,
-    best: Vec<(f64, usize)>,
-    /// No row can get in whose lower bound is this or more.
-    limit: f32,
+    best: TopK<(f64, usize), ()>,
+    /// No row can get in that the tiles show this far away, or farther.
+    limit: f64,
     measured: usize,
 }
 
 impl<'a> Search<'a> {
-    fn new(data: &'a dyn Rows, pca: Option<&Pca>, count: usize) -> Result<Self> {
-        let sketch = Sketch::new(data, pca)?;
-        let floors = sketch
-            .squared_lengths
-            .iter()
-            .zip(&sketch.errors)
-            .map(|(length, error)| length - error)
-            .collect();
-        let tiles = parallel::map_blocks(data.rows(), TILE, |tile| {
-            Factor::transposed(sketch.rows.view().slice_rows(tile))
-        });
-        Ok(Self { data, sketch, floors, tiles, count })
+    fn new(
+        data: &'a dyn Rows,
+        pca: Option<Pca>,
+        count: usize,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        let (mut scores, mut allowance) = (None, 0.0);
+        if let Some(pca) = pca {
+            let mean = Vec::from_iter(pca.mean().iter().map(|&mean| f64::from(mean)));
+            let radii = observer.map_rows(data, |row| {
+                vectorized(
+                    #[inline(always)]
+                    || squared_distance(&mean, row),
+                )
+            })?;
+            // The worst case of a chain of d roundings in each of two rows, with room for the axes' own.
+            let rounding = 8.0 * (data.columns() + 16) as f64 * f64::from(f32::EPSILON);
+            allowance = rounding * radii.into_iter().fold(0.0, f64::max);
+            scores = Some(pca.transform_observed(data, observer)?);
+        }
+        let tiles = Tiles::new(
+            scores.as_ref().map_or(data, |scores| scores),
+            Vec::from_iter(0..data.rows()),
+            observer,
+        )?;
+        Ok(Self { data, scores, allowance, tiles, count, observer })
     }
 
+    /// It is quickest for rows that are near one another, and unfinished if the work is cancelled.
     fn run(&self, rows: &[usize]) -> Vec<Query> {
         let mut scratch = vec![0.0; self.data.columns()];
         let start = |&row: &usize| {
             self.data.read_row(row, &mut scratch);
             let values = scratch.iter().map(|&value| value.into()).collect();
-            Query { row, values, best: Vec::new(), limit: f32::INFINITY, measured: 0 }
+            Query { row, values, best: TopK::new(self.count), limit: f64::INFINITY, measured: 0 }
         };
-        let mut queries: Vec<Query> = rows.iter().map(start).collect();
-        let (left, mut products, mut open) =
-            (self.sketch.rows.select_rows(rows), Vec::new(), Vec::new());
-        // Rows near in the file are often near in space, and an early good limit saves much work.
-        let first = rows[0] / TILE;
-        for tile in (first..self.tiles.len()).chain(0..first) {
-            let floors = &self.floors[tile * TILE..self.floors.len().min((tile + 1) * TILE)];
-            products.resize(rows.len() * floors.len(), 0.0);
-            self.tiles[tile].multiply_into(left.view(), &mut products);
+        let mut queries = Vec::from_iter(rows.iter().map(start));
+        let seen =
+            gather(self.scores.as_ref().map_or(self.data, |scores| scores), rows.iter().copied());
+        // An early good limit saves much work.
+        let mut tiles = Vec::from_iter(
+            self.tiles.tiles.iter().map(|tile| (tile.aim(seen.row(rows.len() / 2)).own, tile)),
+        );
+        tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut products, mut open) = (Vec::new(), Vec::new());
+        for (_, tile) in tiles.into_iter().take_while(|_| !self.observer.is_cancelled()) {
+            let aims = Vec::from_iter(seen.iter_rows().map(|query| tile.aim(query)));
+            let in_reach = Vec::from_iter(
+                (0..rows.len()).filter(|&index| tile.gap(aims[index]) < queries[index].limit),
+            );
+            tile.multiply(seen.select_rows(&in_reach), &mut products);
             vectorized(
                 #[inline(always)]
                 || {
-                    for (query, products) in queries.iter_mut().zip(products.chunks(floors.len())) {
-                        self.find_open(query, tile * TILE, floors, products, &mut open);
-                        self.measure(query, &mut open, &mut scratch);
+                    for (&index, products) in in_reach.iter().zip(products.chunks(tile.rows.len()))
+                    {
+                        find_open(&queries[index], aims[index], tile, products, &mut open);
+                        self.measure(&mut queries[index], aims[index], &mut open, &mut scratch);
                     }
                 },
             );
@@ -128,55 +104,57 @@ impl<'a> Search<'a> {
         queries
     }
 
-    #[inline(always)]
-    fn find_open(
-        &self,
-        query: &Query,
-        first: usize,
-        floors: &[f32],
-        products: &[f32],
-        open: &mut Vec<(f32, usize)>,
-    ) {
-        open.clear();
-        let (own, limit) = (self.floors[query.row], query.limit);
-        let chunks = floors.chunks(STRIDE).zip(products.chunks(STRIDE));
-        for (start, (floors, products)) in (first..).step_by(STRIDE).zip(chunks) {
-            let mut any = false;
-            for (floor, product) in floors.iter().zip(products) {
-                any |= own + floor - 2.0 * product < limit;
-            }
-            if any && limit > 0.0 {
-                let bounds =
-                    floors.iter().zip(products).map(|(floor, product)| own + floor - 2.0 * product);
-                open.extend(
-                    bounds.zip(start..).filter(|&(bound, row)| bound < limit && row != query.row),
-                );
-            }
-        }
-    }
-
     /// Measures the open rows from the most promising on, for as long as one may get in.
     #[inline(always)]
-    fn measure(&self, query: &mut Query, open: &mut Vec<(f32, usize)>, scratch: &mut [f32]) {
+    fn measure(
+        &self,
+        query: &mut Query,
+        aim: Aim,
+        open: &mut Vec<(f32, usize)>,
+        scratch: &mut [f32],
+    ) {
         let order = |a: &(f32, usize), b: &(f32, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        let may_get_in = |bound: f32, limit: f64| limit > 0.0 && bound < (limit - aim.own) as f32;
         let mut batch = 2 * self.count;
         while !open.is_empty() {
             batch = batch.min(open.len());
             open.select_nth_unstable_by(batch - 1, order);
+            open[..batch].sort_unstable_by(order);
             for (bound, row) in open.drain(..batch) {
-                if bound.max(0.0) < query.limit {
+                if may_get_in(bound, query.limit) {
                     self.data.read_row(row, scratch);
-                    let found = (squared_distance(&query.values, scratch), row);
-                    query.best.insert(query.best.partition_point(|other| *other < found), found);
-                    query.best.truncate(self.count);
+                    query.best.offer((squared_distance(&query.values, scratch), row), ());
                     query.measured += 1;
-                    if let Some(worst) = query.best.get(self.count - 1) {
-                        query.limit = (worst.0 * self.sketch.scale) as f32;
+                    if let Some((worst, _)) = query.best.limit() {
+                        query.limit = if worst > 0.0 {
+                            self.tiles.scaled(worst + self.allowance)
+                        } else {
+                            0.0
+                        };
                     }
                 }
             }
-            open.retain(|&(bound, _)| bound.max(0.0) < query.limit);
+            open.retain(|&(bound, _)| may_get_in(bound, query.limit));
             batch *= 4;
+        }
+    }
+}
+
+/// The rows of a tile that may get in, each with a lower bound on its squared distance less `aim.own`.
+#[inline(always)]
+fn find_open(query: &Query, aim: Aim, tile: &Tile, products: &[f32], open: &mut Vec<(f32, usize)>) {
+    let limit = (query.limit - aim.own) as f32;
+    for (start, products) in (0..).step_by(STRIDE).zip(products.chunks(STRIDE)) {
+        let terms = tile.floors[start..].iter().zip(&tile.lengths[start..]).zip(products);
+        let mut any = false;
+        for ((floor, length), product) in terms.clone() {
+            any |= floor - 2.0 * product - aim.slack * length < limit;
+        }
+        if any {
+            let bounds =
+                terms.map(|((floor, length), product)| floor - 2.0 * product - aim.slack * length);
+            let rows = tile.rows[start..].iter().copied();
+            open.extend(bounds.zip(rows).filter(|&(bound, row)| bound < limit && row != query.row));
         }
     }
 }
@@ -185,15 +163,15 @@ impl<'a> Search<'a> {
 /// first. The search is exact and runs on all cores. Among equal distances the choice is fixed, but
 /// not specified.
 pub fn nearest_rows(data: &dyn Rows, queries: &[usize], count: usize) -> Result<Matrix<usize>> {
-    nearest_rows_observed(data, queries, count, &numeric::Unobserved)
+    nearest_rows_observed(data, queries, count, &Unobserved)
 }
 
-/// Like [`nearest_rows`], under an observer.
+/// Like [`nearest_rows`], under an observer that can cancel it.
 pub fn nearest_rows_observed(
     data: &dyn Rows,
     queries: &[usize],
     count: usize,
-    observer: &dyn numeric::Observer,
+    observer: &dyn Observer,
 ) -> Result<Matrix<usize>> {
     check_rows(data, 2)?;
     let rows = data.rows();
@@ -203,18 +181,46 @@ pub fn nearest_rows_observed(
 
     let worthwhile =
         data.columns() >= MIN_PROJECTED_COLUMNS && queries.len() >= MIN_PROJECTED_QUERIES;
-    let projected = worthwhile
-        .then(|| Search::new(data, Some(&Pca::fit(data, COMPONENTS)?), count))
-        .transpose()?;
+    let pca = worthwhile.then(|| Pca::fit_observed(data, COMPONENTS, observer)).transpose()?;
+    let projected = pca.map(|pca| Search::new(data, Some(pca), count, observer)).transpose()?;
     // Measuring a row in full costs some twenty times its share of a product.
     let pays = |search: &Search<'_>| {
-        let trial = Vec::from_iter(queries.iter().copied().step_by(queries.len() / 24));
-        search.run(&trial).iter().map(|query| query.measured).sum::<usize>()
-            < trial.len() * rows / 20
+        let trial = Vec::from_iter(queries.iter().step_by(queries.len() / 24));
+        let measured: usize = trial.iter().map(|&&row| search.run(&[row])[0].measured).sum();
+        measured < trial.len() * rows / 20
     };
-    let search = projected.filter(pays).map_or_else(|| Search::new(data, None, count), Ok)?;
-    observer.fill_rows((queries.len(), count), BLOCK, |block, out| {
-        let found = search.run(&queries[block]).into_iter().flat_map(|query| query.best);
-        out.iter_mut().zip(found).for_each(|(out, (_, row))| *out = row);
-    })
+    let search =
+        projected.filter(pays).map_or_else(|| Search::new(data, None, count, observer), Ok)?;
+
+    let (places, mut order) = (inverse(&search.tiles.order()), Vec::from_iter(0..queries.len()));
+    order.sort_by_key(|&index| places[queries[index]]);
+    let found = observer.fill_rows((queries.len(), count), BLOCK, |block, out| {
+        let found = search.run(&Vec::from_iter(order[block].iter().map(|&index| queries[index])));
+        let found = found.into_iter().flat_map(|query| query.best.into_sorted());
+        out.iter_mut().zip(found).for_each(|(out, ((_, row), ()))| *out = row);
+    })?;
+    Ok(found.select_rows(&inverse(&order)))
+}
+
+#[cfg(test)]
+mod tests {
+    use numeric::Rng;
+
+    use super::*;
+
+    #[test]
+    fn a_huge_tight_cluster_costs_few_exact_distances() {
+        let mut rng = Rng::new(1);
+        // Of ten rows so many are in the cluster, which is so wide.
+        for (share, spread) in [(9, 1e-4), (4, 1e-4), (9, 0.0)] {
+            let value = |row: usize, _| {
+                if row % 10 < share { 3.0 + spread * rng.normal() } else { 10.0 * rng.normal() }
+            };
+            let data = Matrix::from_fn(20_000, 16, value).map(|value| value as f32);
+            let search = Search::new(&data, None, 12, &Unobserved).unwrap();
+            let queries = search.run(&Vec::from_iter(0..100));
+            let measured = queries.iter().map(|query| query.measured).sum::<usize>() / 100;
+            assert!(measured < 300, "{measured} for each query at {share} and {spread}");
+        }
+    }
 }

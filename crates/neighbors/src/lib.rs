@@ -13,10 +13,15 @@ mod cells;
 mod exact;
 #[doc(hidden)]
 pub mod kd_tree;
+mod tiles;
 mod top_k;
 
 pub use exact::{nearest_rows, nearest_rows_observed};
 pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
-pub use {cells::Cells, exact::Sketch, top_k::TopK};
+pub use {
+    cells::Cells,
+    tiles::{Aim, Tile, Tiles, gather},
+    top_k::TopK,
+};

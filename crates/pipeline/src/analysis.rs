@@ -239,6 +239,11 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn bytes_to_evaluate(&self) -> usize {
-        self.scoring().bytes(&self.input, 1)
+        let layout = self
+            .answers
+            .projected
+            .as_ref()
+            .map(|_| memory::for_laying_out(self.model, self.input.rows()));
+        self.scoring().bytes(&self.input, 1).max(layout.unwrap_or(0))
     }
 }

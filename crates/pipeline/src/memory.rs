@@ -1,37 +1,108 @@
-//! The memory that work will take, so that what would not fit is refused before it starts.
+//! The memory that work will take beyond its prepared rows, so that what would not fit is refused
+//! before it starts. A test holds these estimates against the allocator's count.
 
 use std::path::Path;
 
+use atlas::Quality;
 use numeric::{ErrorKind, Matrix, Message};
 
 use crate::wording::counted;
-use crate::{Error, Model, Result, Settings};
+use crate::{Error, Layout, Method, Model, Result, Settings};
 
+/// The most rows that a model keeps, or a free layout is optimised on.
+const LANDMARKS: usize = 100_000;
+
+/// `remedy` is a [`Message::template`].
 pub fn check(path: &Path, rows: usize, bytes: usize, remedy: &str) -> Result<()> {
     if data::memory::fits(bytes) {
         return Ok(());
     }
-    let text = format!(
-        "{} need about {} MB more memory, which is not free",
-        counted(rows, "row"),
-        bytes / 1_000_000
-    );
+    let (rows, megabytes) = (counted(rows, "row"), data::memory::megabytes_with_headroom(bytes));
+    let text = format!("{rows} need about {megabytes} MB more memory, which is not free");
     Err(Error::new(ErrorKind::OutOfMemory, Message::plain(text).with_remedy(remedy)).in_file(path))
 }
 
-pub(crate) fn check_fit(_settings: &Settings, path: &Path, rows: &Matrix) -> Result<()> {
-    check(
-        path,
-        rows.rows(),
-        rows.rows() * 600,
-        "fit a sample of the rows and apply the model to the rest, or lower `pca`",
-    )
+pub fn threads() -> usize {
+    rayon::current_num_threads()
 }
 
-pub(crate) fn for_applying(_model: &Model, rows: usize) -> usize {
-    rows * 300
+/// Several copies of the axes and some spare ones, and for each thread a block of rows and its sums.
+pub fn for_pca(columns: usize, components: usize) -> usize {
+    let axes = (components + 12).next_multiple_of(16).min(columns);
+    axes * (24 * columns + 32 * axes) + threads().min(16) * columns * (12 * axes + 1536)
 }
 
-pub fn for_scoring(rows: &Matrix, _scored: usize, _layouts: usize, _all_ranks: bool) -> usize {
-    rows.values().len() * 4
+/// Reduced rows with their units, residuals and descriptions.
+fn for_projected(rows: usize, width: usize) -> usize {
+    rows * (4 * width + 100)
+}
+
+/// Sampled rows, twice, and the graph of their neighbours.
+fn for_free_layout(rows: usize, width: usize) -> usize {
+    rows.min(LANDMARKS) * (8 * width + 650) + rows * 50
+}
+
+/// Fitting, and then saving the model.
+pub fn for_fit(settings: &Settings, rows: usize, columns: usize) -> usize {
+    if settings.method == Method::Elmvis {
+        let neurons = settings.neurons.unwrap_or(20).min(rows);
+        let sums = neurons * columns * (32 + 12 * threads().min(16));
+        return for_pca(columns, 2).max(rows * (150 + 24 * neurons) + sums);
+    }
+    let params = settings.atlas_params();
+    let (components, units) = (params.resolved_components(), params.gas(rows).max_units);
+    let is_projected = (1..columns).contains(&components);
+    let (width, pca) =
+        if is_projected { (components, for_pca(columns, components)) } else { (columns, 0) };
+    // Rows are sampled twice to find the clusters, and the gas is saved as text.
+    let clustering = rows.min(50_000) * (8 * width + 450);
+    let saving = units * (width * 60 + 12_000) + rows.min(LANDMARKS) * 12 * width;
+    let arranging = match settings.layout {
+        _ if settings.clusters_only => 0,
+        Layout::Free => for_free_layout(rows, width),
+        // The graph of the rows, and then that of the points.
+        _ => {
+            rows * (4 * width + if params.quality == Quality::Best { 1800 } else { 700 })
+                + rows.min(LANDMARKS) * 4 * width
+        }
+    };
+    pca.max(for_projected(rows, width) + clustering.max(saving).max(arranging))
+}
+
+pub(crate) fn check_fit(settings: &Settings, path: &Path, rows: &Matrix) -> Result<()> {
+    let remedy = match settings.method {
+        Method::Elmvis => "use fewer rows, or lower `neurons`",
+        Method::Atlas => "fit a sample of the rows and apply the model to the rest, or lower `pca`",
+    };
+    check(path, rows.rows(), for_fit(settings, rows.rows(), rows.columns()), remedy)
+}
+
+fn width_of(model: &Model) -> usize {
+    model.atlas().map_or(0, |atlas| atlas.graph().prototypes().columns())
+}
+
+pub(crate) fn for_applying(model: &Model, rows: usize) -> usize {
+    for_projected(rows, width_of(model)) + rows * 50
+}
+
+pub(crate) fn for_laying_out(model: &Model, rows: usize) -> usize {
+    for_free_layout(rows, width_of(model))
+}
+
+/// A copy of the rows to multiply by, and for each thread a block of queries.
+pub fn for_search(rows: usize, columns: usize) -> usize {
+    rows * (4 * columns + 60) + threads() * columns * 1536
+}
+
+pub(crate) fn for_scoring(data: &Matrix, scored: usize, layouts: usize, all_ranks: bool) -> usize {
+    let (rows, results) = (data.rows(), layouts * (scored * 200 + data.rows() * 24));
+    results
+        + match all_ranks {
+            true => rows * (threads() * 230 + layouts * 16 * 24) + threads() * data.columns() * 150,
+            // Each thread holds the products of up to 96 queries with every row.
+            false => {
+                for_search(rows, data.columns())
+                    + threads() * ((rows * 384).min(32 << 20).max(rows * 16) + rows * 32)
+            }
+        }
 }

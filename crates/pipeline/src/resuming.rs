@@ -5,6 +5,7 @@ use crate::answers::Task;
 use crate::fitting::{train, without_map};
 use crate::notes::Notes;
 use crate::settings::{check_unchanged, name_of};
+use crate::wording::counted;
 use crate::{Error, Fit, Loan, Model, Result, Settings, memory};
 
 impl Model {
@@ -31,15 +32,19 @@ impl Model {
         let (data, prepared) = self.prepare(data, settings, &mut notes)?;
         let (rows, stored) = (&prepared.matrix, earlier.params());
         let clusters = settings.clusters.or(stored.clusters);
+        let params = earlier.resumed_params(rows.rows(), settings.steps, clusters, settings.units);
         let like_stored =
-            settings.clone().clusters_only().pca(stored.components).units(stored.units);
+            settings.clone().clusters_only().pca(stored.components).units(params.units);
         memory::check_fit(&like_stored, &data.source.path, rows)?;
 
-        let resume = || earlier.resume_observed(rows, settings.steps, clusters, observer);
+        let resume = || earlier.resume_observed(rows, params.clone(), observer);
         let (atlas, projected) = train(data, &mut notes, &resume)?;
         let [before, after] =
             [earlier, &atlas].map(|atlas| atlas.params().steps.unwrap_or_default());
-        if before == after {
+        if params.units != stored.units {
+            let units = counted(params.units.unwrap_or_default(), "unit");
+            notes.info(format_args!("So many clusters call for a gas of {units}, which was trained from the start to step {after}"));
+        } else if before == after {
             let text = format!("the gas has had its {before} steps, and was not trained further");
             notes.warn(text, "`steps` is the total, so raise it");
         } else {

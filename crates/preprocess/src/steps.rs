@@ -125,6 +125,7 @@ impl Preprocessing {
         self,
         values: Cow<'_, Values>,
         rows: Vec<usize>,
+        are_new: bool,
         observer: &dyn Observer,
     ) -> Result<Prepared> {
         let columns = values.columns();
@@ -132,6 +133,7 @@ impl Preprocessing {
             Cow::Owned(Values(Stored::Narrow(matrix))) => (None, matrix),
             values => (Some(values), Matrix::zeros(rows.len(), columns)),
         };
+        let longest = if are_new { self.longest_new_row() } else { f64::INFINITY };
         let mut outcomes = vec![(0.0, None); rows.len()];
         let mut blocks = Vec::from_iter(
             matrix.values_mut().chunks_mut(BLOCK * columns).zip(outcomes.chunks_mut(BLOCK)),
@@ -151,7 +153,15 @@ impl Preprocessing {
                 out.iter_mut().zip(&cells).for_each(|(out, cell)| *out = (cell / self.unit) as f32);
                 let too_far =
                     out.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE);
-                *outcome = (length, too_far);
+                let farthest = || {
+                    (0..columns).max_by(|&a, &b| {
+                        (cells[a] + self.origin[a])
+                            .abs()
+                            .total_cmp(&(cells[b] + self.origin[b]).abs())
+                    })
+                };
+                *outcome =
+                    (length, too_far.or_else(|| (length > longest).then(farthest).flatten()));
             }
         });
         observer.check()?;
@@ -162,6 +172,18 @@ impl Preprocessing {
         }
         let lengths = outcomes.iter().map(|outcome| outcome.0).collect();
         Ok(Prepared { preprocessing: self, matrix, rows, lengths })
+    }
+
+    /// Scaling to length 1 would hide a value that is absurdly far out. Of the fitted rows' size only
+    /// their means are stored, which for centred columns may be as small as the rounding of `f64`.
+    fn longest_new_row(&self) -> f64 {
+        let means = self
+            .fill
+            .iter()
+            .zip(&self.center)
+            .zip(&self.spread)
+            .map(|((fill, center), spread)| (fill - center) / spread);
+        (1e20 * reach(&Vec::from_iter(means))).max(MAX_MAGNITUDE.into())
     }
 
     /// All steps but the unit. Returns the length that the row was divided by.

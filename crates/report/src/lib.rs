@@ -14,6 +14,7 @@
 mod codes;
 mod geometry;
 mod graphml;
+mod memory;
 mod output;
 mod page;
 mod palette;
@@ -25,6 +26,8 @@ mod text;
 mod thumbnails;
 mod writing;
 
+#[doc(hidden)]
+pub use memory::bytes_to_report;
 pub use output::Output;
 pub use scores::{RowScoresFile, scores_to_json};
 pub use summary::Summary;

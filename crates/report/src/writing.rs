@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use pipeline::{
-    Analysis, Evaluation, MODEL_FILE, Observer, Result, Stage, Task, Unobserved, memory,
-};
+use pipeline::{Analysis, Evaluation, MODEL_FILE, Observer, Result, Stage, Task, Unobserved};
 use staging::StagedFolder;
 
+use crate::memory::check_memory;
 use crate::output::{SUMMARY, check_harmless, refusal};
 use crate::{Output, Summary, codes, graphml, page, pictures, summary, tables};
 
@@ -76,11 +75,6 @@ impl Report for Analysis<'_> {
         check_memory(self, "use fewer rows")?;
         page::render(self, &self.evaluate(observer)?, None, observer)
     }
-}
-
-fn check_memory(analysis: &Analysis<'_>, remedy: &str) -> Result<()> {
-    let (input, bytes) = (&analysis.input, analysis.bytes_to_evaluate().max(page::bytes(analysis)));
-    memory::check(&input.source.path, input.rows(), bytes, remedy)
 }
 
 fn add_tables(

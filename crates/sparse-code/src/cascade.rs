@@ -52,7 +52,7 @@ impl Cascade {
             }
             let input = codes_or(codes.as_ref(), data);
             let mut gas = Gas::from_data(level.gas.clone(), input, Histogram::new(level.bins)?)?;
-            gas.train(input, level.steps)?;
+            lish::train(&mut gas, input, level.steps, &numeric::Unobserved)?;
             encoders.push(Encoder::new(HistogramGraph::from_gas(&gas), level.output));
         }
         Ok(Self { encoders })

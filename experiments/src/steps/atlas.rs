@@ -82,10 +82,6 @@ impl AtlasSpec {
         (self.spare * rows as f64).round() as usize
     }
 
-    pub(super) fn is_exact(&self) -> bool {
-        self.neurons.value != Neurons::Global
-    }
-
     pub(super) fn validate(&self, rows: usize) -> Result<()> {
         require((0.0..=100.0).contains(&self.spare), "spare", "from 0 to 100", self.spare)?;
         let most = limits::points(rows);

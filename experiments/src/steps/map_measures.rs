@@ -8,9 +8,6 @@ use numeric::Choice;
 
 use super::{Measure, Need};
 
-/// On another CPU an ELMVIS+ search can end in another local optimum, as with another seed.
-const OTHER_OPTIMUM: [f64; 2] = [0.0, 0.08];
-
 /// What has been computed for one map at one K.
 pub(crate) struct ScoredMap {
     pub(crate) scores: Option<std::sync::Arc<Scores>>,
@@ -32,7 +29,6 @@ macro_rules! ranked {
     ($rank:ident, $meaning:literal) => {
         Measure::<ScoredMap>::new(Rank::$rank.name(), $meaning, |map| map.rank(Rank::$rank))
             .needing(Need::Ranks)
-            .within(OTHER_OPTIMUM)
     };
 }
 
@@ -58,23 +54,19 @@ pub(crate) static MAP_MEASURES: LazyLock<Vec<Measure<ScoredMap>>> = LazyLock::ne
         "the leave-one-out squared error of an ELM from map to data; 0 is best",
         |map| map.reconstruction_error,
     )
-    .needing(Need::Reconstruction)
-    .within([1e-4, 0.3]),
+    .needing(Need::Reconstruction),
     Measure::<ScoredMap>::new("objective", "S, which ELMVIS+ raises", |map| {
         Some(map.search?.objective)
     })
-    .needing(Need::Search)
-    .within([0.0, 0.02]),
+    .needing(Need::Search),
     Measure::<ScoredMap>::new("tries", "pairs that the search tried", |map| {
         Some(map.search?.tries as f64)
     })
-    .needing(Need::Search)
-    .within([0.0, 0.6]),
+    .needing(Need::Search),
     Measure::<ScoredMap>::new("updates", "swaps that the search made", |map| {
         Some(map.search?.updates as f64)
     })
-    .needing(Need::Search)
-    .within([0.0, 0.4]),
+    .needing(Need::Search),
     Measure::<ScoredMap>::new("clusters", "the number of clusters", |map| {
         Some(map.clusters? as f64)
     })

@@ -3,9 +3,6 @@
 pub(crate) struct Column {
     pub(crate) name: &'static str,
     pub(crate) meaning: &'static str,
-    /// How far a value may be from the stored one, as a share of the larger of that and 1: for a
-    /// step that is the same on every CPU, and for one that is not.
-    pub(crate) tolerances: [f64; 2],
 }
 
 /// What a measure takes beyond the outcome of a step.
@@ -38,11 +35,7 @@ impl<T> Measure<T> {
         meaning: &'static str,
         compute: fn(&T) -> Option<f64>,
     ) -> Self {
-        Self {
-            column: Column { name, meaning, tolerances: [0.0; 2] },
-            need: Need::Nothing,
-            compute,
-        }
+        Self { column: Column { name, meaning }, need: Need::Nothing, compute }
     }
 
     pub(super) const fn labelled(
@@ -55,11 +48,6 @@ impl<T> Measure<T> {
 
     pub(super) const fn needing(mut self, need: Need) -> Self {
         self.need = need;
-        self
-    }
-
-    pub(super) const fn within(mut self, tolerances: [f64; 2]) -> Self {
-        self.column.tolerances = tolerances;
         self
     }
 }

@@ -75,15 +75,6 @@ impl Step {
         }
     }
 
-    /// Whether every CPU gives the same bytes.
-    pub(crate) fn is_exact(&self) -> bool {
-        match self {
-            Self::Elmvis(_) => false,
-            Self::Atlas(spec) => spec.is_exact(),
-            _ => true,
-        }
-    }
-
     pub(super) fn is_random(&self) -> bool {
         !matches!(self, Self::Pca(_) | Self::Som(_) | Self::Nerv(_))
     }

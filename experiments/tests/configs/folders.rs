@@ -63,3 +63,18 @@ fn other_peoples_files_and_inputs_are_never_replaced() {
         run(SMALL, &[&source, "data.moons.rows=4", "data.moons.label_column=network"]).unwrap();
     assert!(reread.write(folder.path()).unwrap_err().to_string().contains("is an input"));
 }
+
+/// The stored manifest is never regenerated: users hold others like it.
+#[test]
+fn a_manifest_of_version_1_still_tells_which_files_are_a_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = include_str!("../version-1/manifest.json");
+    fs::write(folder.path().join("manifest.json"), manifest).unwrap();
+    let listed: serde_json::Value = serde_json::from_str(manifest).unwrap();
+    for name in listed["files"].as_array().unwrap() {
+        fs::write(folder.path().join(name.as_str().unwrap()), "old").unwrap();
+    }
+    let results = run(SMALL, &[]).unwrap();
+    results.write(folder.path()).unwrap();
+    assert_eq!(results.differences(folder.path()), [""; 0]);
+}

@@ -49,33 +49,83 @@ fn a_table_of_maps_holds_the_librarys_scores() {
 }
 
 #[test]
-fn only_steps_on_faer_are_checked_with_a_tolerance() {
+fn a_change_to_any_file_is_a_difference() {
     let folder = tempfile::tempdir().unwrap();
     let results = run(MAPS, &[]).unwrap();
     results.write(folder.path()).unwrap();
-    let differences_after = |step: &str, shift: f64| {
-        let change = |line: &str| {
-            let mut cells: Vec<String> = line.split(',').map(str::to_owned).collect();
-            if cells[0] == step {
-                cells[3] = (cells[3].parse::<f64>().unwrap() - shift).to_string();
-            }
-            cells.join(",") + "\n"
-        };
-        std::fs::write(
-            folder.path().join("scores.csv"),
-            text(&results, "scores.csv").lines().map(change).collect::<String>(),
-        )
-        .unwrap();
-        results.differences(folder.path()).len()
-    };
-    assert_eq!(
-        [
-            differences_after("swapped", 0.01),
-            differences_after("swapped", 0.2),
-            differences_after("joined", 1e-5)
-        ],
-        [0, 2, 2]
+    assert_eq!((results.files().count(), results.differences(folder.path()).len()), (6, 0));
+    for (name, bytes) in results.files() {
+        let (path, mut changed) = (folder.path().join(name), bytes.to_vec());
+        changed[bytes.iter().rposition(u8::is_ascii_digit).unwrap()] ^= 1;
+        std::fs::write(&path, changed).unwrap();
+        let differences = results.differences(folder.path());
+        assert!(differences.len() == 1 && differences[0].contains(name), "{name}: {differences:?}");
+        std::fs::write(path, bytes).unwrap();
+    }
+}
+
+#[test]
+fn an_atlas_step_gives_the_librarys_map() {
+    let config = r#"
+        title = "One pipeline"
+        data.d = { source = "blobs", rows = 200 }
+        atlas.a = { input = "d", metric = "cosine", points = "hexagonal" }
+        table.scores = { of = "a", measures = "mrre_false", metric = "cosine" }
+    "#;
+    let rows = data::Generator::Blobs.generate(200, 0).values;
+    let settings = pipeline::Settings::default()
+        .metric(pipeline::Metric::Cosine)
+        .layout(pipeline::PointSet::Hexagonal);
+    let fit = settings.fit(&pipeline::Dataset::new(rows.clone()).unwrap()).unwrap();
+    let mut params = ScoreParams::default();
+    params.metric = pipeline::Metric::Cosine;
+    let scores =
+        score_layouts(&rows, &[fit.answers().positions().unwrap().view()], None, &params).unwrap();
+    let results = run(config, &[]).unwrap();
+    let found: f64 =
+        text(&results, "scores.csv").trim().rsplit(',').next().unwrap().parse().unwrap();
+    assert!((found / scores[0].get(Measure::MrreFalse, 12).unwrap().value - 1.0).abs() < 1e-5);
+    assert!(text(&results, "manifest.json").contains(r#""points": "hexagonal""#));
+}
+
+#[test]
+fn configs_have_the_commands_limits() {
+    let over = [
+        (crate::SMALL, "gas.h.steps=2000000001"),
+        (crate::SMALL, "gas.h.max_units=20001"),
+        (MAPS, "atlas.joined.steps=2000000001"),
+        (MAPS, "atlas.joined.clusters=10001"),
+        (MAPS, "atlas.joined.components=4097"),
+        (MAPS, "elmvis.swapped.neurons=2001"),
+        (MAPS, "table.scores.neurons=2001"),
+    ];
+    insta::assert_snapshot!(
+        over.map(|(config, setting)| run(config, &[setting]).err().unwrap().to_string()).join("\n")
     );
+}
+
+#[test]
+fn a_run_can_be_cancelled() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    struct Impatient(AtomicBool);
+
+    impl gasmap_experiments::Observer for Impatient {
+        fn progress(&self, _: f64) {
+            self.0.store(true, Ordering::Relaxed);
+        }
+
+        fn is_cancelled(&self) -> bool {
+            self.0.load(Ordering::Relaxed)
+        }
+    }
+    let endless = ["gas.h.steps=2000000000".to_owned()];
+    let experiment =
+        gasmap_experiments::Experiment::parse(crate::SMALL, "small.toml".as_ref(), &endless)
+            .unwrap();
+    let outcome =
+        gasmap_experiments::Runner::default().run_observed(&experiment, &Impatient(false.into()));
+    assert!(matches!(outcome, Err(gasmap_experiments::Error::Cancelled)));
 }
 
 #[test]

@@ -31,6 +31,7 @@ impl Board {
     ) -> Result<Self> {
         let (axes, sites) = (points.columns(), items(points));
         let count = neighbors.min(sites.len() - 1);
+        observer.check()?;
         let tree = Tree::new(sites.clone());
         let nearest = observer.map_blocks(sites.len(), 512, |block| {
             Vec::from_iter(sites[block].iter().map(|site| tree.nearest(site, count)))

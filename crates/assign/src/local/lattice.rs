@@ -219,7 +219,12 @@ mod tests {
     fn the_gain_is_the_change_in_the_trace() {
         let mut rng = Rng::new(1);
         let vectors = Vectors::from_rows(&Matrix::from_fn(40, 8, |_, _| rng.normal() as f32));
-        let board = Board::new(Matrix::from_fn(40, 2, |_, _| rng.uniform()).view(), 8);
+        let board = Board::new(
+            Matrix::from_fn(40, 2, |_, _| rng.uniform()).view(),
+            8,
+            &numeric::Unobserved,
+        )
+        .unwrap();
         let all: Vec<usize> = (0..40).collect();
         let mut tile =
             Tile::gather(&board, &Cut { own: all.clone(), halo: Vec::new() }, &all, &vectors);

@@ -101,3 +101,63 @@ fn a_damaged_archive_is_refused_or_answers_finitely() {
     }
     assert!(opened > 50, "only {opened} cases got past the container");
 }
+
+#[test]
+fn without_histograms_no_stage_reads_one() {
+    // Wide and even, so that a unit has more neighbours than a search has room for.
+    let (data, _) = crate::blobs(12, &[(6000, 1.0)], 1);
+    for histograms in [false, true] {
+        let mut params = AtlasParams::default();
+        (params.histograms, params.quality) = (histograms, gasmap_atlas::Quality::Fast);
+        (params.units, params.steps, params.clusters) = (Some(40), Some(6000), Some(5));
+        let (atlas, mut archive) = (Atlas::fit(&data, &params).unwrap(), Archive::default());
+        atlas.save(&mut archive);
+        let mut gas: serde_json::Value =
+            serde_json::from_slice(&archive.vector::<u8>("training.gas").unwrap()).unwrap();
+        scramble_histograms(&mut gas, &mut numeric::Rng::new(1));
+        archive.put_vector("training.gas", gas.to_string().as_bytes());
+
+        // With no steps left, resuming does all but train.
+        let go_on = |_| std::ops::ControlFlow::Continue(());
+        let scrambled = Atlas::load(&archive)
+            .unwrap()
+            .resume_with(&data, params.steps, params.clusters, go_on)
+            .unwrap();
+        assert!(scrambled.graph() != atlas.graph());
+        let results =
+            |atlas: &Atlas| (atlas.hierarchy().clone(), atlas.free_layout(&data).unwrap());
+        assert_eq!(results(&scrambled) == results(&atlas), !histograms);
+    }
+}
+
+/// Only a histogram is a list of 16 whole numbers.
+fn scramble_histograms(value: &mut serde_json::Value, rng: &mut numeric::Rng) {
+    match value {
+        serde_json::Value::Array(items)
+            if items.len() == 16 && items.iter().all(|item| item.is_u64()) =>
+        {
+            items.fill_with(|| rng.below(40).into())
+        }
+        serde_json::Value::Array(items) => {
+            items.iter_mut().for_each(|item| scramble_histograms(item, rng))
+        }
+        serde_json::Value::Object(fields) => {
+            fields.values_mut().for_each(|field| scramble_histograms(field, rng))
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn landmarks_serve_an_atlas_that_was_trained_further() {
+    let (data, _) = crate::blobs(3, &[(300, 1.0), (200, 1.0)], 2);
+    let (atlas, positions) = (crate::fit(&data, 0), Matrix::from_fn(500, 1, |row, _| row as f64));
+    let landmarks = Landmarks::new(&atlas, &data, positions.view()).unwrap();
+    let further = atlas
+        .resume_with(&data, Some(90_000), Some(60), |_| std::ops::ControlFlow::Continue(()))
+        .unwrap();
+    assert!(further.graph().units() != atlas.graph().units());
+    assert!(
+        [atlas, further].iter().all(|atlas| landmarks.locate(atlas, &data).unwrap() == positions)
+    );
+}

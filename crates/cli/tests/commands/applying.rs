@@ -47,6 +47,43 @@ fn resuming_equals_an_unbroken_run() {
 }
 
 #[test]
+fn resuming_with_many_clusters_equals_an_unbroken_run() {
+    let desk = Desk::new();
+    let changes = [
+        ("", "--clusters 40"),
+        ("--clusters 40", "--clusters 3"),
+        ("--units 45", "--clusters 40"),
+        ("--units 30", "--clusters 25 --units 30"),
+    ];
+    for (first, then) in changes {
+        let run = |flags: String| desk.ok(format!("cluster t.csv --tables-only {flags}").trim());
+        run(format!("-o half --steps 1700 {first}"));
+        run(format!("-o resumed --resume half --steps 9000 {then}"));
+        run(format!(
+            "-o whole --steps 9000 {then} {}",
+            if first == "--units 45" { first } else { "" }
+        ));
+        assert!(desk.files("resumed") == desk.files("whole"), "{first}, then {then}");
+    }
+}
+
+#[test]
+fn every_kind_of_model_refuses_a_value_that_is_absurdly_far_out() {
+    let desk = Desk::new();
+    desk.write("far.csv", "a,b,c\n1.5,2,3\n1,1e150,3\n");
+    desk.write("long.csv", "a,b,c\n1.5e9,2e9,3e9\n");
+    for (name, command) in KINDS {
+        desk.ok(&format!("{command} t.csv -o {name} --tables-only"));
+        let message = desk.error(&format!("apply {name} far.csv -o out"));
+        assert!(
+            message.contains("far.csv, line 3: column \"b\" is over 1e7 times as far out"),
+            "{name}: {message}"
+        );
+        desk.ok(&format!("apply {name} long.csv -o out"));
+    }
+}
+
+#[test]
 fn mismatches_and_damaged_models_are_refused() {
     let desk = Desk::new();
     desk.ok("cluster t.csv -o m --tables-only");

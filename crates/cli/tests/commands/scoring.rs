@@ -84,3 +84,25 @@ fn many_rows_are_sampled_with_a_note() {
             && scores[0]["standard_errors"]["continuity"].as_f64().unwrap() > 0.0
     );
 }
+
+#[test]
+fn labels_are_scored_however_many_classes_they_have() {
+    let desk = Desk::new();
+    let scores = |classes: usize, spell: fn(usize) -> String| {
+        desk.write(
+            "labels.txt",
+            String::from_iter((0..150).map(|row| spell(row % classes) + "\n")),
+        );
+        desk.ok("map t.csv --labels labels.txt -o out --quality fast");
+        let scores = desk.json("out/summary.json")["scores"].take();
+        ["nmi", "ari", "hit"].map(|name| scores[name].as_f64().map(|score| (score * 1e9).round()))
+    };
+    for classes in [21, 60] {
+        let as_words = scores(classes, |class| format!("kind{class}"));
+        assert!(as_words.iter().all(Option::is_some));
+        assert_eq!(scores(classes, |class| format!("{class}.5")), as_words);
+    }
+    assert_eq!(scores(60, |class| class.to_string()), scores(60, |class| format!("kind{class}")));
+    // Numbers that hardly repeat are a quantity.
+    assert_eq!(scores(140, |class| class.to_string()), [None; 3]);
+}

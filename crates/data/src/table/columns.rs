@@ -85,7 +85,7 @@ impl<'a> Columns<'a> {
         }
         for (&column, cells) in &mut self.texts {
             reserve(cells, 1, self.path)?;
-            cells.push(unguarded(record.cell(column)).to_owned());
+            cells.push(unguarded(record.cell(column)).into_owned());
         }
         reserve(&mut self.lines, 1, self.path)?;
         self.lines.push(record.line);

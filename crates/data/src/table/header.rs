@@ -177,7 +177,7 @@ pub(super) fn find(
     let mut names: Vec<String> = header
         .cells()
         .take(header.filled_len())
-        .map(|name| crate::formulas::unguarded(name).to_owned())
+        .map(|name| crate::formulas::unguarded(name).into_owned())
         .collect();
     let rows = &records[index + 1..];
     let distinct: std::collections::BTreeSet<&str> = rows.iter().map(|row| row.cell(0)).collect();

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod built_in;
+mod formulas;
 mod fuzzing;
 mod images;
 mod joins;

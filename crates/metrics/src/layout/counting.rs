@@ -3,9 +3,10 @@
 //! A matrix product in `f32` gives each distance to within a known error. Only rows whose
 //! intervals leave a comparison open are measured exactly.
 
-use neighbors::TopK;
-use numeric::kernels::{squared_distance, squared_length, vectorized};
-use numeric::{Factor, Matrix, Observer, Result, parallel};
+use neighbors::{Tiles, TopK, gather};
+use numeric::indices::inverse;
+use numeric::kernels::{squared_distance, vectorized};
+use numeric::{Observer, Result};
 
 use super::measures::{Neighborhood, Scorer};
 use super::scores::Tally;
@@ -17,77 +18,43 @@ const MAX_BLOCK_QUERIES: usize = 96;
 /// Scans test this many values at once, and look closer only where one of them matters.
 const STRIDE: usize = 64;
 
-/// Centred rows, ready for |x − y|² = |x|² + |y|² − 2·x·y.
+/// The data's rows in tiles. A *place* is a row's position in their order.
 struct Estimator<'a> {
     space: &'a DataSpace<'a>,
-    mean: Vec<f64>,
-    /// Brings the longest centred row to length 1, which keeps squares within `f32`.
-    scale: f64,
-    factor: Factor,
-    squared_lengths: Vec<f32>,
+    tiles: Tiles,
+    /// The row at each place, and the place of each row.
+    rows: Vec<usize>,
+    places: Vec<usize>,
+    /// For each row, itself or an equal row, so that many copies cost one exact distance.
+    originals: Vec<usize>,
+    /// How far the rounding of rows under cosine can move a squared distance: in all, and for each
+    /// unit of the distance.
+    blur: [f32; 2],
 }
 
 impl<'a> Estimator<'a> {
-    fn new(space: &'a DataSpace<'a>) -> Self {
-        let (rows, columns) = (space.data.rows(), space.data.columns());
-        let mean = parallel::column_means(space.rounded());
-        let radii = parallel::map_rows(space.rounded(), |row| {
-            vectorized(
-                #[inline(always)]
-                || squared_distance(&mean, row),
-            )
-        });
-        // Under cosine, rounding may hide a spread of up to 1e-7; a larger scale would overflow.
-        let floor = if mean.iter().all(|value| value.abs() <= 1.0) {
-            1e-24 * mean.iter().map(|v| v * v).sum::<f64>()
-        } else {
-            0.0
-        };
-        let scale = 1.0 / radii.into_iter().fold(floor.max(1e-100), f64::max).sqrt();
-        let mut estimator = Self {
-            space,
-            mean,
-            scale,
-            factor: Factor::zeros(columns, rows),
-            squared_lengths: Vec::new(),
-        };
-        for row in 0..rows {
-            let values = estimator.centered(&[row]);
-            estimator.factor.set_output(row, values.values());
-            estimator.squared_lengths.push(vectorized(
-                #[inline(always)]
-                || squared_length(values.values()),
-            ) as f32);
+    fn new(space: &'a DataSpace<'a>, observer: &dyn Observer) -> Result<Self> {
+        let tiles = Tiles::new(space.rounded(), Vec::from_iter(0..space.data.rows()), observer)?;
+        let mut originals = Vec::from_iter(0..space.data.rows());
+        for tile in tiles.tiles.iter().filter(|_| space.rounding() == 0.0) {
+            let mut copies =
+                tile.rows.iter().zip(&tile.lengths).filter(|(_, length)| **length == 0.0);
+            if let Some((&first, _)) = copies.next() {
+                copies.for_each(|(&row, _)| originals[row] = first);
+            }
         }
-        estimator
-    }
-
-    fn centered(&self, rows: &[usize]) -> Matrix {
-        let (mut values, mut wide) =
-            (Matrix::zeros(rows.len(), self.mean.len()), vec![0.0; self.mean.len()]);
-        vectorized(
-            #[inline(always)]
-            || {
-                for (index, &row) in rows.iter().enumerate() {
-                    self.space.read(row, values.row_mut(index), &mut wide);
-                    for (value, (wide, mean)) in
-                        values.row_mut(index).iter_mut().zip(wide.iter().zip(&self.mean))
-                    {
-                        *value = ((wide - mean) * self.scale) as f32;
-                    }
-                }
-            },
-        );
-        values
+        let (rows, shift) = (tiles.order(), tiles.scaled(space.rounding() * space.rounding()));
+        let blur = [shift as f32, 2.0 * shift.sqrt() as f32];
+        Ok(Self { space, tiles, places: inverse(&rows), rows, originals, blur })
     }
 }
 
-/// One query's view of the data: an interval for every distance, and exact ones on demand.
+/// One query's view of the data: an interval for the distance at each place, and exact ones on demand.
 struct Probe<'a> {
     estimator: &'a Estimator<'a>,
     lower: Vec<f32>,
     upper: Vec<f32>,
-    /// The query that each exact distance was measured for.
+    /// For each row, the query that its exact distance was measured for.
     exact: Vec<(usize, f64)>,
     query: usize,
     own: Vec<f64>,
@@ -97,7 +64,7 @@ struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     fn new(estimator: &'a Estimator<'a>) -> Self {
-        let (rows, columns) = (estimator.squared_lengths.len(), estimator.mean.len());
+        let (rows, columns) = (estimator.rows.len(), estimator.space.data.columns());
         Self {
             estimator,
             lower: vec![0.0; rows],
@@ -110,25 +77,32 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// `products` are each tile's for a block of queries, of which this one has the given `line`.
     #[inline(always)]
-    fn aim(&mut self, query: usize, products: &[f32]) {
-        let lengths = &self.estimator.squared_lengths;
-        // The worst case of a chain of d roundings, with room for the rest, and for underflow.
-        let rounding = (self.own.len() + 16) as f32 * f32::EPSILON / 2.0;
-        let own = lengths[query];
-        for ((lower, upper), (length, product)) in
-            self.lower.iter_mut().zip(&mut self.upper).zip(lengths.iter().zip(products))
-        {
-            let (estimate, error) =
-                (own + length - 2.0 * product, rounding * (own + length) + 1e-34);
-            (*lower, *upper) = (estimate - error, estimate + error);
+    fn aim(&mut self, query: usize, values: &[f32], products: &[Vec<f32>], line: usize) {
+        let (Estimator { tiles, places, blur, space, .. }, mut start) = (self.estimator, 0);
+        for (tile, products) in tiles.tiles.iter().zip(products) {
+            let (aim, end) = (tile.aim(values), start + tile.rows.len());
+            let own = aim.own as f32;
+            let (fixed, slack) =
+                (8.0 * f32::EPSILON * own + blur[0] + blur[1] * own.sqrt(), aim.slack + blur[1]);
+            let squares = tile.floors.iter().zip(&tile.ceilings);
+            let terms = squares.zip(tile.lengths.iter().zip(&products[line * tile.rows.len()..]));
+            let bounds = self.lower[start..end].iter_mut().zip(&mut self.upper[start..end]);
+            for ((lower, upper), ((floor, ceiling), (length, product))) in bounds.zip(terms) {
+                let (rest, error) = (own - 2.0 * product, fixed + slack * length);
+                (*lower, *upper) = (floor + rest - error, ceiling + rest + error);
+            }
+            start = end;
         }
-        (self.lower[query], self.upper[query], self.query) = (f32::INFINITY, f32::INFINITY, query);
-        self.estimator.space.read(query, &mut self.scratch, &mut self.own);
+        (self.lower[places[query]], self.upper[places[query]]) = (f32::INFINITY, f32::INFINITY);
+        self.query = query;
+        space.read(query, &mut self.scratch, &mut self.own);
     }
 
     #[inline(always)]
     fn distance(&mut self, row: usize) -> f64 {
+        let row = self.estimator.originals[row];
         if self.exact[row].0 != self.query {
             self.estimator.space.read(row, &mut self.scratch, &mut self.other);
             self.exact[row] = (self.query, squared_distance(&self.own, &self.other));
@@ -138,21 +112,21 @@ impl<'a> Probe<'a> {
 
     #[inline(always)]
     fn nearest(&mut self, count: usize) -> Vec<usize> {
-        let limit = self.upper[smallest(&self.upper, count)[count - 1]];
-        let mut candidates = Vec::new();
-        for row in 0..self.lower.len() {
-            if self.lower[row] <= limit {
-                candidates.push((self.distance(row), row));
+        let (limit, mut best) =
+            (self.upper[smallest(&self.upper, count)[count - 1]], TopK::new(count));
+        for place in 0..self.lower.len() {
+            if self.lower[place] <= limit {
+                let row = self.estimator.rows[place];
+                best.offer((self.distance(row), row), row);
             }
         }
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-        candidates[..count].iter().map(|&(_, row)| row).collect()
+        best.into_sorted().into_iter().map(|(_, row)| row).collect()
     }
 
     #[inline(always)]
     fn rank(&mut self, row: usize) -> usize {
         let distance = self.distance(row);
-        let scaled = (distance * self.estimator.scale * self.estimator.scale) as f32;
+        let scaled = self.estimator.tiles.scaled(distance) as f32;
         let mut closer = 0;
         for start in (0..self.lower.len()).step_by(STRIDE) {
             let end = self.lower.len().min(start + STRIDE);
@@ -168,8 +142,9 @@ impl<'a> Probe<'a> {
                 |lower| lower <= scaled,
             ) > surely
             {
-                for other in start..end {
-                    if (self.lower[other] <= scaled) & (scaled <= self.upper[other]) {
+                for place in start..end {
+                    if (self.lower[place] <= scaled) & (scaled <= self.upper[place]) {
+                        let other = self.estimator.rows[place];
                         closer += usize::from((self.distance(other), other) < (distance, row));
                     }
                 }
@@ -216,19 +191,28 @@ pub(super) fn tally(
     scorer: &Scorer<'_>,
     observer: &dyn Observer,
 ) -> Result<Vec<Tally>> {
-    let estimator = Estimator::new(space);
+    let estimator = Estimator::new(space, observer)?;
     let rows = space.data.rows();
     let block_size = (BLOCK_VALUES / rows).clamp(4, MAX_BLOCK_QUERIES);
     let blocks = observer.map_blocks(queries.len(), block_size, |block| {
-        let products =
-            estimator.factor.multiply(estimator.centered(&queries[block.clone()]).view());
+        let values = gather(space.rounded(), queries[block.clone()].iter().copied());
+        let mut products = vec![Vec::new(); estimator.tiles.tiles.len()];
+        for (tile, products) in estimator.tiles.tiles.iter().zip(&mut products) {
+            if observer.is_cancelled() {
+                return Vec::new();
+            }
+            tile.multiply(values.clone(), products);
+        }
         let (mut probe, mut on_map) = (Probe::new(&estimator), vec![0.0; rows]);
         let mut tallies = vec![Tally::default(); maps.len()];
         vectorized(
             #[inline(always)]
             || {
-                for (&query, products) in queries[block].iter().zip(products.iter_rows()) {
-                    probe.aim(query, products);
+                for (line, &query) in queries[block].iter().enumerate() {
+                    if observer.is_cancelled() {
+                        break;
+                    }
+                    probe.aim(query, values.row(line), &products, line);
                     let true_neighbors = probe.nearest(scorer.depth);
                     for (map, tally) in maps.iter().zip(&mut tallies) {
                         map.distances(query, &mut on_map);

@@ -22,6 +22,11 @@ impl<'a> DataSpace<'a> {
         self.unit_rows.as_ref().map_or(self.data, |rows| rows)
     }
 
+    /// The most that a distance between [`rounded`](Self::rounded) rows can be off by.
+    pub(super) fn rounding(&self) -> f64 {
+        if self.unit_rows.is_some() { 2.0 * f64::from(f32::EPSILON) } else { 0.0 }
+    }
+
     /// A row as the metric sees it. `scratch` is as long as a row.
     #[inline(always)]
     pub(super) fn read(&self, row: usize, scratch: &mut [f32], out: &mut [f64]) {

@@ -27,13 +27,17 @@ pub(super) fn to_json(
     if places.len() <= MAX_SEPARATED_UNITS {
         separate_boxes(&mut places, [1.3 * size; 2], frame);
     }
-    let means = |&column: &usize| {
-        let mean = |rows: &Vec<usize>| {
-            rows.iter().map(|&row| analysis.input.prepared.original(row, column)).sum::<f64>()
-                / rows.len() as f64
-        };
-        floats(members.iter().map(mean))
-    };
+    // A row for each unit.
+    let means = observer.fill_rows((members.len(), columns.len().max(1)), 1, |unit, means| {
+        let rows = &members[unit.start];
+        for &row in rows {
+            for (sum, &column) in means.iter_mut().zip(columns) {
+                *sum += analysis.input.prepared.original(row, column);
+            }
+        }
+        means.iter_mut().for_each(|sum: &mut f64| *sum /= rows.len() as f64);
+    })?;
+    let means = (0..columns.len()).map(|column| floats(means.iter_rows().map(|unit| unit[column])));
     let picture = |unit: usize| unit_picture(analysis, &members[unit]).expect("rows have pictures");
     let thumbnails = analysis.input.source.pictures.as_ref().map(|pictures| {
         sheets::pack(pictures, Vec::from_iter(0..members.len()), &picture, observer)
@@ -44,7 +48,7 @@ pub(super) fn to_json(
         "size": size,
         "clusters": indices(atlas.unit_clusters().iter().copied()),
         "rowCounts": indices(members.iter().map(Vec::len)),
-        "means": Vec::from_iter(columns.iter().map(means)),
+        "means": Vec::from_iter(means),
         "ends": indices(edges.iter().flat_map(|edge| [edge.a, edge.b])),
         "strengths": doubles(edges.iter().map(|edge| edge.histogram.strength())),
         "histograms": indices(edges.iter().flat_map(|edge| edge.histogram.counts()).map(|&count| count as usize)),

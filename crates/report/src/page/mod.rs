@@ -14,7 +14,7 @@ use pipeline::{
 use serde_json::{Value, json};
 
 use self::rows::Shown;
-pub(crate) use self::rows::bytes;
+pub(crate) use self::rows::shown_rows;
 use crate::geometry::Geometry;
 use crate::palette::{self, Coloring};
 use crate::summary::warnings;

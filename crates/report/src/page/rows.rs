@@ -40,9 +40,9 @@ pub(super) fn column_name(input: &Input<'_>, column: usize) -> String {
     }
 }
 
-/// The memory that the page takes to make.
-pub(crate) fn bytes(analysis: &Analysis<'_>) -> usize {
-    analysis.input.rows()
+/// How many of so many rows are shown, but for typical ones.
+pub(crate) fn shown_rows(total: usize) -> usize {
+    (MAX_ROWS * MAX_ROWS / total).max(MIN_SAMPLE).min(total)
 }
 
 impl Shown {
@@ -54,8 +54,7 @@ impl Shown {
     ) -> Result<Self> {
         let input = &analysis.input;
         let (data, total) = (&input.prepared.matrix, input.rows());
-        let mut rows = Rng::stream(analysis.seed(), 1)
-            .sample(total, (MAX_ROWS * MAX_ROWS / total).max(MIN_SAMPLE));
+        let mut rows = Rng::stream(analysis.seed(), 1).sample(total, shown_rows(total));
         let typical = analysis.clusters().iter().flat_map(|cluster| &cluster.typical_rows);
         rows.extend(typical.filter_map(|row| input.prepared.rows.binary_search(row).ok()));
         rows.sort_unstable();

@@ -6,14 +6,22 @@ import { rowButtons } from "./details.js";
 const MAX_LISTED_MATCHES = 24;
 const RESERVED_NAMES = ["id", "cluster", "unit", "distance", "outlier_score", "x", "y", "z"];
 
+/** @param {string} cell */
+function looksLikeFormula(cell) {
+  return /^'*([\t\r]|[\s"]*[=+\-@])/.test(cell) && !/^'* *[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell);
+}
+
 /**
  * A field as rows.csv has it: what a spreadsheet would run gets an apostrophe, but no number does.
+ * A spreadsheet may also start a cell after a semicolon, a tab or a line break.
  * @param {string} text
  */
 function csvField(text) {
-  const isFormula =
-    /^'*([\t\r]|\s*[=+\-@])/.test(text) && !/^'*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text);
-  const safe = isFormula ? `'${text}` : text;
+  const inner = text.replace(/(?<=[;\t\n\r])[^;\t\n\r]+/g, (cell) =>
+    looksLikeFormula(cell) ? `'${cell}` : cell,
+  );
+  const first = text.slice(0, text.search(/[;\t\n\r]|$/) + 1);
+  const safe = looksLikeFormula(first) ? `'${inner}` : inner;
   return /[",\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

@@ -1,21 +1,41 @@
-//! Downloads that reach the cache only whole and verified.
+//! `cargo xtask fetch`: downloads that reach the cache only whole and verified.
+//!
+//! It is a program of its own, since TLS takes long to build and nothing else needs it.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use clap::Parser;
 use data::mnist;
 use indicatif::{ProgressBar, ProgressStyle};
 use staging::StagedFile;
 
-pub(crate) const MNIST_MIRROR: &str = "https://ossci-datasets.s3.amazonaws.com/mnist";
+const MNIST_MIRROR: &str = "https://ossci-datasets.s3.amazonaws.com/mnist";
 /// The largest file has 10 MB.
 const MAX_DOWNLOAD_BYTES: u64 = 64 << 20;
 
+/// Download a data set, verify it and cache it.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask fetch")]
+enum DataSet {
+    /// All 70,000 digits, which configs then read as "mnist-70k".
+    Mnist {
+        /// An address or a folder that has the four IDX files.
+        #[arg(long, value_name = "URL_OR_DIR", default_value = MNIST_MIRROR)]
+        from: String,
+    },
+}
+
+fn main() -> Result<()> {
+    let DataSet::Mnist { from } = DataSet::parse();
+    fetch(&from, &mnist::FILES, &mnist::cache_folder())
+}
+
 /// Brings each of `files`, a name and the SHA-256 of its unpacked bytes, from an address or a
 /// folder into `cache`. Files that are there and whole are kept.
-pub(crate) fn fetch(from: &str, files: &[(&str, &str)], cache: &Path) -> Result<()> {
+fn fetch(from: &str, files: &[(&str, &str)], cache: &Path) -> Result<()> {
     let read = |path: PathBuf| {
         std::fs::read(&path).with_context(|| path.display().to_string()).map(|bytes| (path, bytes))
     };

@@ -1,0 +1,36 @@
+//! The memory that the scores, the pictures and the page take.
+
+use pipeline::memory::{check, for_pca, for_search};
+use pipeline::{Analysis, Result};
+
+use crate::page::shown_rows;
+
+/// Two figures, each as pixels and as a file.
+const FIGURES: usize = 40_000_000;
+/// The largest mosaic likewise, and the largest sheets of thumbnails.
+const MOSAIC: usize = 110_000_000;
+
+/// The most that any of those stages takes.
+pub fn bytes_to_report(analysis: &Analysis<'_>) -> usize {
+    let (input, source) = (&analysis.input, analysis.input.source);
+    let (rows, columns, shown) = (input.rows(), input.columns.len(), shown_rows(input.rows()));
+    // Wide rows are first tried on 112 principal components.
+    let projection = if columns > 300 && shown > 4000 { for_pca(columns, 112) } else { 0 };
+    let neighbors = for_search(rows, columns).max(projection) + shown * 300;
+    let pixels =
+        source.pictures.as_ref().map_or(0, |pictures| pictures.size()[0] * pictures.size()[1]);
+    let drawing = FIGURES + rows * 100 + (rows * pixels * 5).min(MOSAIC);
+    // The page is held as values, as JSON and as HTML.
+    let page =
+        shown * (800 + 250 * source.texts.len()) + (shown * columns.min(100)).min(1_200_000) * 40;
+    analysis
+        .bytes_to_evaluate()
+        .max(neighbors)
+        .max(drawing)
+        .max(page + (shown * pixels * 2).min(MOSAIC / 2))
+}
+
+/// `remedy` names settings in backticks.
+pub(crate) fn check_memory(analysis: &Analysis<'_>, remedy: &str) -> Result<()> {
+    check(&analysis.input.source.path, analysis.input.rows(), bytes_to_report(analysis), remedy)
+}
