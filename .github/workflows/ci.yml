@@ -14,11 +14,18 @@ jobs:
       fail-fast: false
       matrix:
         # Results must be the same on both kinds of CPU.
-        os: [ubuntu-24.04, ubuntu-24.04-arm]
+        include:
+          - os: ubuntu-24.04
+          # This image has no browser, and Ubuntu packages Chromium only as a snap.
+          - os: ubuntu-24.04-arm
+            skip_browser: "1"
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The API is compared with the last release.
+          fetch-depth: 0
       # Each release of clippy has new warnings, so the version is raised on purpose.
       - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
       - uses: actions/setup-node@v4
@@ -28,5 +35,15 @@ jobs:
         with:
           python-version: "3.11"
       - run: bash .ci/run
+        env:
+          SKIP_BROWSER: ${{ matrix.skip_browser }}
       - run: bash .ci/release
         if: github.event_name == 'push'
+
+  oldest-rust:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.93 --profile minimal
+      # These use every other crate that declares 1.93.
+      - run: cargo +1.93 check --locked $(printf -- '--package gasmap-%s ' atlas baselines describe metrics plots preprocess staging)

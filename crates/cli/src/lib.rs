@@ -1,4 +1,41 @@
 //! Clusters, a map and honest scores from a table, embeddings or images.
+//!
+//! This library is all that the `gasmap` command does. Turn off the default feature `cli` to leave
+//! the command's own dependencies out.
+//!
+//! ```
+//! use gasmap::{Dataset, Layout, Model, Report, Settings};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let out = folder.path();
+//! // Two rings in three dimensions, far apart.
+//! let ring = |at: u32| [f64::from(at).sin(), f64::from(at).cos(), f64::from(at % 2 * 9)];
+//! let values = Vec::from_iter((0..400).flat_map(ring));
+//! let data = Dataset::from_slice(&values, 3)?;
+//!
+//! let fit = Settings::default().layout(Layout::Free).clusters(2).fit(&data)?;
+//! let clusters = fit.answers().clusters();
+//! assert!(clusters[0] == clusters[2] && clusters[0] != clusters[1]);
+//!
+//! fit.analyze(&data)?.write(out)?;
+//! let model = Model::load(out.join("model.safetensors"))?;
+//! assert_eq!(model.apply(&data)?.clusters(), clusters);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | step | call | gives |
+//! | --- | --- | --- |
+//! | read | [`Dataset::read`], [`Reading`], [`Dataset::from_slice`] | a [`Dataset`]: values, with any ids, labels and texts |
+//! | fit | [`Settings::fit`] | a [`Fit`]: a [`Model`], and its [`Answers`] for the fitted rows |
+//! | keep | [`Model::save`], [`Model::load`] | the command's `model.safetensors` |
+//! | apply | [`Model::apply`] | [`Answers`] for new rows, prepared as the fitted ones were |
+//! | analyse | [`Fit::analyze`] | an [`Analysis`]: clusters beside their labels, and an [`Evaluation`] |
+//! | report | [`Report::write`], [`Report::page`] | the command's folder, or its page alone |
+//! | compare | [`Scoring`] | a [`Comparison`] of any maps of one data set |
+//!
+//! No fit sees a label. Each slow call has a twin that ends in `_observed` and takes an
+//! [`Observer`], which hears of progress and warnings and can cancel. An [`Error`] has a
+//! [kind](ErrorKind) and a [place](Place) as data.
 
 pub use pipeline::*;
 pub use report::*;

@@ -33,8 +33,14 @@ pub fn estimate_local_trust_observed(
     ScoreParams { ks: vec![size], ..ScoreParams::default() }.validate(rows)?;
     check_length("rows in the layout", rows, layout.rows())?;
     check_length("rows of neighbours", queries.len(), neighbors.rows())?;
+    // About the median, `f32` still tells apart the rows of a cluster that holds most of them.
+    let median = |axis: usize| {
+        let mut values = Vec::from_iter(layout.iter_rows().map(|row| row[axis]));
+        *values.select_nth_unstable_by(rows / 2, f64::total_cmp).1
+    };
+    let middle = Vec::from_iter((0..layout.columns()).map(median));
     let offsets = Matrix::from_fn(rows, layout.columns(), |row, axis| {
-        (layout.row(row)[axis] - layout.row(0)[axis]) as f32
+        (layout.row(row)[axis] - middle[axis]) as f32
     });
     let on_map = nearest_rows_observed(&offsets, queries, size, observer)?;
 

@@ -66,7 +66,7 @@ fn estimated_local_trust_is_close_to_the_exact() {
     assert_trust_is_close(&even);
     let tight = |row: usize, column| {
         even.row(row)[column] * 1e-3
-            + if row % 10 > 0 { 0.0 } else { 100.0 * even.row(row)[column] + 500.0 }
+            + if !row.is_multiple_of(10) { 0.0 } else { 100.0 * even.row(row)[column] + 500.0 }
     };
     assert_trust_is_close(&Matrix::from_fn(6000, 4, tight));
 }
@@ -81,7 +81,9 @@ fn assert_trust_is_close(data: &Matrix) {
         estimate_local_trust(data, layout.view(), scores.queries(), &neighbors).unwrap();
     let exact = scores.per_row(Measure::Trustworthiness, 12).unwrap();
     let errors: Vec<f64> = estimates.iter().zip(&exact).map(|(a, b)| (a - b).abs()).collect();
-    assert!(exact.iter().any(|&trust| trust < 0.6) && errors.iter().all(|&error| error < 0.05));
+    let worst = errors.iter().fold(0.0, |worst, &error| error.max(worst));
+    assert!(exact.iter().any(|&trust| trust < 0.6));
+    assert!(worst < 0.05, "{worst}");
     assert!(errors.iter().sum::<f64>() / 200.0 < 0.012);
 }
 

@@ -6,7 +6,7 @@ use pipeline::{Analysis, Result};
 use crate::page::shown_rows;
 
 /// Two figures, each as pixels and as a file.
-const FIGURES: usize = 40_000_000;
+const FIGURES: usize = 60_000_000;
 /// The largest mosaic likewise, and the largest sheets of thumbnails.
 const MOSAIC: usize = 110_000_000;
 

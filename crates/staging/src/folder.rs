@@ -114,12 +114,13 @@ impl StagedFolder {
     fn leftovers(&self) -> Vec<String> {
         let is_leftover = |name: &String| {
             let parts = name.strip_prefix('.').and_then(|name| name.rsplit_once('.'));
-            parts.is_some_and(|(own, random)| {
-                self.was_unfinished && random.len() == 6
- // A word such as "backup" is a user's.
- && !random.bytes().all(|byte| byte.is_ascii_lowercase())
-                    && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
-                    && (own == MARK || self.is_earlier(own) || self.names.iter().any(|name| name == own))
+            parts.is_some_and(|(own, end)| {
+                // A word such as "backup" is a user's.
+                let is_random = end.len() == 6
+                    && end.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                    && !end.bytes().all(|byte| byte.is_ascii_lowercase());
+                let is_new = self.names.iter().any(|name| name == own);
+                self.was_unfinished && is_random && (own == MARK || is_new || self.is_earlier(own))
             })
         };
         let entries = std::fs::read_dir(&self.path).into_iter().flatten().flatten();

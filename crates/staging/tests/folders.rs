@@ -1,3 +1,5 @@
+//! A folder holds the old run, the new one, or a mark that it is mixed.
+
 use std::fs;
 use std::path::Path;
 

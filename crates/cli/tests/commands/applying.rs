@@ -57,7 +57,7 @@ fn resuming_with_many_clusters_equals_an_unbroken_run() {
     ];
     for (first, then) in changes {
         let run = |flags: String| desk.ok(format!("cluster t.csv --tables-only {flags}").trim());
-        run(format!("-o half --steps 1700 {first}"));
+        run(format!("-o half --steps 6000 {first}"));
         run(format!("-o resumed --resume half --steps 9000 {then}"));
         run(format!(
             "-o whole --steps 9000 {then} {}",

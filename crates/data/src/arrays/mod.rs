@@ -52,7 +52,11 @@ pub(crate) fn read(bytes: &mut Bytes<'_>, path: &Path) -> Result<Option<Found>> 
     }
     // A file that is cut short is told so, however much its header promises.
     if length.is_none_or(|length| length / header.bytes as u64 >= (rows * columns) as u64) {
-        memory::require((rows * columns).saturating_mul(header.bytes_in_memory()), path)?;
+        let needed = (rows * columns).saturating_mul(header.bytes_in_memory());
+        memory::require(needed, path).map_err(|mut error| {
+            error.problem = format!("by its header's shape {shape:?}, {}", error.problem);
+            error
+        })?;
     }
     if let Kind::Text(width) = header.kind {
         return header.texts(bytes, path, width).map(|texts| Some(Found::Texts(texts)));

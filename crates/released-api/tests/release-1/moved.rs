@@ -76,6 +76,7 @@ fn lish_keeps_its_clustering() -> Result<()> {
 
 #[test]
 fn metrics_keeps_its_nearest_rows() -> Result<()> {
+    #[expect(clippy::type_complexity, reason = "the type is what is checked")]
     let search: fn(&dyn Rows, &[usize], usize) -> Result<Matrix<usize>> = metrics::nearest_rows;
     assert_eq!(
         search(&Matrix::from_fn(10, 1, |row, _| (row * row) as f32), &[3], 2)?.row(0),
