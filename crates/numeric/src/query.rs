@@ -4,7 +4,7 @@ use crate::checks::check_values;
 use crate::lanes::{self, Lanes};
 use crate::{Metric, Result, Rows, check_width, machine};
 
-/// A reusable buffer that holds one input in the form that [`Prototypes`] searches with.
+/// A reusable buffer that holds one input in the form that [`Prototypes`](crate::Prototypes) searches with.
 #[derive(Clone, Debug)]
 pub struct Query {
     pub(crate) lanes: Vec<Lanes>,
