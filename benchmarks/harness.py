@@ -1,5 +1,6 @@
 """Running, timing and scoring, alike for every tool."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -83,3 +84,16 @@ class Data:
         command = [str(GASMAP), "score", self.file, layout, "--json", "--quiet", "--sample", str(sample), *flags]
         scores = json.loads(subprocess.run(command, cwd=WORK, check=True, stdout=subprocess.PIPE).stdout)[0]
         return {key: scores[key] for key in ("trustworthiness", "continuity", "dpq", "hit") if key in scores}
+
+
+def read_idx(folder: Path, name: str, header: int) -> Array:
+    plain, packed = folder / name, folder / f"{name}.gz"
+    return np.frombuffer(plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes()), "u1")[header:]
+
+
+def digits(folder: Path = ROOT / "crates/data/mnist", parts: tuple[str, ...] = ("t10k",), count: int = 10_000) -> Data:
+    """Each row has length 1, so that every tool compares by cosine."""
+    pixels = np.concatenate([read_idx(folder, f"{part}-images-idx3-ubyte", 16) for part in parts])
+    labels = np.concatenate([read_idx(folder, f"{part}-labels-idx1-ubyte", 8) for part in parts])
+    rows = pixels.reshape(-1, 784)[:count].astype("f4")
+    return Data(f"digits-{count}", rows / np.linalg.norm(rows, axis=1, keepdims=True), labels[:count])

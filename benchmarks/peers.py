@@ -1,6 +1,5 @@
 """gasmap beside other tools. Their times include PCA, but no imports, compiling or files."""
 
-import gzip
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import openTSNE
 import umap
-from harness import ROOT, WORK, Array, Data, Figures, Tool, gasmap, timed
+from harness import ROOT, WORK, Array, Data, Figures, Tool, digits, gasmap, read_idx, timed
 from minigng import MiniGNG
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
@@ -22,19 +21,6 @@ data.digits.source = "mnist-10k"
 gas.h = {{ input = "digits", steps = {GAS_STEPS} }}
 table.gas = {{ of = "h", measures = "units" }}
 """
-
-
-def read_idx(folder: Path, name: str, header: int) -> Array:
-    plain, packed = folder / name, folder / f"{name}.gz"
-    return np.frombuffer(plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes()), "u1")[header:]
-
-
-def digits(folder: Path = ROOT / "crates/data/mnist", parts: tuple[str, ...] = ("t10k",), count: int = 10_000) -> Data:
-    """Each row has length 1, so that every tool compares by cosine."""
-    pixels = np.concatenate([read_idx(folder, f"{part}-images-idx3-ubyte", 16) for part in parts])
-    labels = np.concatenate([read_idx(folder, f"{part}-labels-idx1-ubyte", 8) for part in parts])
-    rows = pixels.reshape(-1, 784)[:count].astype("f4")
-    return Data(f"digits-{count}", rows / np.linalg.norm(rows, axis=1, keepdims=True), labels[:count])
 
 
 def reduced(data: Data, components: int | None) -> Array:

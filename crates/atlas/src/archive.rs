@@ -12,7 +12,9 @@ use serde_json::{Map, Value};
 
 use self::sealed::Stored;
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
+/// An archive with none of these sections is of format 1, which the first release opens too.
+const SINCE_FORMAT_2: [&str; 2] = ["levels", "clamps"];
 /// There is just one, since safetensors writes several in hash order.
 const METADATA_KEY: &str = "gasmap";
 const VERSION_KEY: &str = "format_version";
@@ -108,8 +110,8 @@ impl Archive {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut settings = settings_in(bytes)?;
         match settings.shift_remove(VERSION_KEY).and_then(|version| version.as_u64()) {
-            Some(FORMAT_VERSION) => {}
-            Some(found @ 2..) => {
+            Some(1..=FORMAT_VERSION) => {}
+            Some(found @ 1..) => {
                 return Err(invalid(format!(
                     "it has format version {found}, which is newer than this release's {FORMAT_VERSION}; upgrade gasmap"
                 )));
@@ -133,7 +135,9 @@ impl Archive {
 
     /// The bytes of a file. Equal archives give equal bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut settings = Map::from_iter([(VERSION_KEY.to_owned(), FORMAT_VERSION.into())]);
+        let version =
+            if SINCE_FORMAT_2.iter().any(|name| self.contains(name)) { FORMAT_VERSION } else { 1 };
+        let mut settings = Map::from_iter([(VERSION_KEY.to_owned(), version.into())]);
         settings.extend(self.settings.clone());
         let metadata =
             HashMap::from([(METADATA_KEY.to_owned(), Value::from(settings).to_string())]);

@@ -1,8 +1,11 @@
 //! What an atlas says about single rows.
 
+use neighbors::TopK;
 use numeric::indices::members;
-use numeric::{Nearest, Result, Rows, Unobserved};
+use numeric::{Observer, Result, Rows, Unobserved};
 
+use crate::known::Belonging;
+use crate::novelty::Oddity;
 use crate::{Atlas, Projected};
 
 /// Keeps outlier scores finite in a cluster of identical rows. It is in the scores' units.
@@ -11,43 +14,45 @@ const LEAST_TYPICAL_DISTANCE: f64 = 1e-4;
 /// A cluster with a smaller share of the rows may itself consist of outliers.
 const RARE: f64 = 0.05;
 
+/// A typical row has at least this membership, if its unit has such a row.
+const FIRM: f64 = 0.5;
+/// A unit with so many times fewer of a cluster's rows than its fullest lies at its fringe.
+const FRINGE: usize = 4;
+
 /// Where a row belongs, and how well.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Description {
     /// The nearest unit.
     pub unit: usize,
-    /// That unit's cluster.
+    /// Its cluster at the atlas's [`level`](Atlas::level).
     pub cluster: usize,
     /// The distance to the unit in the data's own scale, over all columns.
     pub distance: f64,
     /// That distance over its median in the cluster: about 1 for a usual row, and more for an odd one.
     pub outlier_score: f64,
+    /// From 0 to 1: the share of its nearest rows that are in its cluster, and less for an unusual row.
+    /// It is 1 under an atlas without [`levels`](Atlas::levels).
+    pub membership: f64,
+    /// Whether it is unlike any row that the atlas keeps; never under an atlas without levels.
+    pub is_novel: bool,
+    pub(crate) leaf: usize,
+    pub(crate) oddity: Oddity,
 }
 
-fn full_distance(found: &Nearest, residual: f64) -> f64 {
-    (f64::from(found.winner_distance) * f64::from(found.winner_distance) + residual).sqrt()
+fn full_distance(rows: &Projected, row: usize) -> f64 {
+    let projected = f64::from(rows.nearest[row].winner_distance);
+    (projected * projected + rows.residuals[row]).sqrt()
 }
 
-/// The same clusters of units, numbered by falling count of rows.
-pub(crate) fn by_falling_size(unit_clusters: &[usize], nearest: &[Nearest]) -> Vec<usize> {
-    let mut sizes = vec![0; unit_clusters.iter().max().map_or(0, |last| last + 1)];
-    nearest.iter().for_each(|found| sizes[unit_clusters[found.winner]] += 1);
-    let rank = |&own: &usize| {
-        (0..sizes.len()).filter(|&other| (sizes[other], own) > (sizes[own], other)).count()
-    };
-    unit_clusters.iter().map(rank).collect()
-}
-
+/// For each of `count` clusters, from some rows with their clusters.
 pub(crate) fn typical_distances(
-    unit_clusters: &[usize],
-    nearest: &[Nearest],
-    residuals: &[f64],
+    rows: &Projected,
+    clustered: impl ExactSizeIterator<Item = (usize, usize)>,
+    count: usize,
 ) -> Vec<f64> {
-    let mut distances = vec![Vec::new(); unit_clusters.iter().max().map_or(0, |last| last + 1)];
-    for (found, &residual) in nearest.iter().zip(residuals) {
-        distances[unit_clusters[found.winner]].push(full_distance(found, residual));
-    }
+    let (mut distances, total) = (vec![Vec::new(); count], clustered.len());
+    clustered.for_each(|(row, cluster)| distances[cluster].push(full_distance(rows, row)));
     let median = |mut distances: Vec<f64>| {
         distances.sort_unstable_by(f64::total_cmp);
         distances.get(distances.len() / 2).map_or(0.0, |&median| median).max(LEAST_TYPICAL_DISTANCE)
@@ -55,7 +60,7 @@ pub(crate) fn typical_distances(
     let overall = median(distances.concat());
     let typical = |distances: Vec<f64>| {
         // A rare cluster that is looser than most is not left to be its own yardstick.
-        let trust = (distances.len() as f64 / (RARE * nearest.len() as f64)).min(1.0);
+        let trust = (distances.len() as f64 / (RARE * total as f64)).min(1.0);
         let own = median(distances);
         own.min(overall * libm::pow(own / overall, trust * trust))
     };
@@ -65,38 +70,73 @@ pub(crate) fn typical_distances(
 impl Atlas {
     /// Describes any rows, fitted or new. A row gets the same answer alone as in a batch.
     pub fn describe(&self, data: &dyn Rows) -> Result<Vec<Description>> {
-        Ok(self.describe_projected(&self.project(data, &Unobserved)?))
+        self.describe_projected(&self.project(data, &Unobserved)?, &Unobserved)
     }
 
     #[doc(hidden)]
-    pub fn describe_projected(&self, rows: &Projected) -> Vec<Description> {
-        let describe = |(found, &residual): (&Nearest, &f64)| {
-            let (cluster, distance) =
-                (self.unit_clusters[found.winner], full_distance(found, residual));
-            let outlier_score = distance / self.typical_distances[cluster];
-            Description {
-                unit: found.winner,
-                cluster,
-                distance: distance * self.reduction.unit(),
-                outlier_score,
-            }
+    pub fn describe_projected(
+        &self,
+        rows: &Projected,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Description>> {
+        let belongings = match &self.known {
+            Some(known) => known.place(rows, &Vec::from_iter(0..rows.rows()), observer)?,
+            None => vec![Belonging { membership: 1.0, ..Belonging::default() }; rows.rows()],
         };
-        rows.nearest.iter().zip(&rows.residuals).map(describe).collect()
+        Ok(self.described(rows, &belongings))
     }
 
-    /// Up to `count` of the described rows that stand for each cluster: the row nearest to each of
+    pub(crate) fn described(&self, rows: &Projected, belongings: &[Belonging]) -> Vec<Description> {
+        let shown = self.levels().get(self.level() - 1);
+        let describe =
+            |(row, &Belonging { leaf, membership, is_novel, oddity }): (usize, &Belonging)| {
+                let (unit, distance) = (rows.nearest[row].winner, full_distance(rows, row));
+                let cluster = shown.map_or(self.unit_clusters[unit], |level| level.of_leaves[leaf]);
+                Description {
+                    unit,
+                    cluster,
+                    distance: distance * self.reduction.unit(),
+                    outlier_score: distance / self.typical_distances[cluster],
+                    membership,
+                    is_novel,
+                    leaf,
+                    oddity,
+                }
+            };
+        belongings.iter().enumerate().map(describe).collect()
+    }
+
+    /// Whether this atlas could have given a description.
+    #[doc(hidden)]
+    pub fn could_give(&self, row: &Description) -> bool {
+        let leaves = self.levels().first().map_or(1, |level| level.of_leaves.len());
+        row.unit < self.graph.units() && row.cluster < self.clusters() && row.leaf < leaves
+    }
+
+    /// Up to `count` of the described rows that stand for each cluster: the rows nearest to each of
     /// its fullest units, so that they show the cluster's variety and not one spot of it. Panics if
     /// another atlas gave the descriptions.
     pub fn typical_rows(&self, rows: &[Description], count: usize) -> Vec<Vec<usize>> {
-        let mut by_unit = members(self.graph.units(), rows.iter().map(|row| row.unit));
-        by_unit.sort_by_key(|members| std::cmp::Reverse(members.len()));
-        let mut typical = vec![Vec::new(); self.clusters()];
-        for row in by_unit.into_iter().filter_map(|members| {
-            members.into_iter().min_by(|&a, &b| rows[a].distance.total_cmp(&rows[b].distance))
-        }) {
-            typical[rows[row].cluster].push(row);
-        }
-        typical.iter_mut().for_each(|rows| rows.truncate(count));
-        typical
+        let clusters = members(self.clusters(), rows.iter().map(|row| row.cluster));
+        clusters.iter().map(|members| typical_among(rows, members, count)).collect()
     }
+}
+
+/// [`Atlas::typical_rows`] for any group of the described rows.
+pub fn typical_among(rows: &[Description], group: &[usize], count: usize) -> Vec<usize> {
+    let mut by_unit = std::collections::BTreeMap::new();
+    for &row in group {
+        let (size, nearest) = by_unit
+            .entry(rows[row].unit)
+            .or_insert_with(|| (0, TopK::new(count.clamp(1, group.len()))));
+        *size += 1;
+        nearest.offer((rows[row].membership < FIRM, rows[row].distance), row);
+    }
+    let mut units =
+        Vec::from_iter(by_unit.into_values().map(|(size, nearest)| (size, nearest.into_sorted())));
+    units.sort_by_key(|unit| std::cmp::Reverse(unit.0));
+    let fullest = units.first().map_or(0, |unit| unit.0);
+    units.retain(|unit| unit.0 * FRINGE >= fullest);
+    let turn = |rank: usize| units.iter().filter_map(move |unit| Some(unit.1.get(rank)?.1));
+    (0..count.min(fullest)).flat_map(turn).take(count).collect()
 }

@@ -4,21 +4,36 @@ use std::ops::ControlFlow;
 
 use cluster::Clustering;
 use lish::{Gas, Histogram, HistogramGraph};
-use neighbors::Cells;
-use numeric::{Adjacency, Matrix, Observer, Result, Rng, Rows, Unobserved, require};
+use numeric::indices::members;
+use numeric::{Matrix, Observer, Result, Rows, Selected, Unobserved, parallel, require};
 
 use crate::coarse_layout::embed_units;
-use crate::describe::{by_falling_size, typical_distances};
-use crate::recipe::ROW_NEIGHBORS;
-use crate::{Atlas, AtlasParams, Projected, Reduction};
+use crate::describe::typical_distances;
+use crate::known::Known;
+use crate::selection::Selection;
+use crate::{Atlas, AtlasParams, Description, Projected, Reduction, levels, projection};
 
 /// A unit with fewer rows is dropped. It sits in a gap, or on outliers that it would hide.
 const MIN_ROWS_PER_UNIT: usize = 3;
 
+/// An atlas with what fitting has found out about its rows.
+#[derive(Debug)]
+pub struct Trained {
+    /// What was learnt.
+    pub atlas: Atlas,
+    /// The rows as it sees them.
+    pub rows: Projected,
+    /// Of each row.
+    pub descriptions: Vec<Description>,
+    /// The rows that lay too far out to be learnt from, in rising order.
+    pub wild: Vec<usize>,
+}
+
 impl Atlas {
-    /// Learns from one or more rows.
+    /// Learns from one or more rows. Their order and their copies do not matter, and a few rows that
+    /// lie very far from all others are left out.
     pub fn fit(data: &dyn Rows, params: &AtlasParams) -> Result<Self> {
-        Ok(Self::fit_observed(data, params, &Unobserved)?.0)
+        Ok(Self::fit_observed(data, params, &Unobserved)?.atlas)
     }
 
     /// Like [`fit`](Self::fit), calling `report` with the share of the gas's training that is
@@ -36,7 +51,7 @@ impl Atlas {
         data: &dyn Rows,
         params: &AtlasParams,
         observer: &dyn Observer,
-    ) -> Result<(Self, Projected)> {
+    ) -> Result<Trained> {
         Training::start(data, params, observer)?.run(observer)
     }
 
@@ -46,8 +61,8 @@ impl Atlas {
     /// of the same width serve too; the reduction then stays as it is. By default `steps` is what a
     /// fit would take, or what is done if that is more.
     ///
-    /// Many clusters call for a larger gas. If `clusters` changes the size that the gas was given by
-    /// default, it is trained from the start, as an unbroken fit's would have been.
+    /// If `clusters` is as it was, the clusters that persist keep their numbers, and so those may
+    /// differ from an unbroken fit's. New clusters then get new numbers.
     pub fn resume_with(
         &self,
         data: &dyn Rows,
@@ -55,25 +70,9 @@ impl Atlas {
         clusters: Option<usize>,
         mut report: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Self> {
-        let params = self.resumed_params(data.rows(), steps, clusters, None);
+        let level = self.params.level.filter(|_| clusters.is_none());
+        let params = AtlasParams { steps, clusters, level, ..self.params.clone() };
         Training::resume(self, data, params, &Unobserved)?.run_until(&mut report)
-    }
-
-    /// `units`, if it is given, keeps the gas at its size.
-    #[doc(hidden)]
-    pub fn resumed_params(
-        &self,
-        rows: usize,
-        steps: Option<u64>,
-        clusters: Option<usize>,
-        units: Option<usize>,
-    ) -> AtlasParams {
-        let by_default = |clusters| {
-            Some(AtlasParams { units: None, clusters, ..self.params.clone() }.gas(rows).max_units)
-        };
-        let was_default = units.is_none() && self.params.units == by_default(self.params.clusters);
-        let units = if was_default { by_default(clusters) } else { self.params.units };
-        AtlasParams { steps, clusters, units, ..self.params.clone() }
     }
 
     #[doc(hidden)]
@@ -82,7 +81,7 @@ impl Atlas {
         data: &dyn Rows,
         params: AtlasParams,
         observer: &dyn Observer,
-    ) -> Result<(Self, Projected)> {
+    ) -> Result<Trained> {
         Training::resume(self, data, params, observer)?.run(observer)
     }
 }
@@ -91,23 +90,43 @@ impl Atlas {
 struct Training<'a> {
     data: &'a dyn Rows,
     params: AtlasParams,
+    selection: Selection,
     reduction: Reduction,
+    /// Of all rows, and of the selection's sample.
     scores: Matrix,
+    sample: Matrix,
     gas: Gas<Histogram>,
+    earlier: Option<&'a Atlas>,
 }
 
 impl<'a> Training<'a> {
     fn start(data: &'a dyn Rows, params: &AtlasParams, observer: &dyn Observer) -> Result<Self> {
         params.validate()?;
-        let reduction =
-            Reduction::fit_observed(data, params.metric, params.resolved_components(), observer)?;
+        let selection = Selection::new(data, params.metric, observer)?;
+        let chosen = Selected { data, rows: selection.sample() };
+        let reduction = Reduction::fit_observed(
+            &chosen,
+            params.metric,
+            params.resolved_components(),
+            observer,
+        )?;
         let scores = reduction.transform_observed(data, observer)?;
-        let gas = Gas::from_data(params.gas(data.rows()), &scores, Histogram::default())?;
-        Ok(Self { data, params: params.clone(), reduction, scores, gas })
+        let sample = scores.select_rows(selection.sample());
+        let gas = Gas::from_data(params.gas(selection.tame.len()), &sample, Histogram::default())?;
+        Ok(Self {
+            data,
+            params: params.clone(),
+            selection,
+            reduction,
+            scores,
+            sample,
+            gas,
+            earlier: None,
+        })
     }
 
     fn resume(
-        earlier: &Atlas,
+        earlier: &'a Atlas,
         data: &'a dyn Rows,
         params: AtlasParams,
         observer: &dyn Observer,
@@ -115,12 +134,11 @@ impl<'a> Training<'a> {
         params.validate()?;
         let (done, total) = (earlier.gas.steps(), params.steps.unwrap_or(u64::MAX));
         require(total >= done, "steps", format_args!("at least the {done} that are done"), total)?;
-        let scores = earlier.reduction.transform_observed(data, observer)?;
-        let gas = match params.units == earlier.params.units {
-            true => earlier.gas.clone(),
-            false => Gas::from_data(params.gas(data.rows()), &scores, Histogram::default())?,
-        };
-        Ok(Self { data, params, reduction: earlier.reduction.clone(), scores, gas })
+        let (reduction, gas) = (earlier.reduction.clone(), earlier.gas.clone());
+        let scores = reduction.transform_observed(data, observer)?;
+        let selection = Selection::new(data, params.metric, observer)?;
+        let sample = scores.select_rows(selection.sample());
+        Ok(Self { data, params, selection, reduction, scores, sample, gas, earlier: Some(earlier) })
     }
 
     fn steps_left(&self) -> Result<u64> {
@@ -129,79 +147,112 @@ impl<'a> Training<'a> {
         Ok(self.params.resolved_steps(self.gas.params()).saturating_sub(self.gas.steps()))
     }
 
-    fn run(mut self, observer: &dyn Observer) -> Result<(Atlas, Projected)> {
+    fn run(mut self, observer: &dyn Observer) -> Result<Trained> {
         let steps = self.steps_left()?;
-        lish::train(&mut self.gas, &self.scores, steps, observer)?;
+        lish::train(&mut self.gas, &self.sample, steps, observer)?;
         self.finish(observer)
     }
 
     fn run_until(mut self, report: &mut dyn FnMut(f64) -> ControlFlow<()>) -> Result<Atlas> {
         let steps = self.steps_left()?;
-        lish::train_until(&mut self.gas, &self.scores, steps, report)?;
-        Ok(self.finish(&Unobserved)?.0)
+        lish::train_until(&mut self.gas, &self.sample, steps, report)?;
+        Ok(self.finish(&Unobserved)?.atlas)
     }
 
-    fn finish(self, observer: &dyn Observer) -> Result<(Atlas, Projected)> {
-        let Self { data, params, reduction, scores, gas } = self;
+    fn finish(self, observer: &dyn Observer) -> Result<Trained> {
+        let Self { data, params, selection, reduction, scores, sample, gas, earlier } = self;
+        drop(sample);
         let mut nearest = gas.prototypes().nearest_observed(&scores, observer)?;
-        let least_units = params.clusters.unwrap_or(0);
-        let graph =
-            HistogramGraph::from_gas(&gas).pruned_by(&nearest, MIN_ROWS_PER_UNIT, least_units)?;
+        let loads = Vec::from_iter(selection.sample().iter().map(|&row| nearest[row]));
+        let graph = HistogramGraph::from_gas(&gas).pruned_by(&loads, MIN_ROWS_PER_UNIT, 0)?;
         if graph.units() < gas.prototypes().count() {
             nearest = graph.prototypes().nearest_observed(&scores, observer)?;
         }
+        let residuals = reduction.residuals(data, &scores, observer)?;
+        let reach = projection::reach(&scores, &residuals, &selection.tame, observer)?;
         let rows =
-            Projected { residuals: reduction.residuals(data, &scores, observer)?, scores, nearest };
+            Projected::new(scores, residuals, (graph.prototypes(), nearest), reach, observer)?;
 
-        let bonds = bonds(&graph, &params, &rows, observer)?;
-        let clustering = Clustering::fit_observed(
-            graph.prototypes(),
-            &bonds,
-            &rows.scores,
-            params.seed,
-            observer,
-        )?;
-        let cut = clustering.cut(params.clusters.unwrap_or(clustering.natural_count()))?;
-        let unit_clusters = by_falling_size(&cut, &rows.nearest);
+        let chosen = selection.for_clusters(&rows, observer)?;
+        let (clustered, unit_positions) = parallel::both(
+            || Known::fit(&rows, (&selection, &chosen), &graph, &params, observer),
+            || embed_units(&graph, &params, 2, observer),
+        );
+        let (mut known, belongings) = clustered?;
+        if let Some(earlier) = earlier {
+            keep_numbers(
+                &mut known,
+                earlier,
+                &Selected { data, rows: &chosen },
+                &params,
+                observer,
+            )?;
+        }
+        levels::link(&mut known.levels);
+
+        let won = members(graph.units(), chosen.iter().map(|&row| rows.nearest[row].winner));
+        let unit_leaves = Vec::from_iter(
+            won.iter().map(|own| known.elect(own.iter().map(|&row| (known.leaves[row], 1)))),
+        );
+        let [natural, unit_clusters] = [known.natural, known.shown].map(|level| {
+            Vec::from_iter(unit_leaves.iter().map(|&leaf| known.levels[level].of_leaves[leaf]))
+        });
+        let (units, bonds) = (graph.prototypes().to_matrix(), params.edge_weights(&graph, 1)?);
+        let shown = &known.levels[known.shown];
+        let clustered =
+            chosen.iter().zip(&known.leaves).map(|(&row, &leaf)| (row, shown.of_leaves[leaf]));
         let atlas = Atlas {
-            typical_distances: typical_distances(&unit_clusters, &rows.nearest, &rows.residuals),
-            unit_positions: embed_units(&graph, &params, 2, observer)?,
+            clustering: Clustering::around(
+                &units,
+                &bonds,
+                &natural,
+                &unit_clusters,
+                params.seed,
+                observer,
+            )?,
+            typical_distances: typical_distances(&rows, clustered, shown.clusters.len()),
+            unit_positions: unit_positions?,
             params: params.resolved_by(&gas),
+            known: Some(known),
             reduction,
+            reach,
             gas,
             graph,
-            clustering,
             unit_clusters,
         };
-        Ok((atlas, rows))
+        let descriptions = atlas.described(&rows, &belongings);
+        Ok(Trained { atlas, rows, descriptions, wild: selection.all_wild() })
     }
 }
 
-/// What joins units into clusters: the pairs of neighbouring rows between them, and up to twice as
-/// much along a strong edge. A histogram alone sees too few distinct rows to be trusted.
-fn bonds(
-    graph: &HistogramGraph,
+/// Numbers the clusters as the `earlier` atlas numbers most of their `rows`, which are the known ones.
+/// Levels are paired outward from the shown ones, unless those were chosen in different ways.
+fn keep_numbers(
+    known: &mut Known,
+    earlier: &Atlas,
+    rows: &dyn Rows,
     params: &AtlasParams,
-    rows: &Projected,
     observer: &dyn Observer,
-) -> Result<Adjacency> {
-    let wanted = params.linked_rows_per_unit() * graph.units();
-    let sample = rows.select(&Rng::new(params.seed).sample(rows.rows(), wanted));
-    let (units, around) = (graph.prototypes(), params.search_order(graph)?);
-    let cells = Cells::new(units, &sample.nearest);
-    let links = cells.links(&cells.row_graph(
-        &sample.scores,
-        units,
-        &around,
-        ROW_NEIGHBORS,
-        observer,
-    )?)?;
-    let strengths = params.edge_weights(graph, 1)?;
-    let strength = |a: usize, b: usize| {
-        strengths.neighbors(a).iter().find(|edge| edge.0 == b).map_or(0.0, |edge| edge.1)
-    };
-    let bonds = links.edges().map(|(a, b, count)| {
-        (a, b, count * if params.histograms { 1.0 + strength(a, b) } else { 1.0 })
-    });
-    Adjacency::new(graph.units(), bonds)
+) -> Result<()> {
+    if (params.clusters, params.level) != (earlier.params.clusters, earlier.params.level) {
+        return Ok(());
+    }
+    let before = earlier.describe_projected(&earlier.project(rows, observer)?, observer)?;
+    for (index, level) in known.levels.iter_mut().enumerate() {
+        let paired = (index + earlier.level() - 1)
+            .checked_sub(known.shown)
+            .and_then(|index| earlier.levels().get(index));
+        let taken = match paired {
+            // A given count numbers its clusters without gaps.
+            _ if index == known.shown && params.clusters.is_some() => 0,
+            Some(paired) => paired.clusters.len(),
+            None if index == known.shown => earlier.clusters(),
+            None => continue,
+        };
+        let cluster = |row: &Description| {
+            (!row.is_novel).then(|| paired.map_or(row.cluster, |paired| paired.cluster_of(row)))
+        };
+        level.keep_numbers(known.leaves.iter().copied().zip(before.iter().map(cluster)), taken);
+    }
+    Ok(())
 }

@@ -1,8 +1,9 @@
 //! Clusters and maps from a growing neural gas and ELMVIS together.
 //!
-//! The gas finds the data's large-scale structure, and its edge histograms tell which
-//! neighbourhoods are real. That gives clusters and a free layout, from which swaps under local
-//! neurons make a map on any fixed points. One seed gives the same bytes on every CPU.
+//! The gas finds the data's large-scale structure, and through it each row's nearest rows. Their
+//! graph gives nested levels of clusters. The gas's edge histograms tell which of its neighbourhoods
+//! are real, which gives a free layout, and from that swaps under local neurons make a map on any
+//! fixed points. One seed gives the same bytes on every CPU.
 //!
 //! ```
 //! use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, PointSet};
@@ -25,20 +26,27 @@ mod coarse_layout;
 mod describe;
 mod edges;
 mod fitting;
+mod known;
 mod landmarks;
+mod levels;
 mod map;
 mod model;
+mod novel_groups;
+mod novelty;
 mod params;
 mod projection;
 mod recipe;
 mod reduction;
+mod selection;
 mod stored;
+mod stored_known;
 
 pub use archive::{Archive, Element};
 pub use assign::{Pin, PointSet};
 pub use cluster::{Clustering, Merge};
 pub use describe::Description;
 pub use landmarks::Landmarks;
+pub use levels::{ClusterLevel, FittedCluster};
 pub use lish::HistogramGraph;
 pub use map::{MapParams, MapStart, Neurons};
 pub use model::Atlas;
@@ -48,6 +56,8 @@ pub use reduction::Reduction;
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
-    params::{MAX_COMPONENTS, MAX_STEPS, MAX_UNITS},
+    describe::typical_among,
+    fitting::Trained,
+    params::{HistogramTrial, MAX_COMPONENTS, MAX_LEVELS, MAX_STEPS, MAX_UNITS},
     projection::Projected,
 };

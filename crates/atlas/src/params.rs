@@ -4,6 +4,8 @@ use numeric::{Metric, Result, require};
 pub const MAX_UNITS: usize = 20_000;
 /// Finding them takes time cubic in their number.
 pub const MAX_COMPONENTS: usize = 4096;
+/// Five that the data suggests, and one for a given count.
+pub const MAX_LEVELS: usize = 6;
 /// Hours of training.
 pub const MAX_STEPS: u64 = 2_000_000_000;
 
@@ -26,6 +28,24 @@ impl numeric::Choice for Quality {
     }
 }
 
+/// A use of the edges' histograms in finding clusters, to show what it would add. No model keeps it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HistogramTrial {
+    /// Neither of the others has improved the clusters.
+    #[default]
+    None,
+    /// Neighbours across a weak edge weigh less in the graph.
+    Filter,
+    /// They count less where they cross a border.
+    Gap,
+}
+
+impl numeric::Choice for HistogramTrial {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("none", Self::None), ("filter", Self::Filter), ("gap", Self::Gap)]
+    }
+}
+
 /// The settings of an atlas. What is `None` follows from the quality and the size of the data.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -34,8 +54,11 @@ pub struct AtlasParams {
     pub quality: Quality,
     /// Euclidean, the default, or cosine.
     pub metric: Metric,
-    /// The number of clusters, at most the number of units. By default the data decides.
+    /// The number of clusters, at most that of the rows. By default the data decides.
     pub clusters: Option<usize>,
+    /// Which level is a row's cluster, from 1 for the broadest; not with `clusters`. By default the
+    /// finest whose clusters stand apart.
+    pub level: Option<usize>,
     /// Wider data is projected onto this many principal components; 0 keeps all columns.
     pub components: Option<usize>,
     /// The most units of the gas, from 2 to 20,000.
@@ -44,8 +67,10 @@ pub struct AtlasParams {
     pub steps: Option<u64>,
     /// Steps between the insertions of units.
     pub insert_every: Option<u64>,
-    /// Whether any stage reads the edges' histograms. Default true; false shows what they add.
+    /// Whether the layouts read the edges' histograms. Default true; false shows what they add.
     pub histograms: bool,
+    #[doc(hidden)]
+    pub histogram_trial: HistogramTrial,
     /// Default 0.
     pub seed: u64,
 }
@@ -56,11 +81,13 @@ impl Default for AtlasParams {
             quality: Quality::Balanced,
             metric: Metric::Euclidean,
             clusters: None,
+            level: None,
             components: None,
             units: None,
             steps: None,
             insert_every: None,
             histograms: true,
+            histogram_trial: HistogramTrial::None,
             seed: 0,
         }
     }
@@ -85,6 +112,19 @@ impl AtlasParams {
             components,
         )?;
         require(self.clusters != Some(0), "clusters", "at least 1", 0)?;
+        let level = self.level.unwrap_or(1);
+        require(
+            (1..=MAX_LEVELS).contains(&level),
+            "level",
+            format_args!("from 1 to {MAX_LEVELS}"),
+            level,
+        )?;
+        require(
+            self.level.is_none() || self.clusters.is_none(),
+            "level",
+            "left out where a count of clusters is given",
+            level,
+        )?;
         let steps = self.steps.unwrap_or(1);
         require(
             (1..=MAX_STEPS).contains(&steps),

@@ -4,7 +4,7 @@ use assign::RefineParams;
 use graph_layout::EmbeddingParams;
 use lish::{Gas, GasParams, Histogram};
 
-use crate::params::{MAX_STEPS, MAX_UNITS};
+use crate::params::MAX_STEPS;
 use crate::{AtlasParams, Quality};
 
 pub(crate) const ROW_NEIGHBORS: usize = 12;
@@ -27,14 +27,19 @@ fn thinned(rounds: usize, rows: usize) -> usize {
 impl AtlasParams {
     #[doc(hidden)]
     pub fn resolved_components(&self) -> usize {
-        self.components.unwrap_or(self.quality.pick(36, 48, 128))
+        self.components.unwrap_or(self.quality.pick(48, 80, 128))
     }
 
     /// The gas grows during the first quarter of these, and then fills its histograms.
     pub(crate) fn resolved_steps(&self, gas: &GasParams) -> u64 {
-        let for_each_unit =
-            self.quality.pick(250, 400, 400).max(gas.insert_every.saturating_mul(4));
+        let for_each_unit = gas.insert_every.max(self.pace(gas.max_units)).saturating_mul(4);
         self.steps.unwrap_or(for_each_unit.saturating_mul(gas.max_units as u64).min(MAX_STEPS))
+    }
+
+    /// The steps between insertions. A small gas can afford more.
+    fn pace(&self, units: usize) -> u64 {
+        (self.quality.pick(6000, 10_000, u64::MAX) / units.max(1) as u64)
+            .clamp(self.quality.pick(32, 40, 100), 100)
     }
 
     pub(crate) fn resolved_by(&self, gas: &Gas<Histogram>) -> Self {
@@ -51,18 +56,17 @@ impl AtlasParams {
     /// It must not depend on the steps, or a resumed run would differ from an unbroken one.
     #[doc(hidden)]
     pub fn gas(&self, rows: usize) -> GasParams {
-        let by_root = (self.quality.pick(2.5, 5.0, 7.0) * (rows as f64).sqrt()) as usize;
+        let root = (rows as f64).sqrt();
+        // Few rows leave time for twice as many units.
+        let by_root =
+            self.quality.pick(1.8 * root, (2.5 * root).max((5.0 * root).min(200.0)), 7.0 * root)
+                as usize;
         let automatic = by_root.min(rows / 5).min(self.quality.pick(400, 800, 2000));
-        let for_clusters = self.clusters.map_or(0, |count| 2 * count.min(rows));
-        let units = self.units.unwrap_or(automatic.max(for_clusters).clamp(2, MAX_UNITS));
+        let units = self.units.unwrap_or(automatic.max(2));
         let mut gas = GasParams::default();
-        gas.insert_every = self.insert_every.unwrap_or(self.quality.pick(62, 100, 100));
+        gas.insert_every = self.insert_every.unwrap_or(self.pace(units));
         (gas.max_units, gas.seed) = (units, self.seed);
         gas
-    }
-
-    pub(crate) fn linked_rows_per_unit(&self) -> usize {
-        self.quality.pick(12, 30, 30)
     }
 
     pub(crate) fn unit_embedding(&self) -> EmbeddingParams {

@@ -5,7 +5,7 @@ use numeric::{
 };
 
 /// No reduced value is larger, so that a new row far from the fitted ones is still within range.
-const LIMIT: f32 = 1e14;
+pub(crate) const LIMIT: f32 = 1e14;
 
 /// The first stage: rows to centred scores of moderate width and size.
 ///

@@ -6,6 +6,7 @@ use numeric::{Matrix, Metric, Pca, Prototypes, Result, Rows, check_finite};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{ensure, invalid};
+use crate::known::Known;
 use crate::{Archive, Atlas, AtlasParams, Quality, Reduction};
 
 #[derive(Serialize, Deserialize)]
@@ -14,13 +15,17 @@ struct Settings {
     quality: Quality,
     metric: Metric,
     clusters: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<usize>,
     components: usize,
     histograms: bool,
     natural_clusters: usize,
     unit: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reach: Option<f64>,
 }
 
-fn wide(values: impl IntoIterator<Item = usize>) -> Vec<u64> {
+pub(crate) fn wide(values: impl IntoIterator<Item = usize>) -> Vec<u64> {
     values.into_iter().map(|value| value as u64).collect()
 }
 
@@ -43,12 +48,15 @@ impl Atlas {
             quality: params.quality,
             metric: params.metric,
             clusters: params.clusters,
+            level: params.level,
             components: params.resolved_components(),
             histograms: params.histograms,
             natural_clusters: clustering.natural_count(),
             unit: reduction.unit,
+            reach: Some(self.reach).filter(|reach| reach.is_finite()),
         };
         archive.put_settings("atlas", &settings);
+        self.known.iter().for_each(|known| known.save(archive));
         archive.put_vector("reduction.mean", &reduction.mean);
         if let Some(pca) = &reduction.pca {
             archive.put_matrix("reduction.axes", pca.axes().view());
@@ -101,6 +109,7 @@ impl Atlas {
             quality: settings.quality,
             metric: settings.metric,
             clusters: settings.clusters,
+            level: settings.level,
             components: Some(settings.components),
             histograms: settings.histograms,
             ..AtlasParams::default()
@@ -148,9 +157,19 @@ impl Atlas {
             (unit_positions.rows(), unit_positions.columns()) == (graph.units(), 2),
             "its layout does not fit its units",
         )?;
+        let known = archive.contains("levels").then(|| Known::load(archive, width)).transpose()?;
+        let shown = known.as_ref().map(|known| known.levels[known.shown].clusters.len());
+        ensure(
+            shown.is_none_or(|count| count == typical_distances.len()),
+            "its levels do not fit its clusters",
+        )?;
+        let reach = settings.reach.unwrap_or(f64::INFINITY);
+        ensure(reach > 0.0, "its reduction is out of range")?;
         Ok(Self {
             params,
             reduction,
+            reach,
+            known,
             gas,
             graph,
             clustering,

@@ -1,10 +1,16 @@
+//! A hierarchy over the units of a prototype graph.
+
+use neighbors::{Distinct, Index};
+use numeric::indices::{count, members};
 use numeric::{
-    Adjacency, Error, Observer, Prototypes, Result, Rows, Unobserved, check_length, require,
+    Adjacency, Matrix, Metric, Observer, Prototypes, Result, Rows, Selected, Unobserved,
+    check_length, require,
 };
 
-use crate::hierarchy::{self, Merge};
-use crate::partition::renumbered;
-use crate::{communities, joining};
+use crate::communities::{by_consensus, common_parts};
+use crate::graph::Graph;
+use crate::hierarchy::{self, Hierarchy, Merge};
+use crate::{MAX_ROWS, Tree, Trust, neighbor_count};
 
 /// A hierarchy over the units of a graph, and the level of it that the data supports.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +22,8 @@ pub struct Clustering {
 impl Clustering {
     /// Clusters `prototypes`, which are joined by `graph`, on the evidence of the rows in `data`.
     ///
-    /// Dips are sought along straight lines, whatever the prototypes' metric.
+    /// The rows are clustered, and each unit goes with most of the rows that are nearest to it.
+    /// Their distances are straight lines, whatever the prototypes' metric.
     pub fn fit(
         prototypes: &Prototypes,
         graph: &Adjacency,
@@ -36,13 +43,49 @@ impl Clustering {
     ) -> Result<Self> {
         check_length("nodes in the graph", prototypes.count(), graph.nodes())?;
         prototypes.check(data, 1)?;
-        let communities = communities::find(graph, seed, observer)?;
-        let clusters = joining::join(prototypes, graph, &communities, data, seed, observer)?;
-        let natural_count = clusters.iter().max().ok_or(Error::NoColumns)? + 1;
-        Ok(Self {
-            merges: hierarchy::build(prototypes, graph, [&communities, &clusters], observer)?,
-            natural_count,
-        })
+        let distinct = Distinct::of(data, observer)?;
+        let used = distinct.rows.len().min(MAX_ROWS);
+        let mut rows = Selected { data, rows: &distinct.rows[..used] }.to_matrix();
+        if prototypes.metric() == Metric::Cosine {
+            rows.values_mut().chunks_mut(data.columns()).for_each(numeric::normalize);
+        }
+        let units = prototypes.to_matrix();
+        let index = Index::around(rows, units.clone(), observer)?;
+        let found = index.search(index.rows().view(), neighbor_count(used) + 1, observer)?;
+        let groups =
+            Tree::grow(index.rows(), &found, &distinct.copies[..used], Trust::All, seed, observer)?
+                .groups;
+        let most_common = |near: &[neighbors::Neighbor]| {
+            let votes = members(count(&groups), near.iter().map(|near| groups[near.row as usize]));
+            (0..votes.len()).max_by_key(|&group| votes[group].len()).unwrap_or_default()
+        };
+        let around_units = index.search(units.view(), found.columns(), observer)?;
+        let clusters = Vec::from_iter(around_units.iter_rows().map(most_common));
+        Self::around(&units, graph, &clusters, &clusters, seed, observer)
+    }
+
+    /// A hierarchy with two given levels, of which one is nested in the other. Under those it has
+    /// the graph's communities.
+    #[doc(hidden)]
+    pub fn around(
+        units: &Matrix,
+        graph: &Adjacency,
+        natural: &[usize],
+        other: &[usize],
+        seed: u64,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let (graph, fine) = (Graph::of_adjacency(graph), common_parts(natural, other));
+        let [natural, other] = [natural, other].map(|groups| common_parts(groups, groups));
+        let communities = by_consensus(&graph.within(&fine), 1.0, seed, observer)?;
+        let stages = [
+            &communities[..],
+            &fine,
+            if count(&natural) < count(&other) { &natural } else { &other },
+        ];
+        let hierarchy =
+            Hierarchy::new(&graph, units, &Vec::from_iter(0..units.rows()), &stages, observer)?;
+        Ok(Self { merges: hierarchy.merges, natural_count: count(&natural) })
     }
 
     /// Puts together again what [`merges`](Self::merges), as children and strength, and
@@ -72,7 +115,7 @@ impl Clustering {
         Ok(Self { merges, natural_count })
     }
 
-    /// The number of groups that dips in density keep apart.
+    /// The number of groups that stand apart.
     pub fn natural_count(&self) -> usize {
         self.natural_count
     }
@@ -91,10 +134,6 @@ impl Clustering {
             format_args!("from 1 to the {units} units"),
             count,
         )?;
-        let mut tops: Vec<usize> = (0..2 * units - count).collect();
-        for (index, merge) in self.merges[..units - count].iter().enumerate().rev() {
-            merge.children.iter().for_each(|&child| tops[child] = tops[units + index]);
-        }
-        Ok(renumbered(&tops[..units]))
+        Ok(hierarchy::cut(&self.merges, count))
     }
 }

@@ -1,91 +1,167 @@
-//! Modularity communities by the Louvain method (Blondel et al. 2008).
+//! Communities of high modularity, by the Louvain method (Blondel et al. 2008).
 
-use numeric::{Adjacency, Observer, Result, Rng};
+use std::collections::VecDeque;
 
-use crate::partition::{borders, renumbered};
+use numeric::indices::{count, members, renumbered};
+use numeric::{Observer, Result, Rng};
 
-const RESTARTS: usize = 8;
+use crate::graph::{Graph, Links};
 
-/// Each node's community: the partition of highest modularity among several random orders.
-pub(crate) fn find(graph: &Adjacency, seed: u64, observer: &dyn Observer) -> Result<Vec<usize>> {
-    let degrees: Vec<f64> = (0..graph.nodes())
-        .map(|node| graph.neighbors(node).iter().map(|edge| edge.1).sum())
-        .collect();
-    let total = degrees.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    let attempts = observer.map_blocks(RESTARTS, 1, |attempt| {
-        let communities =
-            louvain(graph, &degrees, total, &mut Rng::stream(seed, attempt.start as u64));
-        let cut: f64 = borders(graph, &communities).iter().map(|border| 2.0 * border.2).sum();
-        // Modularity is a constant less this loss, over the total.
-        (
-            cut + volumes(&degrees, &communities)
-                .iter()
-                .map(|volume| volume * volume / total)
-                .sum::<f64>(),
-            communities,
-        )
-    })?;
-    Ok(attempts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are attempts").1)
+/// The runs of each round of a consensus. Only the first round sees the whole graph, so the
+/// others cost little.
+const RUNS: [usize; 4] = [4, 8, 8, 8];
+
+/// One run, which is quick, and depends on the order that `rng` gives the nodes.
+/// A higher `resolution` gives smaller communities; 1 is plain modularity.
+pub(crate) fn once(graph: &Graph, resolution: f64, rng: &mut Rng) -> Vec<usize> {
+    graph.connected_parts(&louvain(graph, resolution / total(graph), rng))
 }
 
-fn volumes(degrees: &[f64], communities: &[usize]) -> Vec<f64> {
-    let mut volumes = vec![0.0; communities.iter().max().map_or(0, |last| last + 1)];
-    communities.iter().zip(degrees).for_each(|(&community, degree)| volumes[community] += degree);
+/// Hardly depends on the seed: nodes that several runs all keep together become one node, and the
+/// next round solves that smaller graph (Ovelgönne and Geyer-Schulz 2013).
+pub(crate) fn by_consensus(
+    graph: &Graph,
+    resolution: f64,
+    seed: u64,
+    observer: &dyn Observer,
+) -> Result<Vec<usize>> {
+    let penalty = resolution / total(graph);
+    let (mut coarse, mut cores) = (None, Vec::from_iter(0..graph.nodes()));
+    let mut best = (f64::INFINITY, Vec::new());
+    for (round, runs) in RUNS.into_iter().enumerate() {
+        let current = coarse.as_ref().unwrap_or(graph);
+        let found = observer.map_blocks(runs, 1, |run| {
+            let mut rng = Rng::stream(seed, (round << 8 | run.start) as u64);
+            let communities = louvain(current, penalty, &mut rng);
+            (loss(current, &communities, penalty), communities)
+        })?;
+        for (loss, communities) in &found {
+            if *loss < best.0 {
+                best = (*loss, cores.iter().map(|&core| communities[core]).collect());
+            }
+        }
+        let agreed = found.into_iter().map(|run| run.1).reduce(|a, b| common_parts(&a, &b));
+        let agreed = agreed.expect("a round has runs");
+        cores.iter_mut().for_each(|core| *core = agreed[*core]);
+        coarse = Some(current.contracted(&agreed));
+    }
+    Ok(graph.connected_parts(&move_nodes(graph, penalty, best.1, &mut Rng::new(seed))))
+}
+
+/// The share of the weight within communities, less what chance would put there.
+pub(crate) fn modularity(graph: &Graph, communities: &[usize]) -> f64 {
+    1.0 - loss(graph, communities, 1.0 / total(graph)) / total(graph)
+}
+
+/// Groups of the nodes that are together in both partitions.
+pub(crate) fn common_parts(first: &[usize], second: &[usize]) -> Vec<usize> {
+    let (mut parts, mut leaders) = (vec![0; first.len()], vec![None; count(second)]);
+    for nodes in members(count(first), first.iter().copied()) {
+        nodes.iter().for_each(|&node| parts[node] = *leaders[second[node]].get_or_insert(node));
+        nodes.iter().for_each(|&node| leaders[second[node]] = None);
+    }
+    renumbered(parts)
+}
+
+fn total(graph: &Graph) -> f64 {
+    graph.volumes.iter().sum::<f64>().max(1e-30)
+}
+
+fn volumes(graph: &Graph, communities: &[usize]) -> Vec<f64> {
+    let mut volumes = vec![0.0; count(communities)];
+    communities.iter().zip(&graph.volumes).for_each(|(&own, volume)| volumes[own] += volume);
     volumes
 }
 
-/// Moves nodes, solves the graph of the resulting communities, and then moves the nodes again.
-fn louvain(graph: &Adjacency, degrees: &[f64], total: f64, rng: &mut Rng) -> Vec<usize> {
-    let fine = move_nodes(graph, degrees, total, (0..graph.nodes()).collect(), rng);
-    let volumes = volumes(degrees, &fine);
-    if volumes.len() == graph.nodes() {
-        return fine;
-    }
-    let coarse_graph =
-        Adjacency::new(volumes.len(), borders(graph, &fine)).expect("borders are valid edges");
-    let coarse = louvain(&coarse_graph, &volumes, total, rng);
-    move_nodes(
-        graph,
-        degrees,
-        total,
-        fine.into_iter().map(|community| coarse[community]).collect(),
-        rng,
-    )
+/// The weight that is cut, and a penalty on large communities. Contracting does not change it.
+fn loss(graph: &Graph, communities: &[usize], penalty: f64) -> f64 {
+    let cut = |node: usize| {
+        let outer = graph.edges(node).filter(move |edge| communities[edge.0] != communities[node]);
+        outer.map(|edge| edge.1)
+    };
+    let squares = volumes(graph, communities).into_iter().map(|volume| volume * volume);
+    (0..graph.nodes()).flat_map(cut).sum::<f64>() + penalty * squares.sum::<f64>()
 }
 
+/// Moves nodes, solves the graph of the resulting communities, and then moves the nodes again.
+fn louvain(graph: &Graph, penalty: f64, rng: &mut Rng) -> Vec<usize> {
+    let fine = move_nodes(graph, penalty, (0..graph.nodes()).collect(), rng);
+    if count(&fine) == graph.nodes() {
+        return fine;
+    }
+    let coarse = louvain(&graph.contracted(&fine), penalty, rng);
+    move_nodes(graph, penalty, fine.into_iter().map(|own| coarse[own]).collect(), rng)
+}
+
+/// Moves single nodes while that lowers the loss. A node is seen again only if a neighbour has moved.
 fn move_nodes(
-    graph: &Adjacency,
-    degrees: &[f64],
-    total: f64,
+    graph: &Graph,
+    penalty: f64,
     mut communities: Vec<usize>,
     rng: &mut Rng,
 ) -> Vec<usize> {
-    let mut volumes = volumes(degrees, &communities);
-    let mut links = vec![0.0; volumes.len()];
-    let mut order: Vec<usize> = (0..graph.nodes()).collect();
+    let mut volumes = volumes(graph, &communities);
+    let (mut links, mut order) = (Links::new(volumes.len()), Vec::from_iter(0..graph.nodes()));
     rng.shuffle(&mut order);
-    let mut moved = true;
-    while std::mem::take(&mut moved) {
-        for &node in &order {
-            let (own, neighbors) = (communities[node], graph.neighbors(node));
-            neighbors.iter().for_each(|&(other, weight)| links[communities[other]] += weight);
-            volumes[own] -= degrees[node];
-            let gain =
-                |community: usize| links[community] - degrees[node] * volumes[community] / total;
-            // The margin keeps rounding from moving a node back and forth.
-            let better = |best: usize, &(other, _): &(usize, f64)| {
-                if gain(communities[other]) > gain(best) + 1e-9 * degrees[node] {
-                    communities[other]
-                } else {
-                    best
+    let (mut queue, mut is_queued) = (VecDeque::from(order), vec![true; graph.nodes()]);
+    while let Some(node) = queue.pop_front() {
+        let (own, volume) = (communities[node], graph.volumes[node]);
+        is_queued[node] = false;
+        links.add(graph, node, &communities);
+        volumes[own] -= volume;
+        let gain = |community: usize, link: f64| link - penalty * volume * volumes[community];
+        // The margin keeps rounding from moving a node back and forth.
+        let mut best = (own, gain(own, links.to(own)) + 1e-6 * volume);
+        for (community, link) in links.drain() {
+            if gain(community, link) > best.1 {
+                best = (community, gain(community, link));
+            }
+        }
+        volumes[best.0] += volume;
+        if best.0 != own {
+            communities[node] = best.0;
+            for (other, _) in graph.edges(node) {
+                if !is_queued[other] && communities[other] != best.0 {
+                    is_queued[other] = true;
+                    queue.push_back(other);
                 }
-            };
-            let best = neighbors.iter().fold(own, better);
-            neighbors.iter().for_each(|&(other, _)| links[communities[other]] = 0.0);
-            volumes[best] += degrees[node];
-            moved |= best != own;
-            communities[node] = best;
+            }
         }
     }
-    renumbered(&communities)
+    renumbered(communities)
+}
+
+#[cfg(test)]
+mod tests {
+    use numeric::{Adjacency, Unobserved};
+
+    use super::*;
+
+    /// Cliques of five in a ring, each tied to the next by one edge.
+    fn ring(cliques: usize) -> Graph {
+        let nodes = 5 * cliques;
+        let inner = (0..nodes).flat_map(|a| (a + 1..a / 5 * 5 + 5).map(move |b| (a, b, 1.0)));
+        let ties = (0..nodes).step_by(5).map(|a| (a, (a + 6) % nodes, 1.0));
+        Graph::of_adjacency(&Adjacency::new(nodes, inner.chain(ties)).unwrap())
+    }
+
+    #[test]
+    fn cliques_are_found_and_their_modularity_is_the_formulas() {
+        let (graph, cliques) = (ring(8), Vec::from_iter((0..40).map(|node| node / 5)));
+        assert_eq!(once(&graph, 1.0, &mut Rng::new(1)), cliques);
+        assert_eq!(by_consensus(&graph, 1.0, 1, &Unobserved).unwrap(), cliques);
+        assert!((modularity(&graph, &cliques) - (10.0 / 11.0 - 1.0 / 8.0)).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_higher_resolution_parts_what_modularity_joins_for_being_small() {
+        let found =
+            |resolution| count(&by_consensus(&ring(60), resolution, 0, &Unobserved).unwrap());
+        assert!(found(1.0) < 40 && found(6.0) == 60);
+    }
+
+    #[test]
+    fn common_parts_are_the_intersections() {
+        assert_eq!(common_parts(&[1, 1, 1, 0, 0], &[0, 2, 0, 2, 2]), [0, 1, 0, 2, 2]);
+    }
 }

@@ -1,12 +1,17 @@
-//! Average linkage on the edges' weights: first within communities, then within clusters, then
-//! over everything, so that both are levels of the hierarchy.
+//! A tree over the nodes of a graph, in which given partitions are levels.
 //!
-//! The average is over the groups' total weights, not their units, or
-//! a cut would spend its clusters on single faint units.
+//! Nodes merge by average linkage on the edges' weights. The average is over the groups' volumes,
+//! not their nodes, or a cut would spend its clusters on single faint ones. What no edge joins
+//! merges by Ward's rule.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
-use numeric::{Adjacency, Observer, Prototypes, Result};
+use numeric::indices::{count, members, renumbered};
+use numeric::kernels::{squared_distance, vectorized};
+use numeric::{Matrix, Observer, Result};
+
+use crate::graph::Graph;
 
 /// One step of a hierarchy. With M units, merge number i makes the node M + i.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,109 +23,180 @@ pub struct Merge {
     pub strength: f64,
 }
 
+/// Each leaf's cluster when there are `count` of them, numbered by their first leaves.
+pub(crate) fn cut(merges: &[Merge], count: usize) -> Vec<usize> {
+    let leaves = merges.len() + 1;
+    let mut tops = Vec::from_iter(0..2 * leaves - count);
+    for (index, merge) in merges[..leaves - count].iter().enumerate().rev() {
+        merge.children.iter().for_each(|&child| tops[child] = tops[leaves + index]);
+    }
+    renumbered(tops[..leaves].iter().copied())
+}
+
 struct Node {
-    units: Vec<usize>,
-    /// The weight of all its units' edges, over the root of the graph's total.
+    /// One of its leaves.
+    leaf: usize,
+    size: f64,
+    center: Vec<f64>,
     volume: f64,
     /// The total weight to each other unmerged node.
     borders: BTreeMap<usize, f64>,
 }
 
-pub(crate) fn build(
-    prototypes: &Prototypes,
-    graph: &Adjacency,
-    levels: [&[usize]; 2],
-    observer: &dyn Observer,
-) -> Result<Vec<Merge>> {
-    let units = graph.nodes();
-    let degree = |unit: usize| graph.neighbors(unit).iter().map(|edge| edge.1).sum::<f64>();
-    let root = (0..units).map(degree).sum::<f64>().sqrt();
-    let leaf = |unit: usize| {
-        (
-            unit,
-            Node {
-                units: vec![unit],
-                volume: degree(unit) / root,
-                borders: graph.neighbors(unit).iter().copied().collect(),
-            },
-        )
-    };
-    let mut nodes: BTreeMap<usize, Node> = (0..units).map(leaf).collect();
-    let mut merges = Vec::new();
-    for groups in levels.into_iter().chain([vec![0; units].as_slice()]) {
-        let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        nodes
-            .iter()
-            .for_each(|(&id, node)| members.entry(groups[node.units[0]]).or_default().push(id));
-        let mut members: Vec<Vec<usize>> = members.into_values().collect();
-        let mut offers: Vec<Option<Merge>> =
-            members.iter().map(|members| best_merge(prototypes, &nodes, members)).collect();
-        let strength = |offer: &Option<Merge>| offer.map_or(-1.0, |merge| merge.strength);
-        while let Some((group, &Some(merge))) =
-            offers.iter().enumerate().max_by(|a, b| strength(a.1).total_cmp(&strength(b.1)))
-        {
-            observer.check()?;
-            let id = units + merges.len();
-            apply(&mut nodes, merge.children, id);
-            members[group].retain(|member| !merge.children.contains(member));
-            members[group].push(id);
-            offers[group] = best_merge(prototypes, &nodes, &members[group]);
-            merges.push(merge);
-        }
-    }
-    Ok(merges)
+pub(crate) struct Hierarchy {
+    /// The unmerged ones.
+    nodes: BTreeMap<usize, Node>,
+    leaves: usize,
+    total_volume: f64,
+    pub(crate) merges: Vec<Merge>,
+    /// For each merge 1 over its strength, or else what it adds to the squared error.
+    pub(crate) costs: Vec<f64>,
 }
 
-/// The most strongly joined two of `members`, which rise; without edges, the smallest and its nearest.
-fn best_merge(
-    prototypes: &Prototypes,
-    nodes: &BTreeMap<usize, Node>,
-    members: &[usize],
-) -> Option<Merge> {
-    let size = |id: &usize| nodes[id].units.len();
-    let joined = members.iter().flat_map(|a| {
-        let inside = nodes[a]
-            .borders
-            .range(a + 1..)
-            .filter(|(b, weight)| **weight > 0.0 && members.binary_search(b).is_ok());
-        inside.map(move |(b, weight)| Merge {
-            children: [*a, *b],
-            strength: weight / (nodes[a].volume * nodes[b].volume),
-        })
-    });
-    joined.max_by(|a, b| a.strength.total_cmp(&b.strength)).or_else(|| {
-        let smallest = members.iter().min_by_key(|id| size(id))?;
-        let gap = |other: &usize| {
-            let pairs = nodes[smallest]
-                .units
-                .iter()
-                .flat_map(|&a| nodes[other].units.iter().map(move |&b| (a, b)));
-            pairs.map(|(a, b)| prototypes.distance(a, b)).fold(f32::INFINITY, f32::min)
+impl Hierarchy {
+    /// `leaves` groups the nodes of `graph`, whose values are `rows`. Each of the `stages` groups
+    /// those nodes more coarsely than the one before, and is completed before the next begins.
+    pub(crate) fn new(
+        graph: &Graph,
+        rows: &Matrix,
+        leaves: &[usize],
+        stages: &[&[usize]],
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let (graph, members) =
+            (graph.contracted(leaves), members(count(leaves), leaves.iter().copied()));
+        let node = |(leaf, own): (usize, &Vec<usize>)| {
+            let (size, center) = (own.len() as f64, rows.mean_of(own));
+            (
+                leaf,
+                Node {
+                    leaf,
+                    size,
+                    center,
+                    volume: graph.volumes[leaf],
+                    borders: graph.edges(leaf).collect(),
+                },
+            )
         };
-        let others =
-            members.iter().filter(|&other| other != smallest).map(|other| (gap(other), *other));
-        Some(Merge {
-            children: [*smallest, others.min_by(|a, b| a.0.total_cmp(&b.0))?.1],
-            strength: 0.0,
-        })
-    })
+        let mut hierarchy = Self {
+            nodes: members.iter().enumerate().map(node).collect(),
+            leaves: members.len(),
+            total_volume: graph.volumes.iter().sum(),
+            merges: Vec::new(),
+            costs: Vec::new(),
+        };
+        let of_leaves = |stage: &&[usize]| Vec::from_iter(members.iter().map(|own| stage[own[0]]));
+        for groups in stages.iter().map(of_leaves).chain([vec![0; members.len()]]) {
+            hierarchy.merge_joined(&groups, observer)?;
+            hierarchy.merge_apart(&groups, observer)?;
+        }
+        Ok(hierarchy)
+    }
+
+    fn merge_joined(&mut self, groups: &[usize], observer: &dyn Observer) -> Result<()> {
+        // The bits of a positive float rise with it.
+        let offers = |this: &Self, own: usize| {
+            let node = &this.nodes[&own];
+            let offer = |(other, weight): (&usize, &f64)| {
+                let partner = &this.nodes[other];
+                let strength = weight * this.total_volume / (node.volume * partner.volume);
+                (groups[node.leaf] == groups[partner.leaf])
+                    .then_some((strength.to_bits(), [*other, own]))
+            };
+            Vec::from_iter(node.borders.range(..own).filter_map(offer))
+        };
+        let mut heap = BinaryHeap::from_iter(self.nodes.keys().flat_map(|&own| offers(self, own)));
+        while let Some((bits, children)) = heap.pop() {
+            if children.iter().all(|child| self.nodes.contains_key(child)) {
+                observer.check()?;
+                let strength = f64::from_bits(bits);
+                let merged = self.merge(Merge { children, strength }, 1.0 / strength);
+                heap.extend(offers(self, merged));
+            }
+        }
+        Ok(())
+    }
+
+    fn merge_apart(&mut self, groups: &[usize], observer: &dyn Observer) -> Result<()> {
+        // Merging never brings a node nearer by Ward's rule, so an offer holds while its partner lasts.
+        let offer = |this: &Self, own: usize| {
+            let (node, mut best) = (this.nodes.get(&own)?, None);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (&other, partner) in &this.nodes {
+                        if other != own && groups[partner.leaf] == groups[node.leaf] {
+                            let mass = node.size * partner.size / (node.size + partner.size);
+                            let cost = mass * squared_distance(&node.center, &partner.center);
+                            best = best.max(Some(Reverse((cost.to_bits(), own, other))));
+                        }
+                    }
+                },
+            );
+            best
+        };
+        let ids = Vec::from_iter(self.nodes.keys().copied());
+        let offers = observer.map_blocks(ids.len(), 64, |block| {
+            Vec::from_iter(ids[block].iter().filter_map(|&own| offer(self, own)))
+        })?;
+        let mut heap = BinaryHeap::from(offers.concat());
+        while let Some(Reverse((bits, mut own, other))) = heap.pop() {
+            observer.check()?;
+            if self.nodes.contains_key(&own) && self.nodes.contains_key(&other) {
+                let children = [own.min(other), own.max(other)];
+                own = self.merge(Merge { children, strength: 0.0 }, f64::from_bits(bits));
+            }
+            heap.extend(offer(self, own));
+        }
+        Ok(())
+    }
+
+    /// Returns the new node.
+    fn merge(&mut self, merge: Merge, cost: f64) -> usize {
+        let id = self.leaves + self.merges.len();
+        let [mut merged, other] =
+            merge.children.map(|child| self.nodes.remove(&child).expect("it is unmerged"));
+        (merged.size, merged.volume) = (merged.size + other.size, merged.volume + other.volume);
+        for (own, value) in merged.center.iter_mut().zip(other.center) {
+            *own += (value - *own) * other.size / merged.size;
+        }
+        for (neighbor, weight) in other.borders {
+            *merged.borders.entry(neighbor).or_default() += weight;
+        }
+        merged.borders.retain(|neighbor, _| !merge.children.contains(neighbor));
+        for (neighbor, &weight) in &merged.borders {
+            let borders =
+                &mut self.nodes.get_mut(neighbor).expect("borders lead to unmerged nodes").borders;
+            merge.children.iter().for_each(|child| _ = borders.remove(child));
+            borders.insert(id, weight);
+        }
+        self.nodes.insert(id, merged);
+        self.merges.push(merge);
+        self.costs.push(cost);
+        id
+    }
 }
 
-fn apply(nodes: &mut BTreeMap<usize, Node>, children: [usize; 2], id: usize) {
-    let mut merged = Node { units: Vec::new(), volume: 0.0, borders: BTreeMap::new() };
-    for child in children.iter().filter_map(|child| nodes.remove(child)) {
-        merged.volume += child.volume;
-        merged.units.extend(child.units);
-        for (other, weight) in
-            child.borders.into_iter().filter(|(other, _)| !children.contains(other))
-        {
-            *merged.borders.entry(other).or_default() += weight;
-        }
+#[cfg(test)]
+mod tests {
+    use numeric::{Adjacency, Unobserved};
+
+    use super::*;
+
+    #[test]
+    fn stages_come_first_then_strong_edges_then_near_centres() {
+        let places =
+            Matrix::from_rows(&[[0.0], [1.0], [2.0], [3.0], [50.0], [52.0], [20.0]]).unwrap();
+        let graph = Graph::of_adjacency(
+            &Adjacency::new(7, [(0, 1, 0.1), (1, 2, 1.0), (2, 3, 1.0)]).unwrap(),
+        );
+        let (leaves, stage) = (Vec::from_iter(0..7), [0, 1, 1, 2, 3, 4, 5]);
+        let merges =
+            Hierarchy::new(&graph, &places, &leaves, &[&stage], &Unobserved).unwrap().merges;
+        assert_eq!((cut(&merges, 7), cut(&merges, 6)), (leaves, stage.to_vec()));
+        assert_eq!(cut(&merges, 4), [0, 0, 0, 0, 1, 2, 3]);
+        assert_eq!(cut(&merges, 3), [0, 0, 0, 0, 1, 1, 2]);
+        assert_eq!(cut(&merges, 2), [0, 0, 0, 0, 1, 1, 0]);
+        assert!((merges[0].strength - 4.2 / (1.1 * 2.0)).abs() < 1e-6);
     }
-    for (other, &weight) in &merged.borders {
-        let borders = &mut nodes.get_mut(other).expect("borders lead to unmerged nodes").borders;
-        borders.retain(|neighbor, _| !children.contains(neighbor));
-        borders.insert(id, weight);
-    }
-    nodes.insert(id, merged);
 }

@@ -1,300 +1,147 @@
-//! Joins communities that have no dip in density between them.
+//! Modularity cuts even one smooth cloud into pieces. Those are joined again, best first, for as
+//! long as a rule allows it.
 
-use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Adjacency, Matrix, Metric, Observer, Pca, Prototypes, Result, Rng, Rows, parallel};
+use std::collections::BTreeMap;
 
-use crate::bottleneck::{Evidence, evidence};
-use crate::dip::{Place, Profile, squared_radius};
-use crate::partition::{borders, renumbered};
+use numeric::indices::renumbered;
+use numeric::{Observer, Result};
 
-/// A path is bent if its corner's squared offset exceeds this share of the tube's squared radius.
-const BEND: f64 = 0.15;
-/// A community with under this share of another's density lies on its slope.
-const STEEP: f64 = 0.35;
-/// Rows enough to see any dip that the graph could.
-const MAX_SAMPLE: usize = 50_000;
-/// Each community is also tested against its nearest ones, since few rows leave gaps in a graph.
-const NEAREST: usize = 2;
+use crate::border::{Dip, EXACTLY, Grouping, ROUGHLY, throat};
+use crate::neighborhoods::USUAL_NEIGHBORS;
+use crate::survey::Survey;
 
-/// A community this small cannot show a dip, so its lack of one must not link two others.
-const TOO_FEW_ROWS: usize = 12;
+/// Modularity seeks the thinnest places, so within one cloud a throat gets as narrow as this.
+const NARROWEST_BY_CHANCE: f64 = 0.5;
+/// A dip that is too slight to count alone asks for a throat wider by up to half this, and the
+/// lack of any allows one narrower by as much.
+const WIDER_FOR_A_DIP: f64 = 0.15;
+/// Choices that a border may lack by chance: most of the 28 that pass any point of a line of rows
+/// with the usual neighbours. That number goes with their square.
+const DOUBT: f64 = 20.0;
+/// A side is no group if so many times its section leak from it, to however many neighbours.
+const POROUS: f64 = 1.25;
+/// Modularity's borders are this much sparser than its peaks even in an even cloud.
+const LEAST_DIP: f64 = 0.25;
+/// Beyond that a dip counts from so many standard errors on, among 3,000 rows.
+const DIP_ERRORS: f64 = 4.0;
+/// Choices share their rows, so only about one in so many is new evidence of the density.
+const CHOICES_PER_ROW: f64 = 5.0;
+/// A border with no choice still has the evidence of the rows around its ends.
+const LEAST_EVIDENCE: f64 = 10.0;
+/// Pieces of lumpy data are one group from this throat on. Groups that people name get split under
+/// it, and merged over it, about equally often.
+const WIDE_IN_LUMPY_DATA: f64 = 0.4;
 
-/// The sampled rows, as seen from the communities' centres.
-struct Survey {
-    span: Option<Pca>,
-    rows: Matrix,
-    centers: Matrix<f64>,
-    sizes: Vec<usize>,
-    /// A row of squared distances for each centre.
-    distances: Matrix<f64>,
-    members: Vec<usize>,
-}
+/// How soon two groups in contact are to be joined, if at all. It is told whether each is the
+/// other's main neighbour.
+type Rule<'a> = dyn Fn(&Grouping<'_>, [usize; 2], [bool; 2]) -> Option<f64> + Sync + 'a;
 
-impl Survey {
-    fn new(
-        prototypes: &Prototypes,
-        communities: &[usize],
-        data: &dyn Rows,
-        seed: u64,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        let sample = Rng::new(seed).sample(data.rows(), MAX_SAMPLE);
-        let mut rows = Matrix::zeros(sample.len(), data.columns());
-        for (index, &row) in sample.iter().enumerate() {
-            data.read_row(row, rows.row_mut(index));
-            if prototypes.metric() == Metric::Cosine {
-                numeric::normalize(rows.row_mut(index));
-            }
+/// Each piece's group, where groups stay apart only on evidence that one cloud would not give.
+pub(crate) fn unless_apart(survey: &Survey<'_>, observer: &dyn Observer) -> Result<Vec<usize>> {
+    let doubt = DOUBT * (survey.near.chosen.columns() as f64 / USUAL_NEIGHBORS as f64).powi(2);
+    let rule = |grouping: &Grouping<'_>, pair: [usize; 2], is_main: [bool; 2]| {
+        let dip = grouping.dip(pair);
+        let clarity = clarity(&dip, survey.owners.len());
+        if clarity > 1.0 {
+            return None;
         }
-        let members: Vec<usize> = prototypes
-            .nearest_observed(&rows, observer)?
-            .iter()
-            .map(|found| communities[found.winner])
-            .collect();
-        let count = communities.iter().max().map_or(0, |last| last + 1);
-        let (mut centers, mut sizes) = (Matrix::zeros(count, rows.columns()), vec![0; count]);
-        members.iter().for_each(|&community| sizes[community] += 1);
-        for (row, &community) in rows.iter_rows().zip(&members) {
-            centers
-                .row_mut(community)
-                .iter_mut()
-                .zip(row)
-                .for_each(|(mean, &value)| *mean += f64::from(value) / sizes[community] as f64);
-        }
-        for (unit, &community) in
-            communities.iter().enumerate().filter(|&(_, &community)| sizes[community] == 0)
+        // Most borders are far too narrow to need a closer look.
+        if is_main == [false; 2]
+            && throat(&grouping.sides(pair, ROUGHLY), |flow| flow.count, doubt)
+                < NARROWEST_BY_CHANCE / 2.0
         {
-            centers
-                .row_mut(community)
-                .iter_mut()
-                .zip(prototypes.row(unit))
-                .for_each(|(center, &value)| *center = value.into());
+            return None;
         }
-        // Directions in which no centres differ only add noise, which lets strangers into a tube.
-        let narrow = centers.map(|value| value as f32);
-        let span = (2..=rows.columns())
-            .contains(&count)
-            .then(|| Pca::fit_observed(&narrow, count - 1, observer))
-            .transpose()?;
-        if let Some(span) = &span {
-            (rows, centers) = (span.transform(&rows)?, span.transform(&narrow)?.map(f64::from));
-        }
-        let distances = observer.fill_rows((count, rows.rows()), 1, |community, out| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (out, row) in out.iter_mut().zip(rows.iter_rows()) {
-                        *out = squared_distance(centers.row(community.start), row);
-                    }
-                },
-            );
-        })?;
-        Ok(Self { span, rows, centers, sizes, distances, members })
-    }
-
-    fn squared_gap(&self, a: usize, b: usize) -> f64 {
-        vectorized(
-            #[inline(always)]
-            || squared_distance(self.centers.row(a), self.centers.row(b)),
-        )
-    }
-
-    /// The other communities that have rows, nearest first.
-    fn by_nearness(&self, own: usize) -> Vec<usize> {
-        let mut others: Vec<(f64, usize)> = (0..self.sizes.len())
-            .filter(|&other| other != own && self.sizes[other] > 0)
-            .map(|other| (self.squared_gap(own, other), other))
-            .collect();
-        others.sort_by(|a, b| a.0.total_cmp(&b.0));
-        others.into_iter().map(|(_, other)| other).collect()
-    }
-
-    /// `crossing` is where the graph leads from one community into the other, if it does. Where
-    /// that border is `narrow`, a dip needs no further evidence.
-    fn relation(&self, a: usize, b: usize, crossing: Option<Vec<f64>>, narrow: bool) -> Relation {
-        let squared_gap = self.squared_gap(a, b);
-        if squared_gap == 0.0 {
-            return Relation::Level;
-        }
-        let (to_a, to_b) = (self.distances.row(a), self.distances.row(b));
-        let places: Vec<Place> = to_a
-            .iter()
-            .zip(to_b)
-            .map(|(&to_a, &to_b)| Place::beside(squared_gap, to_a, to_b))
-            .collect();
-        let tube = |places: &[Place]| {
-            [a, b]
-                .map(|own| squared_radius(places, &self.members, own))
-                .into_iter()
-                .fold(0.0, f64::max)
-                + 1e-4 * squared_gap
-        };
-        let mut profile = Profile::new(&places, tube(&places));
-
-        let parts = |profile: &Profile| profile.has_dip() || narrow && profile.sags();
-
-        // A straight tube leaves a thin curve, such as a moon, and would see a dip there.
-        if let Some(corner) = crossing.filter(|_| parts(&profile)) {
-            let legs = [a, b].map(|end| squared_distance(&corner, self.centers.row(end)));
-            let bend = Place::beside(squared_gap, legs[0], legs[1]);
-            if bend.squared_offset > BEND * tube(&places) && (0.0..1.0).contains(&bend.along) {
-                let to_corner = parallel::map_rows(&self.rows, |row| {
-                    vectorized(
-                        #[inline(always)]
-                        || squared_distance(&corner, row),
-                    )
-                });
-                let around =
-                    |row: usize| Place::beside_corner(legs, [to_a[row], to_corner[row], to_b[row]]);
-                let places: Vec<Place> = (0..places.len()).map(around).collect();
-                profile = Profile::new(&places, tube(&places));
-            }
-        }
-        let [at_a, at_b] = profile.heights();
-        if parts(&profile) {
-            Relation::Apart
-        } else if self.sizes[a].min(self.sizes[b]) < TOO_FEW_ROWS {
-            if self.sizes[a] < self.sizes[b] {
-                Relation::Slope { low: a, high: b }
-            } else {
-                Relation::Slope { low: b, high: a }
-            }
-        } else if at_a.min(at_b) < STEEP * at_a.max(at_b) {
-            if at_a < at_b {
-                Relation::Slope { low: a, high: b }
-            } else {
-                Relation::Slope { low: b, high: a }
-            }
-        } else {
-            Relation::Level
-        }
-    }
+        let sides = grouping.sides(pair, EXACTLY);
+        let width = throat(&sides, |flow| flow.count, doubt);
+        let is_wide = width >= NARROWEST_BY_CHANCE + WIDER_FOR_A_DIP * (clarity.max(0.0) - 0.5);
+        let is_porous =
+            |side: usize| is_main[side] && sides[side].leak >= POROUS * sides[side].section.count;
+        // Dense borders come first, so that a sparse piece joins one peak and does not link two.
+        (is_wide || is_porous(0) || is_porous(1)).then(|| libm::log(width) + dip.density)
+    };
+    join(survey, &rule, observer)
 }
 
-/// The weighted mean of the middles of the edges between two communities.
-fn crossing(
-    units: &Matrix,
-    graph: &Adjacency,
-    communities: &[usize],
-    (a, b, total): (usize, usize, f64),
-) -> Option<Vec<f64>> {
-    let mut mean = vec![0.0; units.columns()];
-    for unit in (0..graph.nodes()).filter(|&unit| communities[unit] == a) {
-        for &(other, weight) in graph.neighbors(unit).iter().filter(|edge| communities[edge.0] == b)
-        {
-            let ends = units.row(unit).iter().zip(units.row(other));
-            mean.iter_mut().zip(ends).for_each(|(mean, (&a, &b))| {
-                *mean += weight / total * (f64::from(a) + f64::from(b)) / 2.0
-            });
-        }
-    }
-    (total > 0.0).then_some(mean)
+/// A dip's depth over what chance gives among so many rows, where more have more places for it.
+fn clarity(dip: &Dip, rows: usize) -> f64 {
+    let variance =
+        1.0 / dip.rows_at_peak + 1.0 / (dip.choices / CHOICES_PER_ROW).max(LEAST_EVIDENCE);
+    let errors = DIP_ERRORS * (libm::log(rows as f64) / libm::log(3000.0)).sqrt();
+    (dip.depth - LEAST_DIP) / (errors * variance.sqrt())
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Relation {
-    Apart,
-    Level,
-    /// One is far sparser: a tail, a few outliers, or a thin bridge.
-    Slope {
-        low: usize,
-        high: usize,
-    },
-}
-
-/// Each unit's cluster.
-pub(crate) fn join(
-    prototypes: &Prototypes,
-    graph: &Adjacency,
-    communities: &[usize],
-    data: &dyn Rows,
-    seed: u64,
+/// Each piece's group, where pieces join only across a wide throat, and only if `may_join` says so.
+/// It weighs the choices, since in many dimensions false neighbours blur every border.
+pub(crate) fn if_close(
+    survey: &Survey<'_>,
+    may_join: &(dyn Fn(usize, usize) -> bool + Sync),
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
-    let survey = Survey::new(prototypes, communities, data, seed, observer)?;
-    let count = survey.sizes.len();
-    let mut clusters: Vec<usize> = (0..count).collect();
-    let unite = |clusters: &mut [usize], a: usize, b: usize| {
-        let (from, to) = (clusters[a], clusters[b]);
-        clusters.iter_mut().filter(|cluster| **cluster == from).for_each(|cluster| *cluster = to);
+    let rule = |grouping: &Grouping<'_>, [a, b]: [usize; 2], _| {
+        let width = may_join(a, b)
+            .then(|| throat(&grouping.sides([a, b], EXACTLY), |flow| flow.weight, 0.0));
+        width.filter(|&width| width >= WIDE_IN_LUMPY_DATA)
     };
+    join(survey, &rule, observer)
+}
 
-    let mut pairs = borders(graph, communities);
-    pairs.retain(|&(a, b, _)| survey.sizes[a] > 0 && survey.sizes[b] > 0);
-    for own in 0..count {
-        let nearest = survey.by_nearness(own);
-        if survey.sizes[own] == 0 {
-            unite(&mut clusters, own, nearest[0]);
-            continue;
-        }
-        for (a, b) in
-            nearest.into_iter().take(NEAREST).map(|other| (own.min(other), own.max(other)))
-        {
-            if !pairs.iter().any(|pair| (pair.0, pair.1) == (a, b)) {
-                pairs.push((a, b, 0.0));
-            }
-        }
-    }
-    pairs.sort_by(|x, y| {
-        y.2.total_cmp(&x.2)
-            .then_with(|| survey.squared_gap(x.0, x.1).total_cmp(&survey.squared_gap(y.0, y.1)))
-    });
-    let units = survey
-        .span
-        .as_ref()
-        .map_or_else(|| Ok(prototypes.to_matrix()), |span| span.transform(prototypes))?;
-    let relations = observer.map_blocks(pairs.len(), 1, |index| {
-        let pair = pairs[index.start];
-        let enough_rows = survey.sizes[pair.0].min(survey.sizes[pair.1]) >= TOO_FEW_ROWS;
-        let border = if enough_rows {
-            evidence(graph, communities, [pair.0, pair.1])
-        } else {
-            Evidence::None
+/// A group bears the number of one of its pieces until the end.
+fn join(survey: &Survey<'_>, rule: &Rule<'_>, observer: &dyn Observer) -> Result<Vec<usize>> {
+    let mut grouping = Grouping::new(survey, Vec::from_iter(0..survey.pieces.len()));
+    let mut around =
+        Vec::from_iter((0..survey.pieces.len()).map(|group| grouping.neighbors(group)));
+    let (mut changed, mut offers) = (grouping.groups.clone(), BTreeMap::new());
+    loop {
+        let with_others = |&own: &usize| {
+            around[own].iter().map(move |other| [own.min(other.0), own.max(other.0)])
         };
-        if border == Evidence::Strong {
-            return Relation::Apart;
+        let mut pairs = Vec::from_iter(changed.iter().flat_map(with_others));
+        pairs.sort_unstable();
+        pairs.dedup();
+        let judge = |&[a, b]: &[usize; 2]| {
+            Some(([a, b], rule(&grouping, [a, b], [around[a][0].0 == b, around[b][0].0 == a])?))
+        };
+        let judged = observer.map_blocks(pairs.len(), 8, |block| {
+            Vec::from_iter(pairs[block].iter().filter_map(judge))
+        })?;
+        offers.extend(judged.into_iter().flatten());
+        let Some((&[kept, absorbed], _)) = offers.iter().max_by(|a, b| f64::total_cmp(a.1, b.1))
+        else {
+            return Ok(renumbered(grouping.groups));
+        };
+        grouping.join(kept, absorbed);
+        offers.retain(|pair, _| !pair.contains(&kept) && !pair.contains(&absorbed));
+        around[kept] = grouping.neighbors(kept);
+        for (other, _) in around[kept].clone() {
+            around[other] = grouping.neighbors(other);
         }
-        let narrow = border == Evidence::Weak;
-        survey.relation(pair.0, pair.1, crossing(&units, graph, communities, pair), narrow)
-    })?;
+        changed = vec![kept];
+    }
+}
 
-    for (&(a, b, _), _) in
-        pairs.iter().zip(&relations).filter(|&(_, &relation)| relation == Relation::Level)
-    {
-        unite(&mut clusters, a, b);
-    }
-    // A plateau joins one higher neighbour. A second is joined only if there is no dip between
-    // the two higher sides, so that a thin bridge does not unite two peaks.
-    let (plateaus, mut has_joined) = (clusters.clone(), vec![false; count]);
-    let mut saddles = Vec::new();
-    for relation in relations {
-        if let Relation::Slope { low, high } = relation
-            && plateaus[low] != plateaus[high]
-        {
-            match std::mem::replace(&mut has_joined[plateaus[low]], true) {
-                false => unite(&mut clusters, low, high),
-                true => saddles.push((low, high)),
-            }
+#[cfg(test)]
+mod tests {
+    use numeric::Unobserved;
+
+    use super::*;
+    use crate::neighborhoods::Neighborhoods;
+    use crate::samples::{cloud, sides};
+
+    #[test]
+    fn slices_of_two_clouds_join_into_the_two() {
+        for columns in [1, 2, 20] {
+            let index = cloud(&[(900, 0.0), (900, 7.0)], &vec![1.0; columns], 2);
+            let near = Neighborhoods::among(&index, &Unobserved).unwrap();
+            let owners = sides(&index, &[-0.5, 0.5, 3.5, 7.0]);
+            let survey = Survey::new(&near, &owners).bridged(&Unobserved).unwrap();
+            assert_eq!(
+                unless_apart(&survey, &Unobserved).unwrap(),
+                [0, 0, 0, 1, 1],
+                "{columns} columns"
+            );
+            let in_the_first = |a: usize, b: usize| a.max(b) < 4;
+            assert_eq!(if_close(&survey, &in_the_first, &Unobserved).unwrap(), [0, 0, 0, 1, 2]);
         }
     }
-    for (low, high) in saddles {
-        let candidates = survey.by_nearness(low);
-        let shoulder = |side: usize| {
-            let on_side = candidates.iter().copied().filter(|&other| {
-                clusters[other] == clusters[side] && plateaus[other] != plateaus[low]
-            });
-            on_side
-                .clone()
-                .find(|&other| survey.sizes[other] >= 2 * TOO_FEW_ROWS)
-                .or(on_side.max_by_key(|&other| survey.sizes[other]))
-        };
-        if clusters[low] != clusters[high]
-            && let (Some(a), Some(b)) = (shoulder(low), shoulder(high))
-            && survey.relation(a, b, Some(survey.centers.row(low).to_vec()), false)
-                != Relation::Apart
-        {
-            unite(&mut clusters, low, high);
-        }
-    }
-    Ok(renumbered(&Vec::from_iter(communities.iter().map(|&community| clusters[community]))))
 }

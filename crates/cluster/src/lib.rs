@@ -1,8 +1,9 @@
-//! Clusters of a prototype graph.
+//! Nested clusters on the graph of nearest rows.
 //!
-//! Modularity on the edges' strengths finds where the data is thinnest, but it also cuts smooth
-//! data into pieces. So its communities are joined again wherever the rows between two of them
-//! show no dip in density and the graph no bottleneck.
+//! Modularity cuts the graph into pieces where it is thinnest. It also cuts smooth data, so the
+//! pieces are joined again unless a narrow throat or a dip in density parts them. A whole that is
+//! lumpier than a smooth twin keeps all but its closest pieces apart. A tree over finer
+//! communities then has a cut for every count. [`Clustering`] hands the result to any prototypes.
 //!
 //! ```
 //! use gasmap_cluster::{Adjacency, Clustering, Matrix, Prototypes};
@@ -17,14 +18,29 @@
 //! # Ok::<(), gasmap_cluster::Error>(())
 //! ```
 
-mod bottleneck;
+mod border;
+mod branches;
 mod clustering;
 mod communities;
-mod dip;
+mod graph;
 mod hierarchy;
 mod joining;
-mod partition;
+mod levels;
+mod neighborhoods;
+#[cfg(test)]
+mod samples;
+mod support;
+mod survey;
+mod tree;
+mod twin;
 
 pub use clustering::Clustering;
 pub use hierarchy::Merge;
 pub use numeric::{Adjacency, Error, Matrix, Observer, Prototypes, Result, Rows};
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    neighborhoods::{Trust, neighbor_count},
+    support::Support,
+    tree::{Cut, LEAST_GROUP, MAX_ROWS, Nesting, Tree},
+};

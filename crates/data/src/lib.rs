@@ -37,6 +37,7 @@ mod preparing;
 mod reading;
 mod source;
 mod table;
+mod within;
 
 pub use dataset::{Dataset, Labels};
 pub use error::{Error, Note, Result};

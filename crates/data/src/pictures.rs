@@ -66,6 +66,10 @@ impl Pictures {
         }
     }
 
+    pub(crate) fn select(&self, rows: &[usize]) -> Self {
+        Self { pixels: rows.iter().flat_map(|&row| self.get(row)).copied().collect(), ..*self }
+    }
+
     /// Width and height.
     pub fn size(&self) -> [usize; 2] {
         self.size

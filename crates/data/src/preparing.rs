@@ -42,7 +42,13 @@ impl Source {
         observer: &dyn Observer,
     ) -> Result<(Prepared, Option<Note>)> {
         let values = self.kept(values, &rows)?;
-        let moments = Moments::of(&values, observer).map_err(|error| self.located(error))?;
+        let located = |error| self.located(error);
+        let mut wild = params.wild_rows(&values, observer).map_err(located)?;
+        let mut moments = Moments::of(&values, &wild, observer).map_err(located)?;
+        // A column may have its only values in wild rows.
+        if !wild.is_empty() && moments.means.iter().any(|mean| mean.is_nan()) {
+            (wild, moments) = (Vec::new(), Moments::of(&values, &[], observer).map_err(located)?);
+        }
         if let Some(column) = moments.means.iter().position(|mean| mean.is_nan()) {
             let problem =
                 format!("column {} has no value in any row", quoted(&self.columns[column]));
@@ -51,9 +57,11 @@ impl Source {
         }
         let as_they_are = params.scale != Scale::Standard && !self.are_pixels;
         let note = as_they_are.then(|| self.drowning(&moments.deviations)).flatten();
-        let prepared = Preprocessing::fit(&values, &moments, params, observer)
-            .and_then(|steps| steps.apply(values, rows, false, observer));
-        Ok((prepared.map_err(|error| self.located(error))?, note))
+        let mut prepared = Preprocessing::fit(&values, &wild, &moments, params, observer)
+            .and_then(|steps| steps.apply(values, rows, false, observer))
+            .map_err(located)?;
+        prepared.wild = wild;
+        Ok((prepared, note))
     }
 
     #[doc(hidden)]

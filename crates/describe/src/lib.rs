@@ -1,11 +1,11 @@
 //! What sets groups of rows apart.
 //!
 //! ```
-//! use gasmap_describe::{Contrasts, Unobserved};
+//! use gasmap_describe::{ColumnSums, Unobserved};
 //!
 //! let rows = [[1.0, 5.0], [1.0, 6.0], [9.0, 5.0], [9.0, 6.0]];
 //! let read = |row: usize, out: &mut [f64]| out.copy_from_slice(&rows[row]);
-//! let contrasts = Contrasts::between(&[vec![0, 1], vec![2, 3]], [4, 2], &read, &Unobserved)?;
+//! let contrasts = ColumnSums::new(&[vec![0, 1], vec![2], vec![3]], 2, &read, &Unobserved)?.contrasts(&[0, 1, 1]);
 //! let [telling] = &contrasts.telling[1][..] else { panic!("only the first column tells") };
 //! assert_eq!((telling.column, telling.mean, telling.difference), (0, 9.0, 2.0));
 //! # Ok::<(), gasmap_describe::Error>(())
@@ -15,5 +15,5 @@ mod classes;
 mod columns;
 
 pub use classes::most_common;
-pub use columns::{Contrasts, Telling};
+pub use columns::{ColumnSums, Contrasts, Telling};
 pub use numeric::{Error, Observer, Result, Unobserved};

@@ -8,6 +8,9 @@ use numeric::{Error, Result, check_length};
 pub struct Agreement {
     /// Mutual information over the arithmetic mean of the two entropies. 1 is best, 0 worst.
     pub nmi: f64,
+    /// The same with what chance would give taken off both, so that many small clusters gain nothing.
+    /// 1 is best, and 0 is chance.
+    pub ami: f64,
     /// The adjusted Rand index. 1 is best, and 0 is chance.
     pub ari: f64,
     /// The share of rows that have their cluster's most common label.
@@ -40,16 +43,47 @@ impl Agreement {
         let mean_entropy = (first + second) / 2.0;
         let nmi = if mean_entropy > 0.0 { (first + second - joint) / mean_entropy } else { 1.0 };
 
+        let chance = expected_information(&counts[0], &counts[1]);
+        let (gained, possible) = (first + second - joint - chance, mean_entropy - chance);
+
         let pairs = |count: f64| count * (count - 1.0) / 2.0;
         let [first, second, joint] = sum(&pairs);
         let chance = first * second / pairs(rows);
         let same = first == joint && second == joint;
         let ari = if same { 1.0 } else { (joint - chance) / ((first + second) / 2.0 - chance) };
+        let ami = if same { 1.0 } else { gained / possible.max(f64::EPSILON) };
 
         let pure =
             clusters.iter().zip(labels).filter(|&(cluster, label)| majorities[cluster] == *label);
-        Ok(Self { nmi: nmi.clamp(0.0, 1.0), ari, purity: pure.count() as f64 / rows })
+        Ok(Self { nmi: nmi.clamp(0.0, 1.0), ami, ari, purity: pure.count() as f64 / rows })
     }
+}
+
+/// The mean mutual information of random groupings with these sizes (Vinh, Epps and Bailey 2010).
+fn expected_information(first: &[usize], second: &[usize]) -> f64 {
+    let rows: usize = first.iter().sum();
+    let log_factorials = Vec::from_iter((0..=rows).map(|count| libm::lgamma(count as f64 + 1.0)));
+    let log_choose = |all: usize, some: usize| {
+        log_factorials[all] - log_factorials[some] - log_factorials[all - some]
+    };
+    let of_pair = |a: usize, b: usize| {
+        let mean = a as f64 * b as f64 / rows as f64;
+        // An overlap ten standard deviations from its mean has no weight.
+        let reach = 10.0 * mean.sqrt() + 20.0;
+        let least = (a + b).saturating_sub(rows).max((mean - reach) as usize).max(1);
+        let term = |shared: usize| {
+            let chance = libm::exp(
+                log_choose(a, shared) + log_choose(rows - a, b - shared) - log_choose(rows, b),
+            );
+            chance * shared as f64 / rows as f64 * libm::log(shared as f64 / mean)
+        };
+        (least..=a.min(b).min((mean + reach) as usize)).map(term).sum::<f64>()
+    };
+    let [first, second] = [first, second].map(|sizes| tally(sizes.iter().copied()));
+    let of_size = |(&a, &times): (&usize, &usize)| {
+        times as f64 * second.iter().map(|(&b, &times)| times as f64 * of_pair(a, b)).sum::<f64>()
+    };
+    first.iter().map(of_size).sum()
 }
 
 /// The most common label of each cluster that has rows. Ties go to the lower label.

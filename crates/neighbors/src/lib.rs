@@ -10,7 +10,10 @@
 //! ```
 
 mod cells;
+mod distinct;
 mod exact;
+mod halving;
+mod index;
 #[doc(hidden)]
 pub mod kd_tree;
 mod tiles;
@@ -22,6 +25,9 @@ pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
 #[doc(hidden)]
 pub use {
     cells::Cells,
+    distinct::Distinct,
+    halving::halve,
+    index::{Index, Neighbor},
     tiles::{Aim, Tile, Tiles, gather},
     top_k::TopK,
 };

@@ -11,7 +11,7 @@ impl<K: Copy + PartialOrd, T: Copy> TopK<K, T> {
     /// Panics if `count` is 0.
     pub fn new(count: usize) -> Self {
         assert!(count > 0, "a search keeps at least one item");
-        Self { count, best: Vec::with_capacity(count + 1), limit: None }
+        Self { count, best: Vec::with_capacity(count), limit: None }
     }
 
     /// What a key must be under to get in; `None` while there is room.
@@ -30,8 +30,16 @@ impl<K: Copy + PartialOrd, T: Copy> TopK<K, T> {
     #[inline(always)]
     pub fn offer(&mut self, key: K, item: T) {
         if self.admits(key) {
-            self.best.insert(self.best.partition_point(|known| known.0 <= key), (key, item));
-            self.best.truncate(self.count);
+            if self.best.len() < self.count {
+                self.best.push((key, item));
+            }
+            // Lists are short, and most items that get in stay near the end.
+            let mut place = self.best.len() - 1;
+            while place > 0 && key < self.best[place - 1].0 {
+                self.best[place] = self.best[place - 1];
+                place -= 1;
+            }
+            self.best[place] = (key, item);
             self.limit = self.best.get(self.count - 1).map(|last| last.0);
         }
     }

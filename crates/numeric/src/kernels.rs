@@ -59,6 +59,17 @@ pub fn squared_length(a: &[f32]) -> f64 {
     )
 }
 
+/// Σ aᵢ·bᵢ, in `f64`.
+#[inline(always)]
+pub fn mixed_dot(a: &[f64], b: &[f32]) -> f64 {
+    accumulate(
+        a,
+        b,
+        #[inline(always)]
+        |a, b, sum| a.mul_add(b.into(), sum),
+    )
+}
+
 /// Σ (aᵢ − bᵢ)², in `f64`.
 #[inline(always)]
 pub fn squared_distance<B: Copy + Into<f64>>(a: &[f64], b: &[B]) -> f64 {

@@ -68,5 +68,6 @@ pub use {
     machine::Machine,
     product::Factor,
     query::Query,
+    rows::Selected,
     unit_rows::UnitRows,
 };

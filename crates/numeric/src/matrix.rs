@@ -105,15 +105,36 @@ impl<T: Copy> Matrix<T> {
 
     /// Swaps rows and columns.
     pub fn transposed(&self) -> Self {
-        Self::from_fn(self.columns, self.rows, |row, column| {
-            self.values[column * self.columns + row]
-        })
+        // A few rows at a time, so that the lines which are read and written stay in the cache.
+        let mut values = self.values.clone();
+        for first in (0..self.rows).step_by(16) {
+            let band = &self.values[first * self.columns..self.rows.min(first + 16) * self.columns];
+            for (column, line) in values.chunks_mut(self.rows).enumerate() {
+                line[first..]
+                    .iter_mut()
+                    .zip(band.chunks_exact(self.columns))
+                    .for_each(|(out, row)| *out = row[column]);
+            }
+        }
+        Self { values, rows: self.columns, columns: self.rows }
     }
 
     /// Applies `convert` to every value.
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Matrix<U> {
         let values = self.values.iter().copied().map(convert).collect();
         Matrix { values, rows: self.rows, columns: self.columns }
+    }
+}
+
+impl Matrix {
+    /// The mean of the given rows, in `f64`; zeros if there are none.
+    #[doc(hidden)]
+    pub fn mean_of(&self, rows: &[usize]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.columns];
+        for &row in rows {
+            sums.iter_mut().zip(self.row(row)).for_each(|(sum, &value)| *sum += f64::from(value));
+        }
+        sums.into_iter().map(|sum| sum / rows.len().max(1) as f64).collect()
     }
 }
 

@@ -24,6 +24,14 @@ pub fn map_blocks<T: Send>(
     slots.into_iter().filter_map(|slot| slot.into_inner().expect(ONE_TASK)).collect()
 }
 
+/// Does two pieces of work side by side.
+pub fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    rayon::join(first, second)
+}
+
 /// Lets `work` change each chunk of `size` values, whose index it is given.
 pub fn for_each_chunk<T: Send>(
     values: &mut [T],

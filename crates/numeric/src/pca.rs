@@ -13,8 +13,15 @@ const OVERSAMPLING: usize = 12;
 const TOLERANCE: f64 = 2e-3;
 const MAX_PASSES: usize = 20;
 const BLOCK: usize = 96;
+/// With at least so many directions, and at most so many columns for each, it is quicker to form
+/// the covariance once than to go through the rows in each pass.
+const MANY_DIRECTIONS: usize = 48;
+const COLUMNS_PER_DIRECTION: usize = 12;
+/// Rows whose products are summed in `f32`, and columns that are multiplied together.
+const COVARIANCE_BLOCK: usize = 256;
+const STRIP: usize = 96;
 
-/// Principal components, by subspace iteration. No matrix of columns by columns is formed.
+/// Principal components, by subspace iteration. Very wide data needs no matrix of columns by columns.
 ///
 /// The result is exact to `f32` precision for data of up to 16 columns. For wider data the
 /// captured variance is within about a thousandth of the best possible.
@@ -67,11 +74,19 @@ impl Pca {
         let mut images = Matrix::from_fn(size, columns, |row, column| {
             if size == columns { f64::from(row == column) } else { rng.uniform() - 0.5 }
         });
+        let is_formed = size >= MANY_DIRECTIONS && columns <= COLUMNS_PER_DIRECTION * size;
+        let formed =
+            is_formed.then(|| covariance(data, &sample, &mean, scale, observer)).transpose()?;
         let mut captured = 0.0;
         for pass in 1.. {
             let mut basis = images;
             orthonormalize(&mut basis, observer)?;
-            images = apply_covariance(data, &sample, &mean, scale, &basis, observer)?;
+            images = match &formed {
+                Some(covariance) => {
+                    covariance.multiply(basis.map(|value| value as f32).view()).map(f64::from)
+                }
+                None => apply_covariance(data, &sample, &mean, scale, &basis, observer)?,
+            };
             if pass == 1 && size < columns {
                 continue;
             }
@@ -81,6 +96,16 @@ impl Pca {
                     || dot(basis.row(a.min(b)), images.row(a.max(b))),
                 )
             };
+            // Passes are then so cheap that the rotation would dominate, and the whole trace is judged.
+            if is_formed && size < columns {
+                let before = std::mem::replace(
+                    &mut captured,
+                    (0..size).map(|axis| crossed(axis, axis)).sum(),
+                );
+                if captured - before > TOLERANCE * captured && pass < MAX_PASSES {
+                    continue;
+                }
+            }
             let (values, rotation) = symmetric_eigen(
                 observer.fill_rows((size, size), 16, |block, out| {
                     for (index, out) in (block.start * size..).zip(out) {
@@ -90,7 +115,11 @@ impl Pca {
                 observer,
             )?;
             let before = std::mem::replace(&mut captured, values.iter().take(components).sum());
-            if size == columns || captured - before <= TOLERANCE * captured || pass == MAX_PASSES {
+            if is_formed
+                || size == columns
+                || captured - before <= TOLERANCE * captured
+                || pass == MAX_PASSES
+            {
                 let unit = f64::from(scale) * f64::from(scale) * (sample.len() - 1).max(1) as f64;
                 let variances = (0..components)
                     .map(|index| values.get(index).map_or(0.0, |value| value.max(0.0) / unit));
@@ -163,6 +192,40 @@ fn centered(
             .for_each(|(value, mean)| *value = (*value - mean) * scale);
     }
     block
+}
+
+/// Xᵀ·X, for the centred and scaled sample X.
+fn covariance(
+    data: &dyn Rows,
+    sample: &[usize],
+    mean: &[f32],
+    scale: f32,
+    observer: &dyn Observer,
+) -> Result<Factor> {
+    let columns = mean.len();
+    let sums =
+        observer.sum_blocks(sample.len(), COVARIANCE_BLOCK, columns * columns, |block, sums| {
+            let rows = centered(data, sample[block].iter().copied(), mean, scale);
+            let by_column = rows.transposed();
+            // Only the lower triangle, strip by strip.
+            for first in (0..columns).step_by(STRIP) {
+                let strip = first..columns.min(first + STRIP);
+                let mut right = Factor::zeros(rows.rows(), strip.len());
+                rows.iter_rows()
+                    .enumerate()
+                    .for_each(|(index, row)| right.set_row(index, &row[strip.clone()]));
+                let share = right.multiply(by_column.view().slice_rows(first..columns));
+                for (sums, share) in sums.chunks_mut(columns).skip(first).zip(share.iter_rows()) {
+                    sums[first..]
+                        .iter_mut()
+                        .zip(share)
+                        .for_each(|(sum, &value)| *sum += f64::from(value));
+                }
+            }
+        })?;
+    let whole =
+        Matrix::from_fn(columns, columns, |a, b| sums[a.max(b) * columns + a.min(b)] as f32);
+    Ok(Factor::transposed(whole.view()))
 }
 
 /// Each row of `basis` times Xᵀ·X, for the centred and scaled sample X.

@@ -11,7 +11,7 @@ const TILE_ROWS: usize = 6;
 const PANEL: usize = 2 * WIDTH;
 
 /// The right-hand matrix of a product, packed once for use with many left-hand ones.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Factor {
     inner: usize,
     outputs: usize,
@@ -63,11 +63,18 @@ impl Factor {
     /// Like [`multiply`](Self::multiply), writing the rows of the product into `out`.
     pub fn multiply_into(&self, left: MatrixView<'_>, out: &mut [f32]) {
         assert_eq!((left.columns(), out.len()), (self.inner, left.rows() * self.outputs));
-        dispatch!(machine::level(), simd => self.multiply_with(simd, left, out));
+        dispatch!(machine::level(), simd => self.combine::<_, false>(simd, left, out));
+    }
+
+    /// The squared distance from each row of `left` to each output's column. It sums squared
+    /// differences, so it loses no digits far from the origin, and is exactly 0 for a copy.
+    pub fn squared_distances_into(&self, left: MatrixView<'_>, out: &mut [f32]) {
+        assert_eq!((left.columns(), out.len()), (self.inner, left.rows() * self.outputs));
+        dispatch!(machine::level(), simd => self.combine::<_, true>(simd, left, out));
     }
 
     #[inline(always)]
-    fn multiply_with<S: Simd>(&self, simd: S, left: MatrixView<'_>, out: &mut [f32]) {
+    fn combine<S: Simd, const GAPS: bool>(&self, simd: S, left: MatrixView<'_>, out: &mut [f32]) {
         let rows = left.rows();
         for (first_output, lines) in (0..).step_by(PANEL).zip(self.panels.chunks(self.inner.max(1)))
         {
@@ -77,7 +84,7 @@ impl Factor {
                 for (offset, row) in group.iter_mut().enumerate() {
                     *row = left.row((first + offset).min(rows - 1));
                 }
-                let sums = tile(simd, group, lines);
+                let sums = tile::<S, GAPS>(simd, group, lines);
                 for (row, sums) in (first..rows).zip(&sums) {
                     let out = &mut out[row * self.outputs + first_output..];
                     if width == PANEL {
@@ -92,7 +99,7 @@ impl Factor {
 }
 
 #[inline(always)]
-fn tile<S: Simd>(
+fn tile<S: Simd, const GAPS: bool>(
     simd: S,
     rows: [&[f32]; TILE_ROWS],
     lines: &[[Lanes; 2]],
@@ -102,7 +109,12 @@ fn tile<S: Simd>(
     for (index, line) in lines.iter().enumerate() {
         for (sums, row) in sums.iter_mut().zip(rows) {
             for (sum, lanes) in sums.iter_mut().zip(line) {
-                *sum = lanes.load(simd).mul_add_precise(row[index], *sum);
+                *sum = if GAPS {
+                    let gap = lanes.load(simd) - row[index];
+                    gap.mul_add_precise(gap, *sum)
+                } else {
+                    lanes.load(simd).mul_add_precise(row[index], *sum)
+                };
             }
         }
     }

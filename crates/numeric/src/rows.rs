@@ -59,3 +59,29 @@ impl Rows for Matrix {
         machine::prefetch(self.row(row));
     }
 }
+
+/// Some of the rows of other data, in any order, without a copy.
+pub struct Selected<'a> {
+    /// All rows.
+    pub data: &'a dyn Rows,
+    /// Those that are shown.
+    pub rows: &'a [usize],
+}
+
+impl Rows for Selected<'_> {
+    fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn columns(&self) -> usize {
+        self.data.columns()
+    }
+
+    fn read_row(&self, row: usize, out: &mut [f32]) {
+        self.data.read_row(self.rows[row], out);
+    }
+
+    fn prefetch_row(&self, row: usize) {
+        self.data.prefetch_row(self.rows[row]);
+    }
+}

@@ -2,33 +2,16 @@
 
 use std::path::PathBuf;
 
-use describe::{Contrasts, Telling};
 use metrics::{Agreement, Measure};
-use numeric::indices::members;
 use numeric::{ErrorKind, Matrix, Message, Observer, Stage, Unobserved};
 use serde_json::{Map, Value};
 
 use crate::answers::{Placement, Task};
+use crate::clusters::Described;
 use crate::input::Input;
-use crate::{Answers, Dataset, Error, Fit, LayoutScores, Model, Result, Score, Scoring, memory};
-
-const TYPICAL_ROWS: usize = 8;
-
-/// What sets a cluster apart.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Cluster {
-    /// The number of its rows.
-    pub size: usize,
-    /// The number of its units.
-    pub units: usize,
-    /// Rows of the data set, from 0, that show its variety.
-    pub typical_rows: Vec<usize>,
-    /// The columns in which it differs most from the other rows.
-    pub telling: Vec<Telling>,
-    /// Its most common label, and that label's share.
-    pub label: Option<(String, f64)>,
-}
+use crate::{
+    Answers, Cluster, Dataset, Error, Fit, LayoutScores, Model, Result, Score, Scoring, memory,
+};
 
 /// How far to trust a fit.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +31,8 @@ pub struct Analysis<'a> {
     data: &'a Dataset,
     model: &'a Model,
     answers: &'a Answers,
-    clusters: Vec<Cluster>,
+    levels: Vec<Vec<Cluster>>,
+    shown: usize,
     #[doc(hidden)]
     pub input: Input<'a>,
     /// By how well they tell the clusters apart.
@@ -81,11 +65,12 @@ impl Model {
         observer: &dyn Observer,
     ) -> Result<Analysis<'a>> {
         let (prepared, atlas) = (&answers.prepared, self.atlas());
-        let (units, clusters) =
-            atlas.map_or((0, 0), |atlas| (atlas.graph().units(), atlas.clusters()));
         let is_own = prepared.preprocessing == self.preprocessing
             && answers.descriptions.is_empty() == atlas.is_none()
-            && answers.descriptions.iter().all(|row| row.unit < units && row.cluster < clusters);
+            && atlas.is_none_or(|atlas| {
+                answers.levels == atlas.levels()
+                    && answers.descriptions.iter().all(|row| atlas.could_give(row))
+            });
         if data.rows() != answers.all_rows || !is_own {
             let problem = "the answers are for other rows, or from another model";
             return Err(Error::of_file(
@@ -95,27 +80,10 @@ impl Model {
                 "give the data and the model that they came from",
             ));
         }
-        let (input, groups) = (
-            Input::new(&data.source, prepared, self.columns()),
-            members(clusters, answers.clusters()),
-        );
-        let read = |row: usize, out: &mut [f64]| prepared.read_original(row, out);
-        let shape = [input.rows(), self.columns().len()];
-        let Contrasts { telling, ranked_columns, .. } =
-            Contrasts::between(&groups, shape, &read, observer)?;
-        let typical = atlas.map(|atlas| atlas.typical_rows(&answers.descriptions, TYPICAL_ROWS));
-        let units =
-            members(clusters, atlas.iter().flat_map(|atlas| atlas.unit_clusters()).copied());
-        let cluster = |(index, (typical, telling)): (usize, (Vec<usize>, _))| Cluster {
-            size: groups[index].len(),
-            units: units[index].len(),
-            typical_rows: typical.into_iter().map(|row| prepared.rows[row]).collect(),
-            telling,
-            label: input.common_label(&groups[index]).map(|(name, share)| (name.to_owned(), share)),
-        };
-        let clusters =
-            typical.into_iter().flatten().zip(telling).enumerate().map(cluster).collect();
-        Ok(Analysis { data, model: self, answers, clusters, input, ranked_columns })
+        let input = Input::new(&data.source, prepared, self.columns());
+        let Described { levels, shown, ranked_columns } =
+            Described::new(atlas, answers, &input, observer)?;
+        Ok(Analysis { data, model: self, answers, levels, shown, input, ranked_columns })
     }
 }
 
@@ -132,7 +100,12 @@ impl<'a> Analysis<'a> {
 
     /// Each cluster, by its number.
     pub fn clusters(&self) -> &[Cluster] {
-        &self.clusters
+        &self.levels[self.shown]
+    }
+
+    /// Likewise at each of the answers' [`levels`](Answers::levels).
+    pub fn levels(&self) -> &[Vec<Cluster>] {
+        &self.levels[..self.answers.levels.len()]
     }
 
     /// All that was doubtful, from the reading on.
@@ -180,7 +153,7 @@ impl<'a> Analysis<'a> {
         let (clusters, classes): (Vec<usize>, Vec<usize>) =
             known.map(|(row, &class)| (row.cluster, class)).unzip();
         let varies = classes.iter().any(|&class| class != classes[0]);
-        let (true, Ok(Agreement { nmi, ari, .. })) =
+        let (true, Ok(Agreement { nmi, ami, ari, .. })) =
             (varies, Agreement::between(&clusters, &classes))
         else {
             return Vec::new();
@@ -204,6 +177,12 @@ impl<'a> Analysis<'a> {
                 ari,
                 "higher is better, 1 at best, 0 by chance",
                 "How often clusters and labels agree on whether two rows belong together.",
+            ),
+            exact(
+                "ami",
+                ami,
+                "higher is better, 1 at best, 0 by chance",
+                "How much more the clusters tell about the labels than chance would.",
             ),
         ]
     }

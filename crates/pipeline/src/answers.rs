@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use atlas::{Description, Projected};
+use atlas::{ClusterLevel, Description, Projected};
 use data::Prepared;
 use numeric::{Matrix, Message};
 use serde_json::{Map, Value};
@@ -38,6 +38,8 @@ pub struct Answers {
     pub(crate) prepared: Prepared,
     /// In the data's own scale.
     pub(crate) descriptions: Vec<Description>,
+    pub(crate) levels: Vec<ClusterLevel>,
+    pub(crate) novel_groups: Vec<Option<usize>>,
     pub(crate) placement: Option<Placement>,
     /// Kept where there is no map, for a layout to show.
     pub(crate) projected: Option<Projected>,
@@ -61,7 +63,25 @@ impl Answers {
         self.descriptions.iter().map(|row| row.cluster).collect()
     }
 
-    /// Each row's unit, cluster, distance and outlier score. Empty likewise.
+    /// The nested levels of clusters, from broad to fine. A model of format 1 has none.
+    pub fn levels(&self) -> &[ClusterLevel] {
+        &self.levels
+    }
+
+    /// Each row's cluster at a level, from 1 for the broadest; `None` if there is no such level.
+    pub fn clusters_at(&self, level: usize) -> Option<Vec<usize>> {
+        let level = self.levels.get(level.checked_sub(1)?)?;
+        Some(self.descriptions.iter().map(|row| level.cluster_of(row)).collect())
+    }
+
+    /// For each new row that is unlike any fitted one, its group among such rows, numbered from 0 by
+    /// falling size. Empty for the rows of a fit.
+    pub fn novel_groups(&self) -> &[Option<usize>] {
+        &self.novel_groups
+    }
+
+    /// Each row's unit, cluster, distance, outlier score and membership. Empty under
+    /// [`Method::Elmvis`](crate::Method::Elmvis).
     pub fn descriptions(&self) -> &[Description] {
         &self.descriptions
     }

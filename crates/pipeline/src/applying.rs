@@ -11,7 +11,8 @@ use crate::notes::Notes;
 use crate::{Answers, Dataset, Description, Loan, Method, Model, Result, Settings, memory};
 
 impl Model {
-    /// Gives new rows their clusters and places. A row gets the same alone as in a batch.
+    /// Gives new rows their clusters and places. A row gets the same alone as in a batch, but that
+    /// rows can be [novel](Answers::novel_groups) together which are not so alone.
     ///
     /// Columns are matched by name where both sides have names, and else by position.
     pub fn apply<'a>(&self, data: impl Into<Loan<'a>>) -> Result<Answers> {
@@ -44,23 +45,28 @@ impl Model {
             memory::for_applying(self, rows.rows()),
             "apply the model to a part at a time",
         )?;
-        let (descriptions, positions) = observer.during(Stage::Applying, || -> Result<_> {
+        let mut found = Found::default();
+        let positions = observer.during(Stage::Applying, || -> Result<_> {
             Ok(match &self.fitted {
                 Fitted::Atlas(atlas, landmarks) => {
-                    let rows = atlas.project(rows, observer)?;
-                    let positions = landmarks
+                    let projected = atlas.project(rows, observer)?;
+                    found.descriptions = atlas.describe_projected(&projected, observer)?;
+                    found.novel_groups =
+                        atlas.group_novel(rows, &projected, &mut found.descriptions, observer)?;
+                    landmarks
                         .as_ref()
-                        .map(|known| known.locate_projected(atlas, &rows, observer));
-                    (atlas.describe_projected(&rows), positions.transpose()?)
+                        .map(|known| known.locate_projected(atlas, &projected, observer))
+                        .transpose()?
                 }
-                Fitted::Elmvis { locator, positions } => (
-                    Vec::new(),
-                    Some(positions.select_rows(&locator.best_points_observed(rows, observer)?)),
-                ),
+                Fitted::Elmvis { locator, positions } => {
+                    Some(positions.select_rows(&locator.best_points_observed(rows, observer)?))
+                }
             })
         })?;
-        let placement = positions.map(|positions| Placement { positions, is_lattice: false });
-        let found = Found { descriptions, placement, ..Found::default() };
+        found.placement = positions.map(|positions| Placement { positions, is_lattice: false });
+        if self.atlas().is_some_and(|atlas| atlas.levels().is_empty()) {
+            notes.info("This model is of format 1, which has no levels and tells no novel rows; a new fit does");
+        }
         let mut answers = self.answers(Task::Apply, data, prepared, found, settings, notes);
         answers.files.extend(self.path.clone());
         Ok(answers)
@@ -76,7 +82,8 @@ impl Model {
         settings: &Settings,
         notes: Notes<'_>,
     ) -> Answers {
-        let Found { mut descriptions, placement, projected, objective, choices } = found;
+        let Found { mut descriptions, novel_groups, placement, projected, objective, choices } =
+            found;
         descriptions.iter_mut().for_each(|row| row.distance *= self.preprocessing.unit);
         let params = self.atlas().map(|atlas| atlas.params());
         let seed = params.map_or(settings.seed.unwrap_or(0), |params| params.seed);
@@ -92,6 +99,7 @@ impl Model {
             resolved.extend([
                 ("quality", json!(params.quality.name())),
                 ("clusters", json!(params.clusters)),
+                ("level", json!(params.level)),
                 ("units", json!(params.units)),
                 ("steps", json!(params.steps)),
                 ("insert_every", json!(params.insert_every)),
@@ -105,6 +113,8 @@ impl Model {
             all_rows: data.rows(),
             prepared,
             descriptions,
+            levels: self.atlas().map(|atlas| atlas.levels().to_vec()).unwrap_or_default(),
+            novel_groups,
             placement,
             projected,
             settings: Map::from_iter(named),
@@ -125,6 +135,7 @@ impl Model {
 #[derive(Default)]
 pub(crate) struct Found {
     pub(crate) descriptions: Vec<Description>,
+    pub(crate) novel_groups: Vec<Option<usize>>,
     pub(crate) placement: Option<Placement>,
     pub(crate) projected: Option<Projected>,
     pub(crate) objective: Option<f64>,

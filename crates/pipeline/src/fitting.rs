@@ -1,7 +1,7 @@
 //! The stages of a fit, in order.
 
 use assign::spread_onto_observed;
-use atlas::{Atlas, AtlasParams, Projected};
+use atlas::{Atlas, AtlasParams, Trained};
 use data::Prepared;
 use elmvis::{Elmvis, ElmvisParams};
 use numeric::{Choice, Matrix, Observer, Pca, Stage, Unobserved};
@@ -13,6 +13,7 @@ use crate::model::Fitted;
 use crate::notes::Notes;
 use crate::points::Points;
 use crate::schema::Schema;
+use crate::wording::{counted, listed};
 use crate::{Dataset, Error, Fit, Layout, Loan, Method, Model, Result, Settings, memory};
 
 impl Settings {
@@ -33,7 +34,7 @@ impl Settings {
     fn fit_loan(&self, data: Loan<'_>, observer: &dyn Observer) -> Result<Fit> {
         self.validate()?;
         let mut notes = Notes::new(observer);
-        let (data, prepared, schema) = self.prepare(data, &mut notes)?;
+        let (data, mut prepared, schema) = self.prepare(data, &mut notes)?;
         let points = Points::new(self, data, &prepared, &notes)?;
         let (rows, point_count) =
             (&prepared.matrix, points.as_ref().map(|points| points.places.rows()));
@@ -44,14 +45,20 @@ impl Settings {
         let pins = points.iter().map(|points| points.pins.len());
         choices.extend(pins.filter(|&count| count > 0).map(|count| ("pins", json!(count))));
         let (fitted, mut found) = match points {
-            Some(points) if self.method == Method::Elmvis => observer
-                .during(Stage::Swapping, || {
+            Some(points) if self.method == Method::Elmvis => {
+                warn_of_wild(
+                    data,
+                    &prepared,
+                    "such rows outweigh the others in this method",
+                    &mut notes,
+                );
+                observer.during(Stage::Swapping, || {
                     self.swap(&prepared, &schema, points.places, observer)
-                })?,
+                })?
+            }
             points => {
-                let fit = || Atlas::fit_observed(rows, &self.atlas_params(), observer);
-                let (atlas, projected) = train(data, &mut notes, &fit)?;
-                self.arrange(atlas, projected, points, observer)?
+                let fit = |rows: &Matrix| Atlas::fit_observed(rows, &self.atlas_params(), observer);
+                self.arrange(train(data, &mut prepared, &mut notes, &fit)?, points, observer)?
             }
         };
         if !self.clusters_only {
@@ -72,15 +79,14 @@ impl Settings {
 
     fn arrange(
         &self,
-        atlas: Atlas,
-        rows: Projected,
+        trained: Trained,
         points: Option<Points>,
         observer: &dyn Observer,
     ) -> Result<(Fitted, Found)> {
         if self.clusters_only {
-            return Ok(without_map(atlas, rows));
+            return Ok(without_map(trained));
         }
-        let descriptions = atlas.describe_projected(&rows);
+        let Trained { atlas, rows, descriptions, .. } = trained;
         let (positions, landmarks) = observer.during(Stage::Arranging, || match points {
             Some(Points { places, pins }) => {
                 let mut params = self.map.clone();
@@ -132,8 +138,7 @@ impl Settings {
     }
 }
 
-pub(crate) fn without_map(atlas: Atlas, rows: Projected) -> (Fitted, Found) {
-    let descriptions = atlas.describe_projected(&rows);
+pub(crate) fn without_map(Trained { atlas, rows, descriptions, .. }: Trained) -> (Fitted, Found) {
     let found = Found { descriptions, projected: Some(rows), ..Found::default() };
     (Fitted::Atlas(Box::new(atlas), None), found)
 }
@@ -141,11 +146,29 @@ pub(crate) fn without_map(atlas: Atlas, rows: Projected) -> (Fitted, Found) {
 /// Runs `fit` as a stage, and warns of what the user asked for but did not get.
 pub(crate) fn train(
     data: &Dataset,
+    prepared: &mut Prepared,
     notes: &mut Notes<'_>,
-    fit: &dyn Fn() -> numeric::Result<(Atlas, Projected)>,
-) -> Result<(Atlas, Projected)> {
-    let fitted = notes.observer.during(Stage::Training, fit);
-    let (atlas, rows) = fitted.map_err(|error| Error::from(error).in_file(&data.source.path))?;
+    fit: &dyn Fn(&Matrix) -> numeric::Result<Trained>,
+) -> Result<Trained> {
+    let fitted = notes.observer.during(Stage::Training, || fit(&prepared.matrix));
+    let trained = fitted.map_err(|error| Error::from(error).in_file(&data.source.path))?;
+    let atlas = &trained.atlas;
+    prepared.wild.extend(&trained.wild);
+    prepared.wild.sort_unstable();
+    prepared.wild.dedup();
+    warn_of_wild(
+        data,
+        prepared,
+        "such rows have no part in the scaling, the axes or the map's frame",
+        notes,
+    );
+    if let Some(wanted) = atlas.params().clusters.filter(|&wanted| wanted > atlas.clusters()) {
+        let found = counted(atlas.clusters(), "cluster");
+        notes.warn(
+            format_args!("the distinct rows make only {found}, and not {wanted}"),
+            "lower `clusters`",
+        );
+    }
     let AtlasParams { units, steps, insert_every, .. } = *atlas.params();
     if let (Some(units), Some(steps), Some(insert_every)) = (units, steps, insert_every)
         && let reached = steps / insert_every + 2
@@ -154,5 +177,14 @@ pub(crate) fn train(
         let text = format!("in {steps} steps the gas grows to only {reached} of its {units} units");
         notes.warn(text, "raise `steps` or lower `insert_every`");
     }
-    Ok((atlas, rows))
+    Ok(trained)
+}
+
+fn warn_of_wild(data: &Dataset, prepared: &Prepared, effect: &str, notes: &mut Notes<'_>) {
+    if !prepared.wild.is_empty() {
+        let count = counted(prepared.wild.len(), "wild row");
+        let ids = listed(prepared.wild.iter().map(|&row| data.source.id(prepared.rows[row])));
+        let text = format!("found {count}, far from all others, by id: {ids}; {effect}");
+        notes.warn(text, "look for a wrong unit, or a code for missing values");
+    }
 }

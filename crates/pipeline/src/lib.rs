@@ -21,6 +21,7 @@
 mod analysis;
 mod answers;
 mod applying;
+mod clusters;
 mod comparing;
 mod dataset;
 mod error;
@@ -44,10 +45,11 @@ mod stored;
 #[doc(hidden)]
 pub mod wording;
 
-pub use analysis::{Analysis, Cluster, Evaluation};
+pub use analysis::{Analysis, Evaluation};
 pub use answers::{Answers, Fit};
 pub use assign::PointSet;
-pub use atlas::{Atlas, Description, Quality};
+pub use atlas::{Atlas, ClusterLevel, Description, FittedCluster, Quality};
+pub use clusters::Cluster;
 pub use comparing::Comparison;
 pub use data::{DecimalMark, ReadOptions, Scale, read_mask};
 pub use dataset::{Dataset, Loan};

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use numeric::require;
 
 pub const CLUSTERS: RangeInclusive<usize> = 1..=10_000;
+pub const LEVELS: RangeInclusive<usize> = 1..=atlas::MAX_LEVELS;
 pub const UNITS: RangeInclusive<usize> = 2..=atlas::MAX_UNITS;
 pub const STEPS: RangeInclusive<u64> = 1..=atlas::MAX_STEPS;
 pub const COMPONENTS: RangeInclusive<usize> = 0..=atlas::MAX_COMPONENTS;

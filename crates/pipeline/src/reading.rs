@@ -17,6 +17,7 @@ pub struct Reading {
     ids: Option<PathBuf>,
     labels: Option<PathBuf>,
     images: Option<PathBuf>,
+    within: Option<(PathBuf, usize)>,
 }
 
 impl Dataset {
@@ -62,6 +63,11 @@ impl Reading {
         Self { images: Some(folder.into()), ..self }
     }
 
+    /// Only the rows that an earlier run put in a cluster, by the `rows.csv` that it wrote.
+    pub fn within(self, rows_csv: impl Into<PathBuf>, cluster: usize) -> Self {
+        Self { within: Some((rows_csv.into(), cluster)), ..self }
+    }
+
     /// Reads new rows as the model's own were read, wherever the options say nothing.
     pub fn like(self, model: &Model) -> Self {
         Self { options: model.schema.options(self.options), ..self }
@@ -96,7 +102,7 @@ impl Reading {
         observer: &dyn Observer,
         read: &mut dyn FnMut() -> data::Result<Source>,
     ) -> Result<Dataset> {
-        let Self { options, ids, labels, images } = self;
+        let Self { options, ids, labels, images, within } = self;
         let (mut source, doubts) = observer.during(Stage::Reading, || -> Result<_> {
             let mut source = read()?;
             ids.iter().try_for_each(|path| source.read_ids_observed(path, options, observer))?;
@@ -106,15 +112,22 @@ impl Reading {
             images.iter().try_for_each(|folder| source.read_pictures_observed(folder, observer))?;
             observer.check()?;
             let doubts = source.doubts();
+            within
+                .iter()
+                .try_for_each(|(path, cluster)| source.keep_cluster(path, *cluster, observer))?;
             Ok((source, doubts))
         })?;
         let mut notes = Notes::new(observer);
         introduce(&source, &notes);
+        if let Some((path, cluster)) = within {
+            notes.detail(format_args!("only the rows of cluster {cluster} in {}", path.display()));
+        }
         std::mem::take(&mut source.notes)
             .iter()
             .chain(&doubts)
             .for_each(|note| notes.pass_on(note));
-        let files = [path, ids.as_deref(), labels.as_deref(), images.as_deref()];
+        let earlier = within.as_ref().map(|(path, _)| path.as_path());
+        let files = [path, ids.as_deref(), labels.as_deref(), images.as_deref(), earlier];
         let files = files.into_iter().flatten().map(Path::to_owned).collect();
         Ok(Dataset { source, options: options.clone(), files, warnings: notes.warnings })
     }

@@ -1,18 +1,18 @@
 use atlas::Atlas;
-use numeric::{ErrorKind, Message, Observer};
+use numeric::{ErrorKind, Matrix, Message, Observer};
 
 use crate::answers::Task;
 use crate::fitting::{train, without_map};
 use crate::notes::Notes;
 use crate::settings::{check_unchanged, name_of};
-use crate::wording::counted;
 use crate::{Error, Fit, Loan, Model, Result, Settings, memory};
 
 impl Model {
     /// Trains the gas further, and finds its clusters anew. The new model has no map.
     ///
-    /// Only `steps`, which is the total, and `clusters` may differ from the model's settings. On the
-    /// same rows the result is that of one unbroken fit. Other rows with the same columns serve too.
+    /// Only `steps`, which is the total, `clusters` and `level` may differ from the model's settings.
+    /// On the same rows the clusters are those of one unbroken fit. Other rows with the same columns
+    /// serve too. Unless `clusters` or `level` changes, the clusters that persist keep their numbers.
     pub fn resume<'a>(
         &self,
         data: impl Into<Loan<'a>>,
@@ -29,29 +29,28 @@ impl Model {
         observer: &dyn Observer,
     ) -> Result<Fit> {
         let (earlier, mut notes) = (self.resumable(settings)?, Notes::new(observer));
-        let (data, prepared) = self.prepare(data, settings, &mut notes)?;
-        let (rows, stored) = (&prepared.matrix, earlier.params());
-        let clusters = settings.clusters.or(stored.clusters);
-        let params = earlier.resumed_params(rows.rows(), settings.steps, clusters, settings.units);
+        let (data, mut prepared) = self.prepare(data, settings, &mut notes)?;
+        let mut params = earlier.params().clone();
+        params.steps = settings.steps;
+        if settings.clusters.is_some() || settings.level.is_some() {
+            (params.clusters, params.level) = (settings.clusters, settings.level);
+        }
         let like_stored =
-            settings.clone().clusters_only().pca(stored.components).units(params.units);
-        memory::check_fit(&like_stored, &data.source.path, rows)?;
+            settings.clone().clusters_only().pca(params.components).units(params.units);
+        memory::check_fit(&like_stored, &data.source.path, &prepared.matrix)?;
 
-        let resume = || earlier.resume_observed(rows, params.clone(), observer);
-        let (atlas, projected) = train(data, &mut notes, &resume)?;
+        let resume = |rows: &Matrix| earlier.resume_observed(rows, params.clone(), observer);
+        let trained = train(data, &mut prepared, &mut notes, &resume)?;
         let [before, after] =
-            [earlier, &atlas].map(|atlas| atlas.params().steps.unwrap_or_default());
-        if params.units != stored.units {
-            let units = counted(params.units.unwrap_or_default(), "unit");
-            notes.info(format_args!("So many clusters call for a gas of {units}, which was trained from the start to step {after}"));
-        } else if before == after {
+            [earlier, &trained.atlas].map(|atlas| atlas.params().steps.unwrap_or_default());
+        if before == after {
             let text = format!("the gas has had its {before} steps, and was not trained further");
             notes.warn(text, "`steps` is the total, so raise it");
         } else {
             notes.info(format_args!("Trained on from step {before} to step {after}"));
         }
 
-        let (fitted, found) = without_map(atlas, projected);
+        let (fitted, found) = without_map(trained);
         let model = Self {
             path: None,
             schema: self.schema.clone(),

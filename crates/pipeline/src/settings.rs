@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use atlas::{AtlasParams, MapParams, MapStart, Neurons, Quality};
+use atlas::{AtlasParams, HistogramTrial, MapParams, MapStart, Neurons, Quality};
 use data::Scale;
 use elmvis::Search;
 use numeric::{Choice, Metric, require};
@@ -56,6 +56,7 @@ pub struct Settings {
     pub(crate) method: Method,
     pub(crate) quality: Option<Quality>,
     pub(crate) clusters: Option<usize>,
+    pub(crate) level: Option<usize>,
     pub(crate) units: Option<usize>,
     pub(crate) steps: Option<u64>,
     pub(crate) insert_every: Option<u64>,
@@ -68,6 +69,7 @@ pub struct Settings {
     pub(crate) pin_file: Option<PathBuf>,
     pub(crate) pins: Vec<(usize, Vec<f64>)>,
     without_histograms: bool,
+    histogram_trial: HistogramTrial,
     pub(crate) map: MapParams,
 }
 
@@ -92,6 +94,8 @@ impl Settings {
         quality: Quality,
         /// The number of clusters. By default the data decides.
         clusters: usize,
+        /// Which level of clusters is `cluster`, from 1 for the broadest. By default the finest whose clusters stand apart.
+        level: usize,
         /// The most units of the gas. By default it follows from the quality and the rows.
         units: usize,
         /// The gas's training steps in all. By default they follow from the quality and the units.
@@ -149,6 +153,11 @@ impl Settings {
         self
     }
 
+    #[doc(hidden)]
+    pub fn histogram_trial(self, histogram_trial: HistogramTrial) -> Self {
+        Self { histogram_trial, ..self }
+    }
+
     /// Checks every range, and that the settings go together, as fitting does.
     pub fn validate(&self) -> Result<()> {
         self.check_combination()?;
@@ -174,6 +183,7 @@ impl Settings {
             ("pin", is_pinned),
             ("quality", self.quality.is_some()),
             ("clusters", self.clusters.is_some()),
+            ("level", self.level.is_some()),
             ("units", self.units.is_some()),
             ("steps", self.steps.is_some()),
             ("insert_every", self.insert_every.is_some()),
@@ -190,6 +200,9 @@ impl Settings {
             }
             (Method::Elmvis, Some(setting), _) => (setting, "cannot be used with `method` elmvis"),
             (Method::Atlas, _, Some(setting)) => (setting, "needs `method` elmvis"),
+            _ if self.level.is_some() && self.clusters.is_some() => {
+                ("level", "cannot be used with `clusters`")
+            }
             _ if is_pinned && is_free => ("pin", "cannot be used with `layout` free"),
             _ if is_pinned && self.clusters_only => ("pin", "cannot be used with `clusters_only`"),
             _ if self.spare > 0 && !takes_spare => {
@@ -204,10 +217,11 @@ impl Settings {
     pub(crate) fn atlas_params(&self) -> AtlasParams {
         let mut params = AtlasParams::default();
         (params.quality, params.seed) = (self.quality.unwrap_or_default(), self.seed.unwrap_or(0));
-        (params.clusters, params.components) = (self.clusters, self.pca);
+        (params.clusters, params.level, params.components) = (self.clusters, self.level, self.pca);
         (params.units, params.steps, params.insert_every) =
             (self.units, self.steps, self.insert_every);
-        params.histograms = !self.without_histograms;
+        (params.histograms, params.histogram_trial) =
+            (!self.without_histograms, self.histogram_trial);
         params
     }
 }

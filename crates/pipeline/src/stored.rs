@@ -74,6 +74,9 @@ impl Model {
         archive.put_vector("input.spread", &steps.spread);
         archive.put_vector("input.origin", &steps.origin);
         archive.put_vector("input.unit", &[steps.unit]);
+        if steps.clamps {
+            archive.put_settings("clamps", &true);
+        }
         self.atlas().inspect(|atlas| atlas.save(&mut archive));
         Ok(archive.to_bytes()?)
     }
@@ -87,6 +90,7 @@ impl Model {
         (steps.spread, steps.origin) =
             (archive.vector("input.spread")?, archive.vector("input.origin")?);
         steps.unit = archive.vector("input.unit")?.first().copied().unwrap_or_default();
+        steps.clamps = archive.contains("clamps") && archive.settings("clamps")?;
         steps.unit_length = schema.metric == Metric::Cosine;
         let fits = steps.is_valid() && steps.fill.len() == schema.columns.len();
         consistent(fits, "its preprocessing does not fit its columns")?;

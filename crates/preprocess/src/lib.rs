@@ -12,6 +12,7 @@
 mod scaling;
 mod steps;
 mod values;
+mod wild;
 
 pub use numeric::{Error, Matrix, Result};
 pub use scaling::Scale;
@@ -19,4 +20,7 @@ pub use steps::{PrepareParams, Prepared, Preprocessing};
 pub use values::Values;
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
-pub use scaling::{Moments, blurred_column};
+pub use {
+    scaling::{Moments, blurred_column},
+    wild::wild_rows,
+};

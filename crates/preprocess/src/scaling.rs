@@ -33,27 +33,38 @@ pub struct Moments {
 }
 
 impl Moments {
-    /// Takes two passes over the values.
-    pub fn of(values: &Values, observer: &dyn Observer) -> Result<Self> {
-        let columns = 0..values.columns();
+    /// Takes two passes over the values, but for the rows `left_out`, which rise.
+    pub fn of(values: &Values, left_out: &[usize], observer: &dyn Observer) -> Result<Self> {
+        let (columns, is_in) =
+            (0..values.columns(), |row: &usize| left_out.binary_search(row).is_err());
         let mean_of = |centers: &[f64], squared: bool| {
-            let (mut sums, mut counts) = (vec![0.0; centers.len()], vec![0.0; centers.len()]);
-            values.for_each_row(observer, |row| {
-                for ((sum, count), (value, center)) in
-                    sums.iter_mut().zip(&mut counts).zip(row.iter().zip(centers))
-                {
-                    let term = (value - center) * if squared { value - center } else { 1.0 };
-                    *sum += if value.is_nan() { 0.0 } else { term };
-                    *count += if value.is_nan() { 0.0 } else { 1.0 };
-                }
-            })?;
+            let totals =
+                observer.sum_blocks(values.rows(), 1024, 2 * centers.len(), |block, totals| {
+                    let ((sums, counts), mut cells) =
+                        (totals.split_at_mut(centers.len()), vec![0.0; centers.len()]);
+                    for row in block.filter(is_in) {
+                        values.read_row(row, &mut cells);
+                        for ((sum, count), (value, center)) in
+                            sums.iter_mut().zip(&mut *counts).zip(cells.iter().zip(centers))
+                        {
+                            let term =
+                                (value - center) * if squared { value - center } else { 1.0 };
+                            *sum += if value.is_nan() { 0.0 } else { term };
+                            *count += if value.is_nan() { 0.0 } else { 1.0 };
+                        }
+                    }
+                })?;
             Result::<_>::Ok(
-                sums.into_iter().zip(counts).map(|(sum, count): (f64, f64)| sum / count),
+                (0..centers.len())
+                    .map(move |column| totals[column] / totals[totals.len() / 2 + column]),
             )
         };
         // Relative to its first value, a constant column has exactly no spread.
         let first = |column| {
-            (0..values.rows()).map(|row| values.get(row, column)).find(|value| !value.is_nan())
+            (0..values.rows())
+                .filter(is_in)
+                .map(|row| values.get(row, column))
+                .find(|value| !value.is_nan())
         };
         let firsts: Vec<f64> = columns.map(|column| first(column).unwrap_or(0.0)).collect();
         let means: Vec<f64> =
@@ -77,7 +88,7 @@ impl Scale {
 
     /// Scales every column.
     pub fn apply(self, values: &Values) -> Matrix {
-        let moments = Moments::of(values, &Unobserved).expect("nothing cancels it");
+        let moments = Moments::of(values, &[], &Unobserved).expect("nothing cancels it");
         let (centers, spreads) = self.transforms(&moments);
         Matrix::from_fn(values.rows(), values.columns(), |row, column| {
             ((values.get(row, column) - centers[column]) / spreads[column]) as f32

@@ -1,9 +1,10 @@
 use std::borrow::Cow;
 
+use numeric::kernels::vectorized;
 use numeric::{Error, MAX_MAGNITUDE, Matrix, Observer, Result, parallel};
 
 use crate::values::Stored;
-use crate::{Moments, Scale, Values};
+use crate::{Moments, Scale, Values, wild_rows};
 
 /// The rows that a column's bulk is judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -21,6 +22,18 @@ pub struct PrepareParams {
     pub unit_length: bool,
     /// Whether nothing more may be subtracted, as work on angles needs. Default false.
     pub keep_origin: bool,
+}
+
+impl PrepareParams {
+    /// The rows that must not shape the steps. Where only angles count, no row is too long.
+    #[doc(hidden)]
+    pub fn wild_rows(&self, values: &Values, observer: &dyn Observer) -> Result<Vec<usize>> {
+        if self.unit_length && self.scale == Scale::None {
+            return Ok(Vec::new());
+        }
+        let (shape, by_column) = ([values.rows(), values.columns()], self.scale == Scale::Standard);
+        wild_rows(shape, &|row, out| values.read_row(row, out), by_column, observer)
+    }
 }
 
 /// The steps from a value as read to a value as used, in the order of the fields and in `f64`.
@@ -41,6 +54,9 @@ pub struct Preprocessing {
     pub origin: Vec<f64>,
     /// All values are divided by this power of two. A distance times it is in the scale before.
     pub unit: f64,
+    /// Whether a value that is then still too large for the methods is cut down to their limit, and
+    /// not refused. It is so where some of the fitted rows were wild.
+    pub clamps: bool,
 }
 
 /// Rows as the methods take them.
@@ -53,6 +69,8 @@ pub struct Prepared {
     pub matrix: Matrix,
     /// The input's row for each row of the matrix.
     pub rows: Vec<usize>,
+    /// The rows of the matrix that lie so far from all others that the steps were fitted without them.
+    pub wild: Vec<usize>,
     /// What each row was divided by to get length 1.
     lengths: Vec<f64>,
 }
@@ -99,10 +117,11 @@ impl Preprocessing {
             && self.spread.iter().chain([&self.unit]).all(|&value| value > 0.0 && value.is_finite())
     }
 
-    /// Fits the steps to one or more rows, in which each column has a value.
+    /// Fits the steps to one or more rows, in which each column has a value, but not to the `wild` ones.
     #[doc(hidden)]
     pub fn fit(
         values: &Values,
+        wild: &[usize],
         moments: &Moments,
         params: &PrepareParams,
         observer: &dyn Observer,
@@ -110,11 +129,12 @@ impl Preprocessing {
         let PrepareParams { scale, unit_length, keep_origin } = *params;
         let (center, spread) = scale.transforms(moments);
         let (fill, origin) = (moments.means.clone(), vec![0.0; values.columns()]);
-        let mut steps = Self { fill, center, spread, unit_length, origin, unit: 1.0 };
+        let mut steps =
+            Self { fill, center, spread, unit_length, origin, unit: 1.0, clamps: !wild.is_empty() };
         if !keep_origin {
             steps.origin = steps.find_origin(values);
         }
-        steps.unit = steps.find_unit(values, observer)?;
+        steps.unit = steps.find_unit(values, wild, observer)?;
         Ok(steps)
     }
 
@@ -133,7 +153,8 @@ impl Preprocessing {
             Cow::Owned(Values(Stored::Narrow(matrix))) => (None, matrix),
             values => (Some(values), Matrix::zeros(rows.len(), columns)),
         };
-        let longest = if are_new { self.longest_new_row() } else { f64::INFINITY };
+        let limit = if self.clamps { f64::from(MAX_MAGNITUDE) } else { f64::INFINITY };
+        let longest = if are_new && !self.clamps { self.longest_new_row() } else { f64::INFINITY };
         let mut outcomes = vec![(0.0, None); rows.len()];
         let mut blocks = Vec::from_iter(
             matrix.values_mut().chunks_mut(BLOCK * columns).zip(outcomes.chunks_mut(BLOCK)),
@@ -150,9 +171,17 @@ impl Preprocessing {
                     }
                 }
                 let length = self.transform(&mut cells);
-                out.iter_mut().zip(&cells).for_each(|(out, cell)| *out = (cell / self.unit) as f32);
-                let too_far =
-                    out.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE);
+                let is_too_far = |value: &f32| value.is_nan() || value.abs() > MAX_MAGNITUDE;
+                let any_too_far = vectorized(
+                    #[inline(always)]
+                    || {
+                        out.iter_mut().zip(&cells).for_each(|(out, cell)| {
+                            *out = (cell / self.unit).clamp(-limit, limit) as f32
+                        });
+                        out.iter().fold(false, |any, value| any | is_too_far(value))
+                    },
+                );
+                let too_far = any_too_far.then(|| out.iter().position(is_too_far)).flatten();
                 let farthest = || {
                     (0..columns).max_by(|&a, &b| {
                         (cells[a] + self.origin[a])
@@ -171,7 +200,7 @@ impl Preprocessing {
             return Err(Error::TooLarge { row, column });
         }
         let lengths = outcomes.iter().map(|outcome| outcome.0).collect();
-        Ok(Prepared { preprocessing: self, matrix, rows, lengths })
+        Ok(Prepared { preprocessing: self, matrix, rows, wild: Vec::new(), lengths })
     }
 
     /// Scaling to length 1 would hide a value that is absurdly far out. Of the fitted rows' size only
@@ -188,6 +217,14 @@ impl Preprocessing {
 
     /// All steps but the unit. Returns the length that the row was divided by.
     fn transform(&self, row: &mut [f64]) -> f64 {
+        vectorized(
+            #[inline(always)]
+            || self.transform_inlined(row),
+        )
+    }
+
+    #[inline(always)]
+    fn transform_inlined(&self, row: &mut [f64]) -> f64 {
         for ((value, fill), (center, spread)) in
             row.iter_mut().zip(&self.fill).zip(self.center.iter().zip(&self.spread))
         {
@@ -226,9 +263,16 @@ impl Preprocessing {
         (0..values.columns()).map(origin).collect()
     }
 
-    fn find_unit(&self, values: &Values, observer: &dyn Observer) -> Result<f64> {
+    fn find_unit(&self, values: &Values, wild: &[usize], observer: &dyn Observer) -> Result<f64> {
+        // Rows of length 1 cannot be too large, so one that is large enough settles it.
+        if self.unit_length && COMFORTABLE.contains(&reach(&self.transformed(values, 0))) {
+            return Ok(1.0);
+        }
         let reaches = observer.map_blocks(values.rows(), 1024, |block| {
-            block.map(|row| reach(&self.transformed(values, row))).fold(0.0, f64::max)
+            block
+                .filter(|row| wild.binary_search(row).is_err())
+                .map(|row| reach(&self.transformed(values, row)))
+                .fold(0.0, f64::max)
         })?;
         let reach = reach(&reaches);
         Ok(if reach == 0.0 || COMFORTABLE.contains(&reach) {
@@ -239,8 +283,14 @@ impl Preprocessing {
     }
 }
 
+/// The bits of a magnitude rise with it, and whole numbers vectorise.
+#[inline(always)]
 fn reach(values: &[f64]) -> f64 {
-    values
-        .iter()
-        .fold(0.0, |largest, value| if value.abs() > largest { value.abs() } else { largest })
+    f64::from_bits(
+        values
+            .iter()
+            .map(|value| if value.is_nan() { 0 } else { value.abs().to_bits() })
+            .max()
+            .unwrap_or(0),
+    )
 }

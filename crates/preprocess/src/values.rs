@@ -1,4 +1,4 @@
-use numeric::{Matrix, Observer, Result, parallel};
+use numeric::{Matrix, parallel};
 
 /// Numbers as a file holds them, at its precision. A missing value is NaN.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,20 +66,6 @@ impl Values {
             }
             Stored::Wide(matrix) => out.copy_from_slice(matrix.row(row)),
         }
-    }
-
-    pub fn for_each_row(
-        &self,
-        observer: &dyn Observer,
-        mut visit: impl FnMut(&[f64]),
-    ) -> Result<()> {
-        let mut values = vec![0.0; self.columns()];
-        for row in 0..self.rows() {
-            observer.check()?;
-            self.read_row(row, &mut values);
-            visit(&values);
-        }
-        Ok(())
     }
 
     /// Each row that has a value for which `test` holds, with the first such column.

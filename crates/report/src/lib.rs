@@ -11,7 +11,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cluster_tables;
 mod codes;
+mod findings;
 mod geometry;
 mod graphml;
 mod memory;

@@ -7,12 +7,14 @@ use staging::{MARK, StagedFolder, resolved};
 
 pub(crate) const SUMMARY: &str = "summary.json";
 /// Every file that may be written.
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 13] = [
     "rows.csv",
     SUMMARY,
     MODEL_FILE,
     "codes.npz",
     "clusters.csv",
+    "levels.csv",
+    "shares.csv",
     "gas.graphml",
     "map.png",
     "gas.png",

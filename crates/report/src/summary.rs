@@ -3,11 +3,11 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use pipeline::wording::counted;
-use pipeline::{Analysis, Evaluation, LayoutScores, Score, Task};
+use pipeline::{Analysis, ClusterLevel, Evaluation, LayoutScores, Score, Task};
 use serde_json::{Value, json};
 
-const SHOWN_SIZES: usize = 12;
+use crate::cluster_tables::kind;
+use crate::findings;
 
 /// What was found and written. `Display` gives the lines that the command prints.
 #[derive(Clone, Debug)]
@@ -32,24 +32,7 @@ impl Summary {
     ) -> Self {
         let mut lines = Vec::new();
         if let Some(atlas) = analysis.model().atlas() {
-            let clusters = analysis.clusters();
-            let sizes = Vec::from_iter(
-                clusters.iter().take(SHOWN_SIZES).map(|found| found.size.to_string()),
-            );
-            let more = if clusters.len() > SHOWN_SIZES { ", …" } else { "" };
-            lines.push(format!(
-                "{}, by size: {}{more}",
-                counted(clusters.len(), "cluster"),
-                sizes.join(", ")
-            ));
-            if clusters.len() == 1
-                && analysis.task() != Task::Apply
-                && atlas.params().clusters.is_none()
-            {
-                lines.push(
-                    "  no gap parts the rows into groups; --clusters K cuts them anyway".to_owned(),
-                );
-            }
+            lines.extend(findings::of_clusters(analysis, atlas));
             lines.extend(evaluation.clusters.iter().map(Score::to_string));
         }
         if let Some(objective) = analysis.objective() {
@@ -93,7 +76,11 @@ pub(crate) fn to_json(analysis: &Analysis<'_>, evaluation: &Evaluation, files: &
         "columns": input.columns.len(),
     });
     if let Some(atlas) = analysis.model().atlas() {
-        counts["clusters"] = atlas.clusters().into();
+        counts["clusters"] = atlas
+            .levels()
+            .get(atlas.level() - 1)
+            .map_or(atlas.clusters(), ClusterLevel::count)
+            .into();
         counts["units"] = atlas.graph().units().into();
         counts["edges"] = atlas.graph().edges().len().into();
     }
@@ -121,6 +108,16 @@ pub(crate) fn to_json(analysis: &Analysis<'_>, evaluation: &Evaluation, files: &
         "warnings": warnings(analysis),
         "files": files,
     });
+    if let Some(atlas) = analysis.model().atlas().filter(|atlas| !atlas.levels().is_empty()) {
+        let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": kind(level) });
+        summary["level"] = atlas.level().into();
+        summary["levels"] = (1..).zip(atlas.levels()).map(level).collect();
+        if analysis.task() == Task::Apply {
+            let sizes = findings::novel_sizes(analysis);
+            summary["counts"]["novel_rows"] = sizes.iter().sum::<usize>().into();
+            summary["counts"]["novel_groups"] = sizes.len().into();
+        }
+    }
     if let Some(objective) = analysis.objective() {
         summary["objective"] = objective.into();
     }

@@ -7,7 +7,7 @@ use staging::StagedFolder;
 
 use crate::memory::check_memory;
 use crate::output::{SUMMARY, check_harmless, refusal};
-use crate::{Output, Summary, codes, graphml, page, pictures, summary, tables};
+use crate::{Output, Summary, cluster_tables, codes, graphml, page, pictures, summary, tables};
 
 const WITHOUT_PICTURES: &str = "gasmap has written the model and the tables, which are whole and belong together. \
     It has not finished the scores, the pictures and the report.";
@@ -88,12 +88,16 @@ fn add_tables(
         folder.add("codes.npz", |out| codes::write(out, analysis, atlas, observer))?;
     }
     if analysis.task() == Task::Apply {
+        if !analysis.levels().is_empty() {
+            folder.add("shares.csv", |out| cluster_tables::shares(out, analysis))?;
+        }
         return Ok(());
     }
     let model = analysis.model().to_bytes()?;
     folder.add(MODEL_FILE, |out| out.write_all(&model))?;
     if let Some(atlas) = atlas {
-        folder.add("clusters.csv", |out| tables::clusters(out, analysis))?;
+        folder.add("clusters.csv", |out| cluster_tables::clusters(out, analysis, atlas.level()))?;
+        folder.add("levels.csv", |out| cluster_tables::levels(out, analysis))?;
         folder.add("gas.graphml", |out| graphml::write(out, analysis, atlas))?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ::atlas::{MapStart, Neurons};
+use ::atlas::{HistogramTrial, MapStart, Neurons};
 use numeric::{Matrix, Metric, Observer, Rows, Stage, require};
 use pipeline::{Dataset, Layout, Quality, Result, Settings, limits};
 use serde::{Deserialize, Serialize};
@@ -27,11 +27,13 @@ pub(crate) struct AtlasSpec {
     quality: Named<Quality>,
     metric: Metric,
     clusters: Option<usize>,
+    level: Option<usize>,
     components: Option<usize>,
     units: Option<usize>,
     steps: Option<u64>,
     insert_every: Option<u64>,
     histograms: Option<bool>,
+    histogram_trial: Named<HistogramTrial>,
     points: Named<Layout>,
     spare: f64,
     mask: Option<PathBuf>,
@@ -71,10 +73,12 @@ impl AtlasSpec {
             .quality(self.quality.value)
             .metric(self.metric)
             .clusters(self.clusters)
+            .level(self.level)
             .pca(self.components)
             .units(self.units)
             .steps(self.steps)
             .insert_every(self.insert_every)
+            .histogram_trial(self.histogram_trial.value)
             .ablation(self.histograms.unwrap_or(true), self.start.value, self.neurons.value)
     }
 

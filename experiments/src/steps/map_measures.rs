@@ -78,6 +78,12 @@ pub(crate) static MAP_MEASURES: LazyLock<Vec<Measure<ScoredMap>>> = LazyLock::ne
     )
     .needing(Need::ClustersAndLabels),
     Measure::<ScoredMap>::new(
+        "ami",
+        "adjusted mutual information between clusters and labels; 1 is best, and 0 is chance",
+        |map| Some(map.agreement?.ami),
+    )
+    .needing(Need::ClustersAndLabels),
+    Measure::<ScoredMap>::new(
         "ari",
         "the adjusted Rand index between clusters and labels; 1 is best",
         |map| Some(map.agreement?.ari),

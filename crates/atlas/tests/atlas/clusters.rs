@@ -1,17 +1,12 @@
 //! Clusters, their hierarchy, typical rows and outliers, all with the default settings.
 
-use data::Generator;
 use gasmap_atlas::{Atlas, AtlasParams, Matrix};
 use metrics::{Agreement, roc_auc};
 use numeric::Rng;
 
-use crate::{blobs, fit};
+use crate::{blobs, clusters, fit};
 
 const WIDTHS: [usize; 4] = [1, 2, 10, 50];
-
-fn clusters(atlas: &Atlas, data: &Matrix) -> Vec<usize> {
-    atlas.describe(data).unwrap().iter().map(|row| row.cluster).collect()
-}
 
 #[test]
 fn separated_blobs_come_out_exactly_and_one_gaussian_as_one() {
@@ -37,20 +32,6 @@ fn separated_blobs_come_out_exactly_and_one_gaussian_as_one() {
             );
         }
     }
-}
-
-#[test]
-fn two_moons_come_out_as_two() {
-    let found = |rows: usize, seed: u64| {
-        let moons = Generator::Moons.generate(rows, seed);
-        let atlas = fit(&moons.values, seed);
-        let agreement =
-            Agreement::between(&clusters(&atlas, &moons.values), &moons.labels.unwrap().classes);
-        atlas.clusters() == 2 && agreement.unwrap().ari > 0.99
-    };
-    assert!((0..5).all(|seed| found(3000, seed)));
-    // With so few rows a moon has a gap by chance about once in thirty times.
-    assert!((0..20).filter(|&seed| found(500, seed)).count() >= 18);
 }
 
 #[test]

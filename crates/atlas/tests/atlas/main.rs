@@ -1,6 +1,8 @@
 //! The pipeline through its public API.
 
 mod clusters;
+mod guarantees;
+mod levels;
 mod maps;
 mod saving;
 
@@ -28,6 +30,20 @@ fn fit(data: &Matrix, seed: u64) -> Atlas {
     let mut params = AtlasParams::default();
     params.seed = seed;
     Atlas::fit(data, &params).unwrap()
+}
+
+fn clusters(atlas: &Atlas, data: &Matrix) -> Vec<usize> {
+    atlas.describe(data).unwrap().iter().map(|row| row.cluster).collect()
+}
+
+/// Unit Gaussians around random centres that are `spread` apart in each column, for the given labels.
+fn around_centers(labels: &[usize], columns: usize, spread: f64, seed: u64) -> Matrix {
+    let mut rng = Rng::new(seed);
+    let centers =
+        Matrix::from_fn(numeric::indices::count(labels), columns, |_, _| spread * rng.normal());
+    Matrix::from_fn(labels.len(), columns, |row, column| {
+        (centers.row(labels[row])[column] + rng.normal()) as f32
+    })
 }
 
 #[test]

@@ -7,6 +7,20 @@ const KINDS: [(&str, &str); 4] = [
     ("elmvis", "map --method elmvis --neurons 6"),
 ];
 
+const STORED: [(u8, &str); 7] = [
+    (1, "clusters"),
+    (1, "free-map"),
+    (1, "fixed-map"),
+    (1, "elmvis"),
+    (2, "clusters"),
+    (2, "free-map"),
+    (2, "wild-map"),
+];
+
+fn stored(version: u8, name: &str) -> Vec<u8> {
+    std::fs::read(package().join(format!("tests/version-{version}/{name}"))).unwrap()
+}
+
 #[test]
 fn a_row_gets_the_same_answer_alone_in_a_batch_and_at_fitting() {
     let desk = Desk::new();
@@ -20,12 +34,18 @@ fn a_row_gets_the_same_answer_alone_in_a_batch_and_at_fitting() {
         desk.ok(&format!("{command} t.csv -o {name} --tables-only"));
         desk.ok(&format!("apply {name}/model.safetensors t.csv -o all"));
         desk.ok(&format!("apply {name} one.csv -o one"));
-        let (all, one) = (desk.table("all/rows.csv"), desk.table("one/rows.csv").remove(0));
+        let (mut all, one) = (desk.table("all/rows.csv"), desk.table("one/rows.csv").remove(0));
         assert!(
             one.len() >= 3 && one.iter().all(|(column, value)| all[41][column] == *value),
             "{name}: {one:?}"
         );
         if name != "elmvis" {
+            all.iter_mut().for_each(|row| {
+                assert_eq!(
+                    ["novel", "novel_group"].map(|name| row.remove(name).unwrap()),
+                    ["0", ""]
+                )
+            });
             assert_eq!(all, desk.table(&format!("{name}/rows.csv")), "{name}");
             assert_eq!(desk.read("all/codes.npz"), desk.read(&format!("{name}/codes.npz")));
         }
@@ -95,7 +115,7 @@ fn mismatches_and_damaged_models_are_refused() {
         [&model[..start], to.as_bytes(), &model[start + to.len()..]].concat()
     };
     desk.write("cut", &model[..model.len() / 2]);
-    desk.write("newer", changed("format_version\\\":1", "format_version\\\":7"));
+    desk.write("newer", changed("format_version\\\":2", "format_version\\\":7"));
     desk.write("partial", changed("units.clusters", "units.clutters"));
     desk.write("narrow", changed("\\\"a\\\",\\\"b\\\"", "\\\"a_____b\\\""));
     let lines = [
@@ -118,12 +138,11 @@ fn mismatches_and_damaged_models_are_refused() {
 
 /// These files are never regenerated: users hold others like them.
 #[test]
-fn models_of_version_1_answer_as_they_did() {
-    let (desk, stored) = (Desk::new(), |name: &str| {
-        std::fs::read(package().join("tests/version-1").join(name)).unwrap()
-    });
-    desk.write("new.csv", stored("new.csv"));
-    for (name, _) in KINDS {
+fn models_of_every_version_answer_as_they_did() {
+    let desk = Desk::new();
+    for (version, name) in STORED {
+        let stored = |name: &str| stored(version, name);
+        desk.write("new.csv", stored("new.csv"));
         desk.write("model", stored(&format!("{name}.safetensors")));
         desk.ok("apply model new.csv -o out --missing mean");
         assert_eq!(
@@ -142,10 +161,8 @@ fn models_of_version_1_answer_as_they_did() {
 fn a_damaged_model_never_crashes_the_command() {
     let desk = Desk::new();
     desk.write("few.csv", blobs(5));
-    let models = KINDS.map(|(name, _)| {
-        std::fs::read(package().join(format!("tests/version-1/{name}.safetensors"))).unwrap()
-    });
-    for (case, bytes) in conformance::damaged_copies(&models, 120).enumerate() {
+    let models = STORED.map(|(version, name)| stored(version, &format!("{name}.safetensors")));
+    for (case, bytes) in conformance::damaged_copies(&models, 160).enumerate() {
         desk.write("model", bytes);
         let output = desk.command("apply model few.csv -o out -q").output().unwrap();
         assert!(matches!(output.status.code(), Some(0 | 1)), "case {case}: {output:?}");

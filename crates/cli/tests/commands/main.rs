@@ -3,9 +3,11 @@
 mod applying;
 mod docs;
 mod hard_inputs;
+mod levels;
 mod maps;
 mod safety;
 mod scoring;
+mod wild_rows;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -107,6 +109,18 @@ impl Desk {
     fn names(&self, folder: &str) -> String {
         Vec::from_iter(self.files(folder).into_keys()).join(" ")
     }
+}
+
+/// A column of whole numbers.
+fn numbers(rows: &[Row], column: &str) -> Vec<usize> {
+    rows.iter().map(|row| row[column].parse().unwrap()).collect()
+}
+
+/// A table without a header.
+fn plain_table(rows: impl IntoIterator<Item = Vec<f64>>) -> String {
+    rows.into_iter()
+        .map(|row| Vec::from_iter(row.iter().map(|value| format!("{value:e}"))).join(",") + "\n")
+        .collect()
 }
 
 fn places(rows: &[Row]) -> std::collections::BTreeSet<[&str; 3]> {

@@ -10,8 +10,13 @@ pub(crate) fn command_line(paths: &[PathBuf]) -> String {
     let without_folders = |word: &str| {
         let flag = if word.starts_with("--") { word.find('=').map_or(0, |at| at + 1) } else { 0 };
         let (flag, value) = word.split_at(flag);
-        let path = paths.iter().find(|path| path.to_string_lossy() == value);
-        path.map_or_else(|| word.to_owned(), |path| format!("{flag}{}", file_name(path)))
+        // `--within` has a cluster after its path.
+        let shortened = |path: &PathBuf| {
+            let rest = value.strip_prefix(&*path.to_string_lossy())?;
+            (rest.is_empty() || rest.starts_with(':'))
+                .then(|| format!("{flag}{}{rest}", file_name(path)))
+        };
+        paths.iter().find_map(shortened).unwrap_or_else(|| word.to_owned())
     };
     let quoted = |word: &str| match !word.is_empty()
         && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:".contains(c))

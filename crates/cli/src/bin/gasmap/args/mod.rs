@@ -67,6 +67,9 @@ pub(crate) struct GasArgs {
     /// The number of clusters [default: the data decides]
     #[arg(long, value_name = "K", value_parser = count(limits::CLUSTERS))]
     pub(crate) clusters: Option<usize>,
+    /// The level of clusters to use, from 1 for the broadest [default: the finest that stands apart]
+    #[arg(long, value_name = "N", value_parser = count(limits::LEVELS), conflicts_with = "clusters")]
+    pub(crate) level: Option<usize>,
     /// The most units of the gas [default: by quality and rows]
     #[arg(long, value_name = "M", value_parser = count(limits::UNITS))]
     pub(crate) units: Option<usize>,
@@ -188,7 +191,11 @@ impl Cli {
 
 impl GasArgs {
     pub(crate) fn added_to(&self, settings: Settings) -> Settings {
-        let sized = settings.quality(self.quality).clusters(self.clusters).units(self.units);
+        let sized = settings
+            .quality(self.quality)
+            .clusters(self.clusters)
+            .level(self.level)
+            .units(self.units);
         sized.steps(self.steps).insert_every(self.insert_every).pca(self.pca)
     }
 }

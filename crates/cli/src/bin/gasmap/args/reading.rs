@@ -40,6 +40,9 @@ pub(crate) struct InputArgs {
     /// Labels from a file: one for each row, or a table of id and label
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
+    /// Only the rows that an earlier run put in a cluster, such as out/rows.csv:3
+    #[arg(long, value_name = "ROWS_CSV:CLUSTER", value_parser = values::within)]
+    within: Option<(PathBuf, usize)>,
     /// Pictures to show for the rows, named after their ids
     #[arg(long, value_name = "DIR", conflicts_with = "image_size")]
     images: Option<PathBuf>,
@@ -84,6 +87,10 @@ impl InputArgs {
         let reading = self.ids.iter().fold(Reading::new(self.options()), Reading::ids);
         let reading = self.labels.iter().fold(reading, Reading::labels);
         let reading = self.images.iter().fold(reading, Reading::images);
+        let reading = self
+            .within
+            .iter()
+            .fold(reading, |reading, (path, cluster)| reading.within(path, *cluster));
         let reading = model.into_iter().fold(reading, Reading::like);
         match self.path.as_os_str() == "-" {
             true => reading.read_from(&mut std::io::stdin().lock(), "standard input", observer),
@@ -107,10 +114,16 @@ impl InputArgs {
         // Standard input may be a file too.
         let path =
             if self.path.as_os_str() == "-" { "/dev/stdin".into() } else { self.path.clone() };
-        [&Some(path), &self.ids, &self.labels, &self.images]
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect()
+        [
+            &Some(path),
+            &self.ids,
+            &self.labels,
+            &self.images,
+            &self.within.clone().map(|within| within.0),
+        ]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect()
     }
 }

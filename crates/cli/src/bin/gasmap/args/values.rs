@@ -1,6 +1,7 @@
 //! The values that flags take.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use gasmap::{Choice, Measure, Sample};
@@ -35,6 +36,12 @@ pub(super) fn size(text: &str) -> Result<[usize; 2], &'static str> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("write a width and a height, like 40x30")
+}
+
+pub(super) fn within(text: &str) -> Result<(PathBuf, usize), &'static str> {
+    let parts = text.rsplit_once(':').filter(|(path, _)| !path.is_empty());
+    let within = parts.and_then(|(path, cluster)| Some((path.into(), cluster.parse().ok()?)));
+    within.ok_or("write a file and a cluster's number, like out/rows.csv:3")
 }
 
 pub(super) fn sample(text: &str) -> Result<Sample, &'static str> {

@@ -1,0 +1,78 @@
+"""The labelled sets that clusters are judged on. docs/performance.md names their sources."""
+
+import csv
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import scanpy
+from harness import WORK, Array, digits
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+TEXT_MODEL = "Xenova/all-MiniLM-L6-v2"
+TEXTS = 10_000
+
+
+@dataclass
+class Labelled:
+    """A label of -1 marks noise, which is clustered but not scored."""
+
+    name: str
+    rows: Array
+    labels: Array
+
+    @property
+    def classes(self) -> int:
+        return len(np.unique(self.labels[self.labels >= 0]))
+
+
+def embed(texts: list[str]) -> Array:
+    """The mean over at most 96 tokens, at length 1."""
+    tokenizer = Tokenizer.from_file(hf_hub_download(TEXT_MODEL, "tokenizer.json"))
+    tokenizer.enable_truncation(96)
+    tokenizer.enable_padding()
+    model = onnxruntime.InferenceSession(hf_hub_download(TEXT_MODEL, "onnx/model.onnx"))
+    vectors = np.zeros((len(texts), 384), "f4")
+    for batch in np.array_split(np.argsort([len(text) for text in texts]), len(texts) // 64):
+        tokens = tokenizer.encode_batch([texts[row] for row in batch])
+        ids, mask = np.array([text.ids for text in tokens]), np.array([text.attention_mask for text in tokens])
+        states = model.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
+        vectors[batch] = (states * mask[..., None]).sum(axis=1)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+def intents(name: str, pairs: list[list[str]]) -> Labelled:
+    chosen = [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))[:TEXTS]]
+    kept = WORK / f"{name}-embedded.npy"
+    if not kept.exists():
+        np.save(kept, embed([text for text, _ in chosen]))
+    return Labelled(name, np.load(kept), np.unique([intent for _, intent in chosen], return_inverse=True)[1])
+
+
+def embeddings(folder: Path) -> list[Labelled]:
+    with (folder / "texts/banking77-train.csv").open(newline="", encoding="utf-8") as file:
+        questions = list(csv.reader(file))[1:]
+    requests = json.loads((folder / "texts/clinc150.json").read_text(encoding="utf-8"))["train"]
+    pixels, cells = digits(), scanpy.datasets.pbmc68k_reduced()
+    assert pixels.labels is not None
+    return [
+        intents("banking77", questions),
+        intents("clinc150", requests),
+        Labelled("mnist", pixels.rows, pixels.labels.astype(int)),
+        Labelled("pbmc", np.ascontiguousarray(cells.obsm["X_pca"]), cells.obs["bulk_labels"].cat.codes.to_numpy()),
+    ]
+
+
+def collection(folder: Path, standardise: bool) -> list[Labelled]:
+    """Each NAME.npy with its NAME.labels.npy."""
+    sets = []
+    for labels in sorted(folder.glob("*.labels.npy")):
+        name = labels.name.removesuffix(".labels.npy")
+        rows = np.load(folder / f"{name}.npy").astype(float)
+        if standardise:
+            rows = (rows - rows.mean(axis=0)) / np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1)
+        sets.append(Labelled(name, rows.astype("f4"), np.load(labels).astype(int)))
+    return sets

@@ -1,0 +1,116 @@
+//! Which rows an atlas learns from: each distinct one once, and no wild one.
+
+use cluster::{LEAST_GROUP, MAX_ROWS};
+use neighbors::{Distinct, Index};
+use numeric::{Matrix, Metric, Observer, Result, Rows, check_rows};
+use preprocess::wild_rows;
+
+use crate::Projected;
+
+/// So many rows may join a sample for being rare, or for being wild in company.
+const MAX_ADDED: usize = MAX_ROWS / 10;
+/// A row is rare if its unit is so many times farther from it than from most of the unit's rows.
+const RARE_DISTANCE: f32 = 2.0;
+/// And farther than this share of all sampled rows lie from theirs.
+const RARE_QUANTILE: f64 = 0.999;
+
+/// All lists are of the data's rows, and in an order that depends on their values alone.
+pub(crate) struct Selection {
+    distinct: Distinct,
+    pub(crate) tame: Vec<usize>,
+    wild: Vec<usize>,
+}
+
+impl Selection {
+    pub(crate) fn new(data: &dyn Rows, metric: Metric, observer: &dyn Observer) -> Result<Self> {
+        check_rows(data, 1)?;
+        let distinct = Distinct::of(data, observer)?;
+        let read = |place: usize, out: &mut [f64]| {
+            let mut values = vec![0.0; out.len()];
+            data.read_row(distinct.rows[place], &mut values);
+            out.iter_mut().zip(values).for_each(|(out, value)| *out = value.into());
+        };
+        let places = match metric {
+            Metric::Cosine => Vec::new(),
+            _ => wild_rows([distinct.rows.len(), data.columns()], &read, false, observer)?,
+        };
+        let is_tame = |row: &usize| places.binary_search(&distinct.places[*row]).is_err();
+        let (tame, wild) = distinct.rows.iter().copied().partition(is_tame);
+        Ok(Self { distinct, tame, wild })
+    }
+
+    /// What the axes and the gas are fitted to.
+    pub(crate) fn sample(&self) -> &[usize] {
+        &self.tame[..self.tame.len().min(MAX_ROWS)]
+    }
+
+    pub(crate) fn copies(&self, row: usize) -> usize {
+        self.distinct.copies[self.distinct.places[row]]
+    }
+
+    /// The first copy of a row.
+    pub(crate) fn original(&self, row: usize) -> usize {
+        self.distinct.rows[self.distinct.places[row]]
+    }
+
+    /// With their copies, in rising order.
+    pub(crate) fn all_wild(&self) -> Vec<usize> {
+        let places = Vec::from_iter(self.wild.iter().map(|&row| self.distinct.places[row]));
+        let rows = 0..self.distinct.places.len();
+        rows.filter(|&row| places.binary_search(&self.distinct.places[row]).is_ok()).collect()
+    }
+
+    /// What is clustered: the sample, and the rows of groups that it would miss.
+    pub(crate) fn for_clusters(
+        &self,
+        rows: &Projected,
+        observer: &dyn Observer,
+    ) -> Result<Vec<usize>> {
+        Ok([self.sample(), &self.rare(rows), &self.wild_in_company(rows, observer)?].concat())
+    }
+
+    /// Rows outside the sample that lie far from every unit, or at one that the sample hardly reaches.
+    fn rare(&self, rows: &Projected) -> Vec<usize> {
+        let (sample, others) = self.tame.split_at(self.sample().len());
+        if others.is_empty() {
+            return Vec::new();
+        }
+        let mut by_unit =
+            vec![Vec::new(); rows.nearest.iter().map(|found| found.winner + 1).max().unwrap_or(0)];
+        sample
+            .iter()
+            .map(|&row| rows.nearest[row])
+            .for_each(|found| by_unit[found.winner].push(found.winner_distance));
+        let quantile = |mut distances: Vec<f32>, share: f64| {
+            let rank = (share * distances.len() as f64) as usize;
+            *distances.select_nth_unstable_by(rank, f32::total_cmp).1
+        };
+        let far = quantile(by_unit.concat(), RARE_QUANTILE);
+        let limit = |distances: Vec<f32>| match distances.len() < 2 * LEAST_GROUP {
+            true => -1.0,
+            false => far.max(RARE_DISTANCE * quantile(distances, 0.5)),
+        };
+        let limits = Vec::from_iter(by_unit.into_iter().map(limit));
+        let is_rare =
+            |&row: &usize| rows.nearest[row].winner_distance > limits[rows.nearest[row].winner];
+        others.iter().copied().filter(is_rare).take(MAX_ADDED).collect()
+    }
+
+    /// Wild rows with enough others close by to make a group, as a code for "missing" gives them.
+    fn wild_in_company(&self, rows: &Projected, observer: &dyn Observer) -> Result<Vec<usize>> {
+        let wild = &self.wild[..self.wild.len().min(MAX_ADDED)];
+        if wild.is_empty() {
+            return Ok(Vec::new());
+        }
+        let points = rows.points(wild.iter().copied());
+        let center = Matrix::zeros(1, points.columns());
+        let index = Index::around(points, center, observer)?;
+        let found = index.search(index.rows().view(), LEAST_GROUP.min(wild.len()), observer)?;
+        let has_company = |&(own, &row): &(usize, &usize)| {
+            let close =
+                found.row(own).iter().filter(|near| near.squared.sqrt() < rows.beyond[row] / 10.0);
+            close.map(|near| self.copies(wild[near.row as usize])).sum::<usize>() >= LEAST_GROUP
+        };
+        Ok(wild.iter().enumerate().filter(has_company).map(|(_, &row)| row).collect())
+    }
+}

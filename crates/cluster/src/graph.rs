@@ -1,0 +1,218 @@
+//! A weighted graph in one array, as modularity needs it.
+
+use numeric::indices::{count, members};
+use numeric::{Adjacency, Observer, Result};
+
+/// Each edge is listed at both its ends.
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    starts: Vec<usize>,
+    edges: Vec<(u32, f32)>,
+    /// The weight at each node, with that of the edges which were contracted or left out.
+    pub(crate) volumes: Vec<f64>,
+}
+
+impl Graph {
+    /// `list` adds a node's edges to the vector that it is given.
+    fn build(nodes: usize, mut list: impl FnMut(usize, &mut Vec<(u32, f32)>)) -> Self {
+        let mut graph = Self { starts: vec![0], edges: Vec::new(), volumes: Vec::new() };
+        for node in 0..nodes {
+            list(node, &mut graph.edges);
+            graph.starts.push(graph.edges.len());
+            graph.volumes.push(graph.edges(node).map(|edge| edge.1).sum());
+        }
+        graph
+    }
+
+    pub(crate) fn of_adjacency(graph: &Adjacency) -> Self {
+        // Any finite weights must fit in `f32`.
+        let heaviest = graph.edges().map(|edge| edge.2).fold(f64::MIN_POSITIVE, f64::max);
+        Self::build(graph.nodes(), |node, edges| {
+            let scaled =
+                |&(other, weight): &(usize, f64)| (other as u32, (weight / heaviest) as f32);
+            edges.extend(graph.neighbors(node).iter().map(scaled).filter(|edge| edge.1 > 0.0));
+        })
+    }
+
+    /// Joins two nodes if one has chosen the other, by the Jaccard index of their choices, in which
+    /// each counts itself. A false neighbour shares few others, so its edge is faint.
+    pub(crate) fn of_shared_neighbors(chosen: &[&[u32]], observer: &dyn Observer) -> Result<Self> {
+        let mut choosers = Vec::from_iter(chosen.iter().map(|own| Vec::with_capacity(own.len())));
+        for (node, own) in (0..).zip(chosen) {
+            own.iter().for_each(|&other| choosers[other as usize].push(node));
+        }
+        let blocks = observer.map_blocks(chosen.len(), 2048, |block| {
+            let mut is_own = vec![0u8; chosen.len()];
+            Self::build(block.len(), |offset, edges| {
+                let node = block.start + offset;
+                let own = || chosen[node].iter().map(|&other| other as usize).chain([node]);
+                own().for_each(|other| is_own[other] = 1);
+                let others = choosers[node].iter().filter(|&&other| is_own[other as usize] == 0);
+                edges.extend(chosen[node].iter().chain(others).map(|&other| {
+                    let theirs = chosen[other as usize];
+                    let marks = theirs.iter().chain([&other]).map(|&near| is_own[near as usize]);
+                    let shared = marks.map(usize::from).sum::<usize>();
+                    (other, shared as f32 / (chosen[node].len() + theirs.len() + 2 - shared) as f32)
+                }));
+                own().for_each(|other| is_own[other] = 0);
+            })
+        })?;
+        let mut whole = Self::build(0, |_, _| ());
+        whole.edges.reserve_exact(blocks.iter().map(|block| block.edges.len()).sum());
+        for block in blocks {
+            whole.starts.extend(block.starts[1..].iter().map(|start| whole.edges.len() + start));
+            whole.edges.extend(block.edges);
+            whole.volumes.extend(block.volumes);
+        }
+        Ok(whole)
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        self.volumes.len()
+    }
+
+    /// A node's neighbours with their weights. In a graph of shared neighbours its own choices come first.
+    #[inline(always)]
+    pub(crate) fn edges(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        let edges = self.edges[self.starts[node]..self.starts[node + 1]].iter();
+        edges.map(|&(other, weight)| (other as usize, weight.into()))
+    }
+
+    /// One of a node's [`edges`](Self::edges).
+    #[inline(always)]
+    pub(crate) fn edge(&self, node: usize, rank: usize) -> (usize, f64) {
+        let (other, weight) = self.edges[self.starts[node] + rank];
+        (other as usize, weight.into())
+    }
+
+    /// A node for each group.
+    pub(crate) fn contracted(&self, groups: &[usize]) -> Self {
+        let members = members(count(groups), groups.iter().copied());
+        let mut links = Links::new(members.len());
+        let graph = Self::build(members.len(), |group, edges| {
+            members[group].iter().for_each(|&node| links.add(self, node, groups));
+            let outer = links.drain().filter(|link| link.0 != group);
+            edges.extend(outer.map(|(other, weight)| (other as u32, weight as f32)));
+        });
+        let volume = |nodes: &Vec<usize>| nodes.iter().map(|&node| self.volumes[node]).sum();
+        Self { volumes: members.iter().map(volume).collect(), ..graph }
+    }
+
+    /// Without the edges between groups, but with their weight in the volumes.
+    pub(crate) fn within(&self, groups: &[usize]) -> Self {
+        let graph = self.reweighted(|a, b| f64::from(groups[a] == groups[b]));
+        Self { volumes: self.volumes.clone(), ..graph }
+    }
+
+    /// `factor` is symmetric. An edge for which it is 0 is left out.
+    pub(crate) fn reweighted(&self, factor: impl Fn(usize, usize) -> f64) -> Self {
+        Self::build(self.nodes(), |node, edges| {
+            let scaled = |(other, weight)| (other as u32, (weight * factor(node, other)) as f32);
+            edges.extend(self.edges(node).map(scaled).filter(|edge| edge.1 > 0.0));
+        })
+    }
+
+    /// The connected parts of each group, numbered in order of appearance.
+    pub(crate) fn connected_parts(&self, groups: &[usize]) -> Vec<usize> {
+        let (mut parts, mut next, mut open) = (vec![usize::MAX; self.nodes()], 0, Vec::new());
+        for start in 0..self.nodes() {
+            if parts[start] == usize::MAX {
+                (parts[start], next) = (next, next + 1);
+                open.push(start);
+            }
+            while let Some(node) = open.pop() {
+                for (other, _) in self.edges(node) {
+                    if parts[other] == usize::MAX && groups[other] == groups[node] {
+                        parts[other] = parts[node];
+                        open.push(other);
+                    }
+                }
+            }
+        }
+        parts
+    }
+}
+
+/// Adds up the weight from some nodes to each group.
+pub(crate) struct Links {
+    weights: Vec<f64>,
+    /// Has room for every group and one more, so that adding needs no branch.
+    touched: Vec<usize>,
+    length: usize,
+}
+
+impl Links {
+    pub(crate) fn new(groups: usize) -> Self {
+        Self { weights: vec![0.0; groups], touched: vec![0; groups + 1], length: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, graph: &Graph, node: usize, groups: &[usize]) {
+        for (other, weight) in graph.edges(node) {
+            let total = &mut self.weights[groups[other]];
+            self.touched[self.length] = groups[other];
+            self.length += usize::from(*total == 0.0);
+            *total += weight;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn to(&self, group: usize) -> f64 {
+        self.weights[group]
+    }
+
+    /// The groups that were reached, with their weights. Run it to its end, to start afresh.
+    #[inline(always)]
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = (usize, f64)> {
+        let touched = &self.touched[..std::mem::take(&mut self.length)];
+        touched.iter().map(|&group| (group, std::mem::take(&mut self.weights[group])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use numeric::{Rng, Unobserved};
+
+    use super::*;
+
+    #[test]
+    fn weights_are_jaccard_indices_at_both_ends() {
+        let mut rng = Rng::new(1);
+        let choose = |node: u32| {
+            let steps = rng.sample(20, 1 + node as usize % 6);
+            Vec::from_iter(steps.into_iter().map(|step| (node + 2990 + step as u32 * 2 + 1) % 3000))
+        };
+        let chosen = Vec::from_iter((0..3000).map(choose));
+        let lists = Vec::from_iter(chosen.iter().map(Vec::as_slice));
+        let graph = Graph::of_shared_neighbors(&lists, &Unobserved).unwrap();
+        let closed =
+            |node: usize| BTreeSet::from_iter([&chosen[node][..], &[node as u32]].concat());
+        for a in 0..3000 {
+            assert!(graph.edges(a).zip(&chosen[a]).all(|(edge, &own)| edge.0 == own as usize));
+            for (b, weight) in graph.edges(a) {
+                let (both, either) = (&closed(a) & &closed(b), &closed(a) | &closed(b));
+                assert!((weight - both.len() as f64 / either.len() as f64).abs() < 1e-6);
+                assert_eq!(graph.edges(b).filter(|&edge| edge == (a, weight)).count(), 1);
+            }
+        }
+    }
+
+    #[test]
+    fn contracting_keeps_volumes_and_adds_borders() {
+        let edges = [(0, 1, 1.0), (1, 2, 0.5), (0, 2, 0.25), (3, 4, 1.0)];
+        let graph = Graph::of_adjacency(&Adjacency::new(5, edges).unwrap());
+        let groups = [0, 0, 1, 1, 1];
+        let coarse = graph.contracted(&groups);
+        assert_eq!(
+            (Vec::from_iter(coarse.edges(0)), &coarse.volumes[..]),
+            (vec![(1, 0.75)], &[2.75, 2.75][..])
+        );
+        assert_eq!(graph.connected_parts(&groups), [0, 0, 1, 2, 2]);
+        assert_eq!(
+            (graph.within(&groups).edges(2).count(), graph.within(&groups).volumes[2]),
+            (0, 0.75)
+        );
+    }
+}

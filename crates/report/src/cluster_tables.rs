@@ -1,0 +1,154 @@
+//! clusters.csv, levels.csv and shares.csv.
+
+use std::io::{Result, Write};
+
+use data::spreadsheet_safe;
+use pipeline::{Analysis, Cluster, ClusterLevel, FittedCluster};
+
+use crate::text::rounded;
+
+fn write(
+    out: &mut dyn Write,
+    header: &[&str],
+    lines: impl Iterator<Item = Vec<String>>,
+) -> Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(header)?;
+    for cells in lines {
+        table.write_record(cells.iter().map(|cell| spreadsheet_safe(cell).into_owned()))?;
+    }
+    table.flush()
+}
+
+fn header(analysis: &Analysis<'_>) -> Vec<&'static str> {
+    let labels: &[&str] =
+        if analysis.input.labels.is_some() { &["label", "label_share"] } else { &[] };
+    let usual = ["cluster", "size", "share", "units", "typical_rows", "telling_columns"];
+    [&usual, labels, &["separation", "stability"]].concat()
+}
+
+fn cells(
+    analysis: &Analysis<'_>,
+    number: usize,
+    cluster: &Cluster,
+    fitted: &FittedCluster,
+) -> Vec<String> {
+    let input = &analysis.input;
+    let typical = Vec::from_iter(cluster.typical_rows.iter().map(|&row| input.source.id(row)));
+    let telling = cluster
+        .telling
+        .iter()
+        .map(|found| format!("{} ({:+.2})", input.columns[found.column], found.difference));
+    let mut cells = vec![
+        number.to_string(),
+        cluster.size.to_string(),
+        rounded(cluster.size as f64 / input.rows() as f64),
+        cluster.units.to_string(),
+        typical.join("; "),
+        Vec::from_iter(telling).join("; "),
+    ];
+    if input.labels.is_some() {
+        cells.extend(
+            cluster.label.clone().map(|(name, share)| [name, rounded(share)]).unwrap_or_default(),
+        );
+    }
+    cells.extend([fitted.separation, fitted.stability].map(|value| format!("{value:.3}")));
+    cells
+}
+
+/// The clusters of a level, from 1, that had rows in the fit, each with its number.
+fn in_use<'a>(
+    analysis: &'a Analysis<'_>,
+    level: usize,
+) -> impl Iterator<Item = (usize, &'a Cluster, &'a FittedCluster)> {
+    let both =
+        analysis.levels()[level - 1].iter().zip(analysis.answers().levels()[level - 1].clusters());
+    both.enumerate()
+        .map(|(number, (cluster, fitted))| (number, cluster, fitted))
+        .filter(|found| found.2.size > 0)
+}
+
+pub(crate) fn clusters(out: &mut dyn Write, analysis: &Analysis<'_>, level: usize) -> Result<()> {
+    let line = |(number, cluster, fitted)| cells(analysis, number, cluster, fitted);
+    write(out, &header(analysis), in_use(analysis, level).map(line))
+}
+
+/// The word for what a level is.
+pub(crate) fn kind(level: &ClusterLevel) -> &'static str {
+    if level.is_partition() { "partition" } else { "groups" }
+}
+
+pub(crate) fn levels(out: &mut dyn Write, analysis: &Analysis<'_>) -> Result<()> {
+    let of_level = |(level, found): (usize, &ClusterLevel)| {
+        let kind = kind(found);
+        in_use(analysis, level).map(move |(number, cluster, fitted)| {
+            let parent = fitted.parent.map(|parent| parent.to_string()).unwrap_or_default();
+            [
+                vec![level.to_string(), kind.to_owned(), parent],
+                cells(analysis, number, cluster, fitted),
+            ]
+            .concat()
+        })
+    };
+    let header = [vec!["level", "kind", "parent"], header(analysis)].concat();
+    write(out, &header, (1..).zip(analysis.answers().levels()).flat_map(of_level))
+}
+
+/// A cluster's share of the fitted rows and of the new ones.
+pub(crate) struct Share {
+    pub(crate) cluster: usize,
+    sizes: [usize; 2],
+    pub(crate) fitted: f64,
+    pub(crate) new: f64,
+    novel: usize,
+}
+
+impl Share {
+    /// At a level, from 1. Novel rows count toward the whole, but toward no cluster.
+    pub(crate) fn all(analysis: &Analysis<'_>, level: usize) -> Vec<Self> {
+        let (rows, found) =
+            (analysis.answers().descriptions(), &analysis.answers().levels()[level - 1]);
+        let mut novel = vec![0; found.clusters().len()];
+        rows.iter().filter(|row| row.is_novel).for_each(|row| novel[found.cluster_of(row)] += 1);
+        let fitted_rows: usize = found.clusters().iter().map(|cluster| cluster.size).sum();
+        let share = |(cluster, now, before): (usize, &Cluster, &FittedCluster)| {
+            let sizes = [before.size, now.size - novel[cluster]];
+            let (fitted, new) =
+                (sizes[0] as f64 / fitted_rows as f64, sizes[1] as f64 / rows.len() as f64);
+            Self { cluster, sizes, fitted, new, novel: novel[cluster] }
+        };
+        in_use(analysis, level).map(share).collect()
+    }
+
+    /// The change in standard errors of a difference between two shares.
+    pub(crate) fn significance(&self, rows: usize) -> f64 {
+        let rows = [self.sizes[0] as f64 / self.fitted, rows as f64];
+        let pooled = (self.sizes[0] + self.sizes[1]) as f64 / (rows[0] + rows[1]);
+        let variance = pooled * (1.0 - pooled) * (1.0 / rows[0] + 1.0 / rows[1]);
+        if variance > 0.0 { (self.new - self.fitted) / variance.sqrt() } else { 0.0 }
+    }
+}
+
+pub(crate) fn shares(out: &mut dyn Write, analysis: &Analysis<'_>) -> Result<()> {
+    let line = |level: usize, share: Share| {
+        let counts = [level, share.cluster, share.sizes[0], share.sizes[1], share.novel]
+            .map(|count| count.to_string());
+        let shares = [share.fitted, share.new, share.new - share.fitted].map(rounded);
+        [&counts[..], &shares, &[format!("{:.2}", share.significance(analysis.input.rows()))]]
+            .concat()
+    };
+    let of_level =
+        |level| Share::all(analysis, level).into_iter().map(move |share| line(level, share));
+    let header = [
+        "level",
+        "cluster",
+        "fitted_size",
+        "size",
+        "novel",
+        "fitted_share",
+        "share",
+        "change",
+        "z_score",
+    ];
+    write(out, &header, (1..=analysis.levels().len()).flat_map(of_level))
+}

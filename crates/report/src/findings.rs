@@ -1,0 +1,98 @@
+//! The clusters in a few lines of words.
+
+use numeric::indices::{count, members};
+use pipeline::wording::counted;
+use pipeline::{Analysis, Atlas, ClusterLevel, Task};
+
+use crate::cluster_tables::Share;
+
+const SHOWN_SIZES: usize = 12;
+const SHOWN_CHANGES: usize = 5;
+/// A smaller change, in standard errors, would turn up by chance in one of a few hundred clusters.
+const CLEAR_CHANGE: f64 = 3.0;
+
+fn some_of(sizes: &[usize]) -> String {
+    let shown = Vec::from_iter(sizes.iter().take(SHOWN_SIZES).map(ToString::to_string));
+    shown.join(", ") + if sizes.len() > SHOWN_SIZES { ", …" } else { "" }
+}
+
+pub(crate) fn of_clusters(analysis: &Analysis<'_>, atlas: &Atlas) -> Vec<String> {
+    let mut sizes =
+        Vec::from_iter(analysis.clusters().iter().map(|found| found.size).filter(|&size| size > 0));
+    sizes.sort_by(|a, b| b.cmp(a));
+    let mut lines =
+        vec![format!("{}, by size: {}", counted(sizes.len(), "cluster"), some_of(&sizes))];
+    match analysis.task() {
+        _ if atlas.levels().is_empty() => {}
+        Task::Apply => {
+            lines.extend(of_novelty(analysis).into_iter().chain(of_shares(analysis, atlas.level())))
+        }
+        _ => lines.extend(of_levels(atlas)),
+    }
+    lines
+}
+
+fn of_levels(atlas: &Atlas) -> Vec<String> {
+    let (levels, mut lines) = (atlas.levels(), Vec::new());
+    let supported = levels.iter().filter(|level| !level.is_partition()).count();
+    if levels[supported - 1].count() == 1 {
+        lines.push("  no group stands apart: the rows are one group".to_owned());
+    }
+    if levels.len() > 1 {
+        let counts = some_of(&Vec::from_iter(levels.iter().map(ClusterLevel::count)));
+        let (last, shown) = (levels.len(), atlas.level());
+        lines.push(format!("  levels 1 to {last} have {counts} clusters; this is level {shown}, and --level N chooses another"));
+    }
+    match levels.len() - supported {
+        0 => {}
+        1 => lines.push(format!(
+            "  level {} is a mere partition, which also cuts where there is no gap",
+            levels.len()
+        )),
+        _ => lines.push(format!(
+            "  levels from {} on are mere partitions, which also cut where there is no gap",
+            supported + 1
+        )),
+    }
+    lines
+}
+
+/// The size of each group of novel rows.
+pub(crate) fn novel_sizes(analysis: &Analysis<'_>) -> Vec<usize> {
+    let groups = Vec::from_iter(analysis.answers().novel_groups().iter().flatten().copied());
+    members(count(&groups), groups).iter().map(Vec::len).collect()
+}
+
+fn of_novelty(analysis: &Analysis<'_>) -> Vec<String> {
+    let sizes = novel_sizes(analysis);
+    let (novel, together) = (sizes.iter().sum::<usize>(), sizes.partition_point(|&size| size > 1));
+    let share = 100.0 * novel as f64 / analysis.input.rows() as f64;
+    let mut lines =
+        vec![format!("{} ({share:.1}%), unlike any that were fitted", counted(novel, "novel row"))];
+    if together > 0 {
+        let (groups, alone) = (counted(together, "group"), sizes.len() - together);
+        lines.push(format!(
+            "  {groups} among them, by size: {}; {alone} alone",
+            some_of(&sizes[..together])
+        ));
+    }
+    lines
+}
+
+fn of_shares(analysis: &Analysis<'_>, level: usize) -> Vec<String> {
+    let clarity = |share: &Share| share.significance(analysis.input.rows()).abs();
+    let mut changed = Share::all(analysis, level);
+    changed.retain(|share| clarity(share) >= CLEAR_CHANGE);
+    changed.sort_by(|a, b| clarity(b).total_cmp(&clarity(a)));
+    let line = |share: &Share| {
+        format!(
+            "  cluster {}: from {:.1}% to {:.1}%",
+            share.cluster,
+            100.0 * share.fitted,
+            100.0 * share.new
+        )
+    };
+    let heading =
+        format!("{} changed in share by more than chance", counted(changed.len(), "cluster"));
+    [heading].into_iter().chain(changed.iter().take(SHOWN_CHANGES).map(line)).collect()
+}
