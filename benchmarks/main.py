@@ -2,8 +2,11 @@
 
 import argparse
 import json
+import os
 from collections.abc import Callable
+from functools import partial
 
+import clusters
 import peers
 import scale
 from harness import WORK, Figures, Tool
@@ -14,19 +17,25 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "grid-70k": peers.grid_70k,
     "colors": peers.colors,
     "free": peers.free,
-    "clusters": peers.clusters,
     "gas": peers.gas,
     "scores": peers.scores,
     "scale": scale.scale,
+    "million": scale.million,
     "threads": scale.threads,
 }
+# These need the folder of labelled sets.
+LABELLED: dict[str, Callable[[], list[Tool]]] = {
+    f"clusters-{name}": partial(clusters.beside_peers, name)
+    for name in ("banking77", "clinc150", "mnist", "pbmc", "shapes", "tables")
+} | {"histograms": clusters.histograms}
+PROBLEMS |= LABELLED
 PANELS = [
     ("grid-10k", "dpq", "10,000 digits on a grid"),
     ("grid-70k", "dpq", "69,696 digits on a grid"),
     ("colors", "dpq", "1,024 colours on a grid"),
     ("free", "trustworthiness", "10,000 digits, free layout"),
     ("free", "continuity", "10,000 digits, free layout"),
-    ("clusters", "nmi", "Clusters of 10,000 digits"),
+    ("clusters-banking77", "ami", "Clusters of 10,000 support questions"),
 ]
 OWN_MARKERS = {"gasmap fast": "o", "gasmap balanced": "s", "gasmap best": "^", "gasmap ELMVIS+": "v"}
 
@@ -38,7 +47,7 @@ def draw() -> None:
     for axes, (problem, measure, title) in zip(panels.flat, PANELS, strict=True):
         path = WORK / f"{problem}.json"
         tools: dict[str, Figures] = json.loads(path.read_text()) if path.exists() else {}
-        peer_markers = iter("DPX*")
+        peer_markers = iter("DPX*h")
         for name, figures in tools.items():
             color, marker = ("#1763b0", OWN_MARKERS[name]) if name in OWN_MARKERS else ("#e76300", next(peer_markers))
             axes.scatter(figures["seconds"], figures[measure], 70, color, marker=marker, label=name)
@@ -54,7 +63,13 @@ def draw() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help=f"by default all of: {', '.join(PROBLEMS)}")
-    names = parser.parse_args().problems or list(PROBLEMS)
+    parser.add_argument("--data", metavar="DIR", help="the labelled sets, which the problems of clusters need")
+    options = parser.parse_args()
+    names = options.problems or [name for name in PROBLEMS if options.data or name not in LABELLED]
+    if options.data:
+        os.environ["GASMAP_DATA"] = options.data
+    elif needy := [name for name in names if name in LABELLED]:
+        parser.error(f"{needy[0]} needs --data; docs/performance.md says what the folder holds")
     if unknown := [name for name in names if name not in PROBLEMS]:
         parser.error(f"no problem is named {unknown[0]}; the names are {', '.join(PROBLEMS)}")
     for problem in names:

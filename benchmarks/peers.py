@@ -11,7 +11,7 @@ from harness import ROOT, WORK, Array, Data, Figures, Tool, digits, gasmap, read
 from minigng import MiniGNG
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
-from sklearn import cluster, decomposition, manifold, metrics
+from sklearn import decomposition, manifold
 from vc_flas import Grid, flas
 from zadu import zadu
 
@@ -123,36 +123,6 @@ def free() -> list[Tool]:
         umap_map("UMAP", legacy=True),
         umap_map("UMAP, new optimiser", legacy=False),
         peer_map("openTSNE, PCA 50", data, lambda seed: tsne(data, seed)),
-    ]
-
-
-def clusters() -> list[Tool]:
-    data = digits()
-
-    def agreement(found: Array) -> Figures:
-        nmi = metrics.normalized_mutual_info_score(data.labels, found)
-        return {"nmi": nmi, "ari": metrics.adjusted_rand_score(data.labels, found)}
-
-    def own(seed: int) -> Figures:
-        cost = gasmap("cluster", data.file, "-o", "out", "--tables-only", "--seed", str(seed))
-        return cost | agreement(np.loadtxt(WORK / "out/rows.csv", int, delimiter=",", skiprows=1, usecols=1))
-
-    def peer(name: str, find: Callable[[int], Array]) -> Tool:
-        def run(seed: int) -> Figures:
-            found, cost = timed(lambda: find(seed))
-            return cost | agreement(found)
-
-        return Tool(name, run)
-
-    def spectral(seed: int) -> Array:
-        method = cluster.SpectralClustering(10, affinity="nearest_neighbors", random_state=seed)
-        return np.asarray(method.fit_predict(reduced(data, 48)))
-
-    return [
-        Tool("gasmap balanced", own),
-        peer("k-means, told 10", lambda seed: cluster.KMeans(10, n_init=10, random_state=seed).fit_predict(data.rows)),
-        peer("spectral, told 10", spectral),
-        peer("HDBSCAN", lambda _: cluster.HDBSCAN(25, copy=True).fit_predict(reduced(data, 48))),
     ]
 
 

@@ -38,6 +38,17 @@ def scale() -> list[Tool]:
     return [whole_map(100_000, 64), whole_map(1_000_000, 64), whole_map(2000, 20_000), reading]
 
 
+def million() -> list[Tool]:
+    """Clusters alone, on one thread and on two."""
+    file = clouds(1_000_000, 64).file
+
+    def on_threads(count: int) -> Tool:
+        command = ["cluster", file, "-o", "out", "--tables-only", "--threads", str(count)]
+        return Tool(f"cluster, 1,000,000 by 64, --threads {count}", lambda _: gasmap(*command))
+
+    return [on_threads(1), on_threads(2)]
+
+
 def threads() -> list[Tool]:
     """Whole commands, of which reading and the gas use one thread."""
     file = clouds(40_000, 64).file

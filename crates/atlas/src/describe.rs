@@ -5,8 +5,7 @@ use numeric::indices::members;
 use numeric::{Observer, Result, Rows, Unobserved};
 
 use crate::known::Belonging;
-use crate::novelty::Oddity;
-use crate::{Atlas, Projected};
+use crate::{Atlas, Description, Projected};
 
 /// Keeps outlier scores finite in a cluster of identical rows. It is in the scores' units.
 const LEAST_TYPICAL_DISTANCE: f64 = 1e-4;
@@ -18,27 +17,6 @@ const RARE: f64 = 0.05;
 const FIRM: f64 = 0.5;
 /// A unit with so many times fewer of a cluster's rows than its fullest lies at its fringe.
 const FRINGE: usize = 4;
-
-/// Where a row belongs, and how well.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Description {
-    /// The nearest unit.
-    pub unit: usize,
-    /// Its cluster at the atlas's [`level`](Atlas::level).
-    pub cluster: usize,
-    /// The distance to the unit in the data's own scale, over all columns.
-    pub distance: f64,
-    /// That distance over its median in the cluster: about 1 for a usual row, and more for an odd one.
-    pub outlier_score: f64,
-    /// From 0 to 1: the share of its nearest rows that are in its cluster, and less for an unusual row.
-    /// It is 1 under an atlas without [`levels`](Atlas::levels).
-    pub membership: f64,
-    /// Whether it is unlike any row that the atlas keeps; never under an atlas without levels.
-    pub is_novel: bool,
-    pub(crate) leaf: usize,
-    pub(crate) oddity: Oddity,
-}
 
 fn full_distance(rows: &Projected, row: usize) -> f64 {
     let projected = f64::from(rows.nearest[row].winner_distance);

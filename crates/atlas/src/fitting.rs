@@ -5,13 +5,15 @@ use std::ops::ControlFlow;
 use cluster::Clustering;
 use lish::{Gas, Histogram, HistogramGraph};
 use numeric::indices::members;
-use numeric::{Matrix, Observer, Result, Rows, Selected, Unobserved, parallel, require};
+use numeric::{
+    Matrix, Nearest, Observer, Prototypes, Result, Rows, Selected, Unobserved, parallel, require,
+};
 
 use crate::coarse_layout::embed_units;
 use crate::describe::typical_distances;
 use crate::known::Known;
 use crate::selection::Selection;
-use crate::{Atlas, AtlasParams, Description, Projected, Reduction, levels, projection};
+use crate::{Atlas, AtlasParams, Description, Projected, Reduction, levels, projected};
 
 /// A unit with fewer rows is dropped. It sits in a gap, or on outliers that it would hide.
 const MIN_ROWS_PER_UNIT: usize = 3;
@@ -165,11 +167,9 @@ impl<'a> Training<'a> {
         let mut nearest = gas.prototypes().nearest_observed(&scores, observer)?;
         let loads = Vec::from_iter(selection.sample().iter().map(|&row| nearest[row]));
         let graph = HistogramGraph::from_gas(&gas).pruned_by(&loads, MIN_ROWS_PER_UNIT, 0)?;
-        if graph.units() < gas.prototypes().count() {
-            nearest = graph.prototypes().nearest_observed(&scores, observer)?;
-        }
+        renumber_nearest(&mut nearest, [gas.prototypes(), graph.prototypes()], &scores, observer)?;
         let residuals = reduction.residuals(data, &scores, observer)?;
-        let reach = projection::reach(&scores, &residuals, &selection.tame, observer)?;
+        let reach = projected::reach(&scores, &residuals, &selection.tame, observer)?;
         let rows =
             Projected::new(scores, residuals, (graph.prototypes(), nearest), reach, observer)?;
 
@@ -223,6 +223,32 @@ impl<'a> Training<'a> {
         let descriptions = atlas.described(&rows, &belongings);
         Ok(Trained { atlas, rows, descriptions, wild: selection.all_wild() })
     }
+}
+
+/// Carries the rows' nearest units over from `all` to those that are `kept`, which are in the same
+/// order. Only the rows that have lost one are searched for again.
+fn renumber_nearest(
+    nearest: &mut [Nearest],
+    [all, kept]: [&Prototypes; 2],
+    scores: &Matrix,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let mut next = (0..kept.count()).peekable();
+    let numbers = Vec::from_iter(
+        (0..all.count()).map(|unit| next.next_if(|&own| kept.row(own) == all.row(unit))),
+    );
+    let mut lost = Vec::new();
+    for (row, found) in nearest.iter_mut().enumerate() {
+        match (numbers[found.winner], numbers[found.runner_up]) {
+            (Some(winner), Some(runner_up)) => {
+                (found.winner, found.runner_up) = (winner, runner_up)
+            }
+            _ => lost.push(row),
+        }
+    }
+    let again = kept.nearest_observed(&Selected { data: scores, rows: &lost }, observer)?;
+    lost.into_iter().zip(again).for_each(|(row, found)| nearest[row] = found);
+    Ok(())
 }
 
 /// Numbers the clusters as the `earlier` atlas numbers most of their `rows`, which are the known ones.

@@ -24,6 +24,7 @@
 mod archive;
 mod coarse_layout;
 mod describe;
+mod description;
 mod edges;
 mod fitting;
 mod known;
@@ -34,6 +35,7 @@ mod model;
 mod novel_groups;
 mod novelty;
 mod params;
+mod projected;
 mod projection;
 mod recipe;
 mod reduction;
@@ -44,7 +46,7 @@ mod stored_known;
 pub use archive::{Archive, Element};
 pub use assign::{Pin, PointSet};
 pub use cluster::{Clustering, Merge};
-pub use describe::Description;
+pub use description::Description;
 pub use landmarks::Landmarks;
 pub use levels::{ClusterLevel, FittedCluster};
 pub use lish::HistogramGraph;
@@ -59,5 +61,5 @@ pub use {
     describe::typical_among,
     fitting::Trained,
     params::{HistogramTrial, MAX_COMPONENTS, MAX_LEVELS, MAX_STEPS, MAX_UNITS},
-    projection::Projected,
+    projected::Projected,
 };

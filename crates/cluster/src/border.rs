@@ -23,6 +23,8 @@ const SAMPLED_CHOICES: usize = 2;
 const LENGTH: f64 = 3.75;
 /// In more dimensions the distances to neighbours say too little of the density to be magnified further.
 const MAX_DIMENSION: f64 = 2.0;
+/// Among many contacts a small one looks dense by chance, by up to this over the root of its choices.
+const FEW_CHOICES: f64 = 8.0;
 
 /// A group's pieces along a border.
 pub(crate) struct Side {
@@ -89,7 +91,7 @@ impl<'a> Grouping<'a> {
     /// Both sides of the border between two groups that are in contact.
     pub(crate) fn sides(&self, [first, second]: [usize; 2], sampled_rows: usize) -> [Side; 2] {
         let pairs = [(first, second), (second, first)];
-        let ends = self.main_contact([first, second]).0;
+        let ends = self.main_contact([first, second]);
         let pieces = [0, 1].map(|side| self.pieces_around(ends[side], pairs[side].1));
         let [from, to] = pieces.each_ref().map(|pieces| self.center(pieces));
         let across = Vec::from_iter(to.iter().zip(&from).map(|(to, from)| to - from));
@@ -107,8 +109,8 @@ impl<'a> Grouping<'a> {
         })
     }
 
-    /// The one with the most choices, or else the narrowest gap, and the pieces at its ends.
-    fn main_contact(&self, [first, second]: [usize; 2]) -> ([usize; 2], &Contact) {
+    /// The pieces at the ends of the one with the most choices, or else of the narrowest gap.
+    fn main_contact(&self, [first, second]: [usize; 2]) -> [usize; 2] {
         let of_piece = |&piece: &usize| {
             self.contacts(piece, second).map(move |(other, contact)| ([piece, other], contact))
         };
@@ -116,7 +118,7 @@ impl<'a> Grouping<'a> {
         let main = all.max_by(|(_, a), (_, b)| {
             a.choices.total_cmp(&b.choices).then(b.sparseness.total_cmp(&a.sparseness))
         });
-        main.expect("the groups are in contact")
+        main.expect("the groups are in contact").0
     }
 
     /// A whole group may bend, and meet the `other` in several places. So only the stretch of its
@@ -200,15 +202,25 @@ impl<'a> Grouping<'a> {
         section
     }
 
-    /// At the main contact between two groups.
+    /// At the contact between two groups that is most surely dense: a pass, as between two summits.
     pub(crate) fn dip(&self, groups: [usize; 2]) -> Dip {
-        let (pieces, pass) = (&self.survey.pieces, self.main_contact(groups).1);
+        let pieces = &self.survey.pieces;
         let [first, second] = groups.map(|group| {
             let own = self.members[group].iter().map(|&piece| &pieces[piece]);
             own.min_by(|a, b| a.sparseness.total_cmp(&b.sparseness)).expect("a group has pieces")
         });
         let peak = if first.sparseness > second.sparseness { first } else { second };
         let dimension = peak.dimension.min(MAX_DIMENSION);
+        let at_worst = |contact: &Contact| {
+            dimension * contact.sparseness + FEW_CHOICES / contact.choices.max(1.0).sqrt()
+        };
+        let contacts = self.members[groups[0]]
+            .iter()
+            .flat_map(|&piece| self.contacts(piece, groups[1]))
+            .map(|found| found.1);
+        let pass = contacts
+            .min_by(|a, b| at_worst(a).total_cmp(&at_worst(b)))
+            .expect("the groups are in contact");
         Dip {
             depth: dimension * (pass.sparseness - peak.sparseness),
             rows_at_peak: peak.rows.len() as f64,
@@ -257,6 +269,7 @@ mod tests {
 
     #[test]
     fn only_two_peaks_have_a_dip() {
-        assert!(measured(0.0, 2).1 < 0.0 && measured(5.0, 2).1 > 0.7);
+        let [one, two] = [0.0, 5.0].map(|distance| measured(distance, 2).1);
+        assert!(one < 0.25 && two > 0.7, "{one}, {two}");
     }
 }

@@ -7,6 +7,8 @@ use numeric::{Observer, Result, Rng};
 
 use crate::graph::{Graph, Links};
 
+/// The leaves' resolution, which gives about three for each piece: as fine as the graph can tell.
+pub(crate) const LEAF_RESOLUTION: f64 = 6.0;
 /// The runs of each round of a consensus. Only the first round sees the whole graph, so the
 /// others cost little.
 const RUNS: [usize; 4] = [4, 8, 8, 8];

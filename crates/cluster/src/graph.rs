@@ -189,8 +189,8 @@ mod tests {
         let graph = Graph::of_shared_neighbors(&lists, &Unobserved).unwrap();
         let closed =
             |node: usize| BTreeSet::from_iter([&chosen[node][..], &[node as u32]].concat());
-        for a in 0..3000 {
-            assert!(graph.edges(a).zip(&chosen[a]).all(|(edge, &own)| edge.0 == own as usize));
+        for (a, own) in chosen.iter().enumerate() {
+            assert!(graph.edges(a).zip(own).all(|(edge, &own)| edge.0 == own as usize));
             for (b, weight) in graph.edges(a) {
                 let (both, either) = (&closed(a) & &closed(b), &closed(a) | &closed(b));
                 assert!((weight - both.len() as f64 / either.len() as f64).abs() < 1e-6);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use numeric::indices::renumbered;
 use numeric::{Observer, Result};
 
-use crate::border::{Dip, EXACTLY, Grouping, ROUGHLY, throat};
+use crate::border::{Dip, EXACTLY, Grouping, ROUGHLY, Side, throat};
 use crate::neighborhoods::USUAL_NEIGHBORS;
 use crate::survey::Survey;
 
@@ -16,8 +16,10 @@ const NARROWEST_BY_CHANCE: f64 = 0.5;
 /// lack of any allows one narrower by as much.
 const WIDER_FOR_A_DIP: f64 = 0.15;
 /// Choices that a border may lack by chance: most of the 28 that pass any point of a line of rows
-/// with the usual neighbours. That number goes with their square.
+/// with the usual neighbours.
 const DOUBT: f64 = 20.0;
+/// One side alone varies more than the mean of two, and must be this wide.
+const TIP: f64 = 0.6;
 /// A side is no group if so many times its section leak from it, to however many neighbours.
 const POROUS: f64 = 1.25;
 /// Modularity's borders are this much sparser than its peaks even in an even cloud.
@@ -28,9 +30,9 @@ const DIP_ERRORS: f64 = 4.0;
 const CHOICES_PER_ROW: f64 = 5.0;
 /// A border with no choice still has the evidence of the rows around its ends.
 const LEAST_EVIDENCE: f64 = 10.0;
-/// Pieces of lumpy data are one group from this throat on. Groups that people name get split under
-/// it, and merged over it, about equally often.
-const WIDE_IN_LUMPY_DATA: f64 = 0.4;
+/// Pieces of lumpy data are one group from this throat on. Named groups of images and texts come out
+/// best a little under it, and those of tables a little over.
+const WIDE_IN_LUMPY_DATA: f64 = 0.39;
 
 /// How soon two groups in contact are to be joined, if at all. It is told whether each is the
 /// other's main neighbour.
@@ -38,7 +40,7 @@ type Rule<'a> = dyn Fn(&Grouping<'_>, [usize; 2], [bool; 2]) -> Option<f64> + Sy
 
 /// Each piece's group, where groups stay apart only on evidence that one cloud would not give.
 pub(crate) fn unless_apart(survey: &Survey<'_>, observer: &dyn Observer) -> Result<Vec<usize>> {
-    let doubt = DOUBT * (survey.near.chosen.columns() as f64 / USUAL_NEIGHBORS as f64).powi(2);
+    let doubt = doubt(survey);
     let rule = |grouping: &Grouping<'_>, pair: [usize; 2], is_main: [bool; 2]| {
         let dip = grouping.dip(pair);
         let clarity = clarity(&dip, survey.owners.len());
@@ -57,10 +59,25 @@ pub(crate) fn unless_apart(survey: &Survey<'_>, observer: &dyn Observer) -> Resu
         let is_wide = width >= NARROWEST_BY_CHANCE + WIDER_FOR_A_DIP * (clarity.max(0.0) - 0.5);
         let is_porous =
             |side: usize| is_main[side] && sides[side].leak >= POROUS * sides[side].section.count;
+        // A group with no peak of its own is a tip of the other, whose greater section is no evidence.
+        let is_tip = |side: &Side| {
+            dip.depth < 0.0 && side.crossing.count + doubt >= TIP * side.section.count
+        };
         // Dense borders come first, so that a sparse piece joins one peak and does not link two.
-        (is_wide || is_porous(0) || is_porous(1)).then(|| libm::log(width) + dip.density)
+        (is_wide || sides.iter().any(is_tip) || is_porous(0) || is_porous(1))
+            .then(|| libm::log(width) + dip.density)
     };
     join(survey, &rule, observer)
+}
+
+/// A line's crossings go with the square of the neighbours, and their chance part with a lower power.
+/// More rows have more places for a narrow throat.
+fn doubt(survey: &Survey<'_>) -> f64 {
+    let share = survey.near.chosen.columns() as f64 / USUAL_NEIGHBORS as f64;
+    DOUBT
+        * share
+        * share.sqrt()
+        * (libm::log(survey.owners.len() as f64) / libm::log(1000.0)).max(1.0)
 }
 
 /// A dip's depth over what chance gives among so many rows, where more have more places for it.

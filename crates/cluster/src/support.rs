@@ -4,12 +4,11 @@ use numeric::indices::{count, members};
 use numeric::{Observer, Result, Rng};
 
 use crate::border::{Grouping, throat};
-use crate::communities::once;
+use crate::communities::{LEAF_RESOLUTION, once};
 use crate::graph::Graph;
 use crate::hierarchy::Hierarchy;
 use crate::neighborhoods::Neighborhoods;
 use crate::survey::Survey;
-use crate::tree::LEAF_RESOLUTION;
 
 /// The widest throat is nearly always among those of so many neighbours with the most choices.
 const MAIN_NEIGHBORS: usize = 2;

@@ -5,7 +5,7 @@ use numeric::indices::{count, members, renumbered};
 use numeric::{Matrix, Observer, Result, Rng};
 
 use crate::branches::branches;
-use crate::communities::{by_consensus, common_parts, once};
+use crate::communities::{LEAF_RESOLUTION, by_consensus, common_parts, once};
 use crate::hierarchy::{Hierarchy, cut};
 use crate::neighborhoods::{Neighborhoods, Trust};
 use crate::support::{Support, separations, stabilities};
@@ -14,8 +14,6 @@ use crate::{joining, levels, twin};
 
 /// More rows are clustered by a sample, since they would show hardly any more groups.
 pub const MAX_ROWS: usize = 100_000;
-/// The leaves' resolution, which gives about three for each piece: as fine as the graph can tell.
-pub(crate) const LEAF_RESOLUTION: f64 = 6.0;
 /// Up to this dimension a group is a line or a sheet. If it bends, it is lumpier than any Gaussian
 /// without having lumps, but it can show a fork.
 const FLAT: f64 = 2.5;

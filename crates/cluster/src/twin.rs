@@ -1,4 +1,4 @@
-//! Whether a group is lumpy: whether its graph has better communities than that of a smooth twin.
+//! Whether a group is lumpy: whether its graph has better communities than those of two smooth twins.
 //!
 //! In many dimensions real groups touch everywhere, so that no single border is narrow. Their
 //! lumps still show in the modularity of the whole.
@@ -17,8 +17,8 @@ const TRIED_ROWS: usize = 1600;
 const MAX_TRIES: usize = 8;
 /// Trying ends early once the limit is passed or missed by so many times what chance adds.
 const DECISIVE: f64 = 3.0;
-/// Smooth clouds that are not Gaussian, such as cubes, pass their twins by up to this.
-const SMOOTH_EXCESS: f64 = 0.04;
+/// Smooth clouds of other shapes pass both twins by up to this.
+const SMOOTH_EXCESS: f64 = 0.025;
 /// And chance adds up to this, over the root of the rows.
 const CHANCE_EXCESS: f64 = 0.5;
 
@@ -39,11 +39,11 @@ pub(crate) fn is_lumpy(
         let centered = Matrix::from_fn(size, center.len(), |row, column| {
             near.rows.row(sample[row])[column] - center[column] as f32
         });
-        let both = [twin(&centered, &mut rng), centered];
+        let all = [gaussian(&centered, &mut rng), boxed(&centered, &mut rng), centered];
         let found = observer
-            .map_blocks(2, 1, |which| best_modularity(&both[which.start], seed, observer))?;
-        let [smooth, own] = <[_; 2]>::try_from(found).expect("there are two");
-        lead += own? - smooth? - SMOOTH_EXCESS - chance;
+            .map_blocks(3, 1, |which| best_modularity(&all[which.start], seed, observer))?;
+        let [smooth, even, own] = <[_; 3]>::try_from(found).expect("there are three");
+        lead += own? - smooth?.max(even?) - SMOOTH_EXCESS - chance;
         if lead.abs() > DECISIVE * chance {
             break;
         }
@@ -59,7 +59,7 @@ fn best_modularity(rows: &Matrix, seed: u64, observer: &dyn Observer) -> Result<
 
 /// Random mixtures of all the centred rows are a Gaussian with their covariance. They are then given
 /// the rows' radii, rank by rank, since heavy tails alone change the modularity and are no lumps.
-fn twin(rows: &Matrix, rng: &mut Rng) -> Matrix {
+fn gaussian(rows: &Matrix, rng: &mut Rng) -> Matrix {
     let mut shares = Matrix::zeros(rows.rows(), rows.rows());
     for shares in shares.values_mut().chunks_mut(4) {
         // The difference of two bytes has one peak, which is all that a mixture needs.
@@ -85,6 +85,14 @@ fn twin(rows: &Matrix, rng: &mut Rng) -> Matrix {
         twin.row_mut(row).iter_mut().for_each(|value| *value *= (wanted / radius) as f32);
     }
     twin
+}
+
+/// Rows that fill a box evenly, with the variances of the centred rows' columns. Its corners give
+/// it a higher modularity than any round cloud has.
+fn boxed(rows: &Matrix, rng: &mut Rng) -> Matrix {
+    let side = |column: &[f32]| (12.0 * squared_length(column) / column.len() as f64).sqrt();
+    let sides = Vec::from_iter(rows.transposed().iter_rows().map(side));
+    Matrix::from_fn(rows.rows(), sides.len(), |_, column| (sides[column] * rng.uniform()) as f32)
 }
 
 #[cfg(test)]

@@ -24,7 +24,9 @@ fn read(path: &Path, observer: &dyn Observer) -> Result<(TextColumn, Vec<Option<
     records.read(&mut record)?;
     let column = |name: &str| {
         let found = record.cells().position(|cell| cell.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::new(path, format!("it has no column {name:?}"), EARLIER_RUN))
+        found.ok_or_else(|| {
+            Error::new(path, format!("its first line names no column {name:?}"), EARLIER_RUN)
+        })
     };
     let (id, cluster, width) = (column("id")?, column("cluster")?, record.filled_len());
     let (mut ids, mut clusters) = (Vec::new(), Vec::new());

@@ -13,6 +13,24 @@ fn agreement_of_a_split_class() {
 }
 
 #[test]
+fn adjusted_information_is_scikit_learns() {
+    let ami =
+        |clusters: &[usize], labels: &[usize]| Agreement::between(clusters, labels).unwrap().ami;
+    let clusters = Vec::from_iter((0..3000).map(|row| row * row % 17));
+    let labels =
+        Vec::from_iter((0..3000).map(|row| if row % 4 > 0 { clusters[row] / 3 } else { row % 5 }));
+    assert!((ami(&clusters, &labels) - 0.472_719_546_804_348_74).abs() < 1e-9);
+    assert!(
+        (ami(&[0, 0, 1, 1, 2, 2, 2], &[0, 0, 0, 1, 1, 2, 2]) - 0.258_151_141_470_246_87).abs()
+            < 1e-12
+    );
+    assert_eq!(
+        [ami(&[0, 1, 2], &[5, 6, 7]), ami(&[0, 0, 0], &[5, 5, 7]).abs().round()],
+        [1.0, 0.0]
+    );
+}
+
+#[test]
 fn agreement_of_unrelated_and_trivial_groupings() {
     let crossed = Agreement::between(&[0, 0, 1, 1], &[0, 1, 0, 1]).unwrap();
     assert!(crossed.nmi < 1e-12 && (crossed.ari + 0.5).abs() < 1e-12 && crossed.purity == 0.5);

@@ -16,6 +16,10 @@ proptest! {
         let mut by_rows = Factor::zeros(inner, outputs);
         right.transposed().iter_rows().enumerate().for_each(|(index, row)| by_rows.set_row(index, row));
         prop_assert_eq!(by_rows.multiply(left.view()), plain);
+        let plain = Matrix::from_fn(rows, outputs, |a, b| left.row(a).iter().zip(right.row(b)).fold(0.0, |sum, (a, b)| (b - a).mul_add(b - a, sum)));
+        let mut squares = Matrix::zeros(rows, outputs);
+        by_rows.squared_distances_into(left.view(), squares.values_mut());
+        prop_assert_eq!(squares, plain);
     }
 
     #[test]
@@ -23,6 +27,7 @@ proptest! {
         let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().map(|&(a, b)| (f64::from(a), f64::from(b))).unzip();
         let plain = |term: fn(f64, f64) -> f64| a.iter().zip(&b).map(|(&a, &b)| term(a, b)).sum::<f64>();
         prop_assert_eq!(kernels::dot(&a, &b), plain(|a, b| a * b));
+        prop_assert_eq!(kernels::mixed_dot(&a, &Vec::from_iter(b.iter().map(|&b| b as f32))), plain(|a, b| a * b));
         prop_assert_eq!(kernels::squared_distance(&a, &b), plain(|a, b| (a - b) * (a - b)));
     }
 }
@@ -48,11 +53,14 @@ fn known_axes(rows: usize, columns: usize) -> (Matrix, impl Fn(usize, usize) -> 
 
 #[test]
 fn pca_finds_known_axes_and_variances() {
-    for (rows, columns) in [(200, 6), (200, 150), (50, 900), (25_000, 8)] {
+    // With many components the covariance is formed.
+    for (rows, columns, components) in
+        [(200, 6, 3), (200, 150, 3), (50, 900, 3), (25_000, 8, 3), (700, 250, 36)]
+    {
         let (data, axis) = known_axes(rows, columns);
-        let pca = Pca::fit(&data, 3).unwrap();
+        let pca = Pca::fit(&data, components).unwrap();
         let scores = pca.transform(&data).unwrap();
-        for index in 0..3 {
+        for index in 0..components {
             let expected = 1.0 / ((index + 1) * (index + 1)) as f64;
             let cosine: f64 = (0..columns)
                 .map(|column| axis(index, column) * f64::from(pca.axes().row(index)[column]))
@@ -74,5 +82,6 @@ fn pca_is_the_same_on_every_machine() {
     for machine in Machine::all() {
         let scores = machine.run(|| Pca::fit(&data, 4)?.transform(&data)).unwrap();
         insta::allow_duplicates! { insta::assert_compact_debug_snapshot!("pca_scores", scores.row(300)) }
+        assert_eq!(machine.run(|| Pca::fit(&data, 36)), Pca::fit(&data, 36));
     }
 }

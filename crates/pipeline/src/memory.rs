@@ -29,12 +29,18 @@ pub fn threads() -> usize {
 /// Several copies of the axes and some spare ones, and for each thread a block of rows and its sums.
 pub fn for_pca(columns: usize, components: usize) -> usize {
     let axes = (components + 12).next_multiple_of(16).min(columns);
-    axes * (24 * columns + 32 * axes) + threads().min(16) * columns * (12 * axes + 1536)
+    // The covariance, where it is formed, is summed in several copies.
+    let copies = if columns * columns > 1 << 17 { threads().min(16) + 2 } else { 18 };
+    let covariance =
+        if axes >= 48 && columns <= 12 * axes { 8 * copies * columns * columns } else { 0 };
+    covariance
+        + axes * (24 * columns + 32 * axes)
+        + threads().min(16) * columns * (12 * axes + 1536)
 }
 
 /// Reduced rows with their units, residuals and descriptions.
 fn for_projected(rows: usize, width: usize) -> usize {
-    rows * (4 * width + 100)
+    rows * (4 * width + 200)
 }
 
 /// Sampled rows, twice, and the graph of their neighbours.
@@ -54,9 +60,11 @@ pub fn for_fit(settings: &Settings, rows: usize, columns: usize) -> usize {
     let is_projected = (1..columns).contains(&components);
     let (width, pca) =
         if is_projected { (components, for_pca(columns, components)) } else { (columns, 0) };
-    // Rows are sampled twice to find the clusters, and the gas is saved as text.
-    let clustering = rows.min(50_000) * (8 * width + 450);
-    let saving = units * (width * 60 + 12_000) + rows.min(LANDMARKS) * 12 * width;
+    // The known rows are kept twice, for the search. Each thread resamples them and their graph.
+    let known = rows.min(LANDMARKS) * (9 * width + 20);
+    let clustering = rows.min(LANDMARKS) * (550 + threads().min(3) * (3 * width + 350));
+    // The gas is saved as text.
+    let saving = units * (width * 60 + 12_000) + rows.min(LANDMARKS) * 20 * width;
     let arranging = match settings.layout {
         _ if settings.clusters_only => 0,
         Layout::Free => for_free_layout(rows, width),
@@ -66,7 +74,7 @@ pub fn for_fit(settings: &Settings, rows: usize, columns: usize) -> usize {
                 + rows.min(LANDMARKS) * 4 * width
         }
     };
-    pca.max(for_projected(rows, width) + clustering.max(saving).max(arranging))
+    pca.max(for_projected(rows, width) + known + clustering.max(saving).max(arranging))
 }
 
 pub(crate) fn check_fit(settings: &Settings, path: &Path, rows: &Matrix) -> Result<()> {
@@ -82,7 +90,10 @@ fn width_of(model: &Model) -> usize {
 }
 
 pub(crate) fn for_applying(model: &Model, rows: usize) -> usize {
-    for_projected(rows, width_of(model)) + rows * 50
+    // New rows are indexed too, to find new groups.
+    for_projected(rows, width_of(model))
+        + rows * 100
+        + rows.min(2 * LANDMARKS) * 9 * width_of(model)
 }
 
 pub(crate) fn for_laying_out(model: &Model, rows: usize) -> usize {

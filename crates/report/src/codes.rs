@@ -43,12 +43,11 @@ fn add<const BYTES: usize>(
 }
 
 /// A row for each line of rows.csv, and a column for each unit. A dropped row has no entries.
-pub(crate) fn write(
-    out: &mut dyn Write,
+pub(crate) fn to_bytes(
     analysis: &Analysis<'_>,
     atlas: &Atlas,
     observer: &dyn Observer,
-) -> Result<()> {
+) -> Result<Vec<u8>> {
     let (encoder, rows) =
         (Encoder::new(atlas.graph().clone(), Output::Relaxed), analysis.input.source.rows());
     let codes = || {
@@ -89,5 +88,5 @@ pub(crate) fn write(
         codes().flat_map(|code| code.1).map(|value| value.to_le_bytes()),
     )?;
     observer.check().map_err(Error::other)?;
-    out.write_all(zip.finish()?.get_ref())
+    Ok(zip.finish()?.into_inner())
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use numeric::parallel;
 use pipeline::{Analysis, Evaluation, MODEL_FILE, Observer, Result, Stage, Task, Unobserved};
 use staging::StagedFolder;
 
@@ -83,9 +84,16 @@ fn add_tables(
     observer: &dyn Observer,
 ) -> Result<()> {
     let atlas = analysis.model().atlas();
-    folder.add("rows.csv", |out| tables::rows(out, analysis, observer))?;
-    if let Some(atlas) = atlas {
-        folder.add("codes.npz", |out| codes::write(out, analysis, atlas, observer))?;
+    // Compressing takes one thread, and as long as all else here.
+    let (codes, rows) = parallel::both(
+        || atlas.map(|atlas| codes::to_bytes(analysis, atlas, observer)),
+        || folder.add("rows.csv", |out| tables::rows(out, analysis, observer)),
+    );
+    rows?;
+    observer.check()?;
+    if let Some(codes) = codes {
+        folder
+            .add("codes.npz", |out| out.write_all(codes.as_ref().map_err(|error| error.kind())?))?;
     }
     if analysis.task() == Task::Apply {
         if !analysis.levels().is_empty() {

@@ -74,12 +74,13 @@ fn rows_between_clusters_and_far_from_them_belong_less() {
     let mut data = around_centers(&labels, 2, 0.0, 1);
     labels.iter().enumerate().for_each(|(row, &label)| data.row_mut(row)[0] += 5.5 * label as f32);
     let atlas = fit(&data, 0);
-    let rows = atlas
-        .describe(&Matrix::from_rows(&[[0.0, 0.0], [2.75, 0.0], [0.0, 30.0]]).unwrap())
+    let rows = atlas.describe(&Matrix::from_rows(&[[0.0, 0.0], [0.0, 30.0]]).unwrap()).unwrap();
+    let between = atlas
+        .describe(&Matrix::from_fn(30, 2, |row, column| [2.0 + row as f32 / 20.0, 0.0][column]))
         .unwrap();
     assert_eq!((atlas.clusters(), rows[0].membership), (2, 1.0));
-    assert!(rows[1].membership < 0.9 && rows[2].membership < 0.1, "{rows:?}");
-    assert_eq!([rows[0].is_novel, rows[2].is_novel], [false, true]);
+    assert!(between.iter().any(|row| row.membership < 0.7) && rows[1].membership < 0.1);
+    assert_eq!([rows[0].is_novel, rows[1].is_novel], [false, true]);
 }
 
 #[test]

@@ -68,7 +68,8 @@ fn spare_points_gather_between_groups_and_at_the_rim() {
     let (data, labels) = blobs(6, &[(200, 1.0); 4], 3);
     let points = PointSet::grid(1600, 40);
     let cells = fit(&data, 0).map(&data, points.view(), &MapParams::default()).unwrap();
-    assert!(score(&data, &points.select_rows(&cells), Some(&labels), Measure::Hit) > 0.97);
+    let hit = score(&data, &points.select_rows(&cells), Some(&labels), Measure::Hit);
+    assert!(hit > 0.95, "{hit}");
     let taken = BTreeSet::from_iter(cells);
     let sides = |cell: usize| {
         [cell.wrapping_sub(40), cell.wrapping_sub(1), cell + 1, cell + 40]

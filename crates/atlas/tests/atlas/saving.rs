@@ -154,9 +154,9 @@ fn landmarks_serve_an_atlas_that_was_trained_further() {
     let (atlas, positions) = (crate::fit(&data, 0), Matrix::from_fn(500, 1, |row, _| row as f64));
     let landmarks = Landmarks::new(&atlas, &data, positions.view()).unwrap();
     let further = atlas
-        .resume_with(&data, Some(90_000), Some(60), |_| std::ops::ControlFlow::Continue(()))
+        .resume_with(&data, Some(90_000), None, |_| std::ops::ControlFlow::Continue(()))
         .unwrap();
-    assert!(further.graph().units() != atlas.graph().units());
+    assert!(further.graph().prototypes() != atlas.graph().prototypes());
     assert!(
         [atlas, further].iter().all(|atlas| landmarks.locate(atlas, &data).unwrap() == positions)
     );

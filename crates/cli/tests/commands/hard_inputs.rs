@@ -27,7 +27,9 @@ fn finishes(table: &str, flags: &str) -> Vec<Row> {
         let cells = ["out/rows.csv", "applied/rows.csv"]
             .into_iter()
             .flat_map(|name| desk.table(name))
-            .flat_map(Row::into_values);
+            .flatten()
+            .filter(|(name, cell)| name != "novel_group" || !cell.is_empty())
+            .map(|(_, cell)| cell);
         cells.for_each(|cell| {
             assert!(cell.parse::<f64>().is_ok_and(f64::is_finite), "{command}: {cell}")
         });

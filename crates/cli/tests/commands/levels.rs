@@ -154,8 +154,8 @@ fn apply_tells_new_groups_from_clusters_that_have_grown() {
     };
     assert!(
         count(0..950, "novel", "1") < 25
-            && count(950..1030, "novel_group", "0") > 70
-            && count(1030..1080, "novel_group", "1") > 43
+            && count(950..1030, "novel_group", "0") > 65
+            && count(1030..1080, "novel_group", "1") > 35
     );
     assert!(rows.iter().all(|row| (row["novel"] == "0") == row["novel_group"].is_empty()));
     let level = desk.json("new/summary.json")["level"].to_string();

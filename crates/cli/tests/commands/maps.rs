@@ -10,7 +10,7 @@ fn a_table_gives_its_blobs_a_map_and_every_file() {
     insta::assert_snapshot!("clusters", String::from_utf8(desk.read("out/clusters.csv")).unwrap());
     assert!(
         desk.read("out/rows.csv")
-            .starts_with(b"id,cluster,unit,distance,outlier_score,x,y,label,note\nr0,")
+            .starts_with(b"id,cluster,unit,distance,outlier_score,x,y,label,note,cluster_1,cluster_2,cluster_3,cluster_4,cluster_5,membership\nr0,")
     );
     let rows = desk.table("out/rows.csv");
     assert_eq!(places(&rows).len(), 150);
@@ -22,7 +22,7 @@ fn a_table_gives_its_blobs_a_map_and_every_file() {
     assert_ne!(desk.read("again/rows.csv"), desk.read("out/rows.csv"));
     assert_eq!(
         desk.names("again"),
-        "clusters.csv codes.npz gas.graphml model.safetensors rows.csv summary.json"
+        "clusters.csv codes.npz gas.graphml levels.csv model.safetensors rows.csv summary.json"
     );
 }
 
@@ -88,13 +88,14 @@ fn pinned_rows_stay_where_they_are_put() {
 #[test]
 fn missing_values_are_refused_dropped_or_filled() {
     let desk = Desk::new();
-    desk.write("gaps.csv", blobs(30) + "hole,1,,2,ant,kept\n");
+    desk.write("gaps.csv", blobs(30) + "hole,1,,2,ant,kept,,,,,,\n");
     insta::assert_snapshot!(desk.error("cluster gaps.csv -o out"), @r#"error: gaps.csv, line 32: column "b" (id "hole") has a missing value; fill it in, or set --missing to drop or mean"#);
     assert!(
         desk.ok("map gaps.csv -o out --missing drop -q")
             .contains("dropped 1 row with missing values, by id: \"hole\"")
     );
-    assert!(desk.read("out/rows.csv").ends_with(b"\nhole,,,,,,,ant,kept\n"));
+    let written = String::from_utf8(desk.read("out/rows.csv")).unwrap();
+    assert!(written.trim_end_matches([',', '\n']).ends_with("\nhole,,,,,,,ant,kept"));
     desk.ok("score gaps.csv out/rows.csv --missing drop");
     assert!(desk.ok("map gaps.csv -o out --missing mean -q").contains("\"hole\""));
     assert_eq!(places(&desk.table("out/rows.csv")).len(), 31);

@@ -4,6 +4,8 @@ use numeric::Rng;
 
 use crate::{Desk, numbers, plain_table};
 
+type Spoiler = fn(&mut [f64]);
+
 /// Five blobs in six columns, of which `spoil` may change each row.
 fn five_blobs(seed: u64, spoil: impl Fn(usize, &mut [f64])) -> String {
     let mut rng = Rng::new(seed);
@@ -27,7 +29,7 @@ fn assert_five_blobs(clusters: &[usize], from: usize, case: &str) {
 #[test]
 fn guarantees_five_blobs_and_a_warning_that_names_the_rows() {
     let desk = Desk::new();
-    let spoilers: [(usize, fn(&mut [f64])); 3] = [
+    let spoilers: [(usize, Spoiler); 3] = [
         (1, |row| row.fill(-99_999.0)),
         (1, |row| row[2] = 9.97e36),
         (5, |row| row.iter_mut().for_each(|value| *value *= 1e4)),
@@ -38,14 +40,18 @@ fn guarantees_five_blobs_and_a_warning_that_names_the_rows() {
         {
             desk.write(
                 "t.csv",
-                five_blobs(seed, |row, values| (row < count).then(|| spoil(values)).unwrap_or(())),
+                five_blobs(seed, |row, values| {
+                    if row < count {
+                        spoil(values)
+                    }
+                }),
             );
             let said = desk
                 .ok(&format!("cluster t.csv -o out --tables-only --scale {scale} --seed {seed}"));
             let ids = Vec::from_iter((0..count).map(|row| format!("\"{row}\""))).join(", ");
             assert!(
                 said.contains(&format!("far from all others, by id: {ids};"))
-                    && said.contains("\n5 clusters") | said.starts_with("5 clusters"),
+                    && said.starts_with("5 clusters"),
                 "{said}"
             );
             assert_five_blobs(&numbers(&desk.table("out/rows.csv"), "cluster"), count, &said);
@@ -54,7 +60,7 @@ fn guarantees_five_blobs_and_a_warning_that_names_the_rows() {
 }
 
 #[test]
-fn a_wild_row_moves_no_other_on_the_map_and_the_model_takes_it_again() {
+fn a_wild_row_sets_neither_the_axes_nor_the_frame_and_the_model_takes_it_again() {
     let desk = Desk::new();
     for (name, value) in [("near", 1e5), ("far", 9.97e36)] {
         desk.write(
@@ -68,7 +74,7 @@ fn a_wild_row_moves_no_other_on_the_map_and_the_model_takes_it_again() {
     desk.ok("apply far t.csv -o again");
     let [near, far, again] =
         ["near", "far", "again"].map(|name| desk.table(&format!("{name}/rows.csv")));
-    for column in ["cluster", "unit", "distance"] {
+    for column in ["unit", "distance", "membership"] {
         assert!(
             (1..3000).all(|row| near[row][column] == far[row][column]
                 && far[row][column] == again[row][column])

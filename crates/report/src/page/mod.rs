@@ -8,8 +8,8 @@ mod rows;
 mod sheets;
 
 use pipeline::{
-    Analysis, Cluster, Error, ErrorKind, Evaluation, LayoutScores, Message, Observer, Result,
-    Score, Stage,
+    Analysis, Cluster, Error, ErrorKind, Evaluation, FittedCluster, LayoutScores, Message,
+    Observer, Result, Score, Stage,
 };
 use serde_json::{Value, json};
 
@@ -62,13 +62,22 @@ fn scores(scores: &[Score]) -> Value {
     scores.iter().map(describe).collect()
 }
 
-fn cluster(cluster: &Cluster, analysis: &Analysis<'_>, shown: &Shown) -> Value {
+fn cluster((number, cluster): (usize, &Cluster), analysis: &Analysis<'_>, shown: &Shown) -> Value {
     let input = &analysis.input;
     let telling = cluster.telling.iter().map(|found| {
         let name = rows::column_name(input, found.column);
         json!({ "name": name, "mean": found.mean, "elsewhere": found.mean_elsewhere, "difference": found.difference })
     });
+    let level = analysis.model().atlas().and_then(|atlas| atlas.levels().get(atlas.level() - 1));
+    let support = level.map_or(String::new(), |level| match level.count() {
+        1 if !level.is_partition() => "No group stands apart".to_owned(),
+        _ => {
+            let FittedCluster { separation, stability, .. } = level.clusters()[number];
+            format!("Separation {separation:.2} and stability {stability:.2}, where 1 is best")
+        }
+    });
     json!({
+        "support": support,
         "size": cluster.size,
         "typical": Vec::from_iter(cluster.typical_rows.iter().filter_map(|&row| shown.index_of(input.prepared.rows.binary_search(&row).ok()?))),
         "telling": Vec::from_iter(telling),
@@ -124,7 +133,7 @@ fn fill(
         "otherColor": palette::OTHER,
         "ramp": Vec::from_iter((0..32).map(|step| colorous::VIRIDIS.eval_rational(step, 32).into_array())),
         "clusterColors": analysis.model().atlas().map(|atlas| Coloring::of_clusters(atlas.clusters(), &analysis.answers().clusters()).colors),
-        "clusters": Vec::from_iter(analysis.clusters().iter().map(|found| cluster(found, analysis, shown))),
+        "clusters": Vec::from_iter(analysis.clusters().iter().enumerate().map(|found| cluster(found, analysis, shown))),
         "rows": shown.to_json(analysis, placement),
         "thumbnails": sheets::of_rows(input, &shown.rows, &placement.planar(), observer)?,
         "gas": analysis.model().atlas().map(|atlas| gas::to_json(analysis, atlas, &shown.columns, observer)).transpose()?,

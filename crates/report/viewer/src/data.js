@@ -7,7 +7,7 @@ import { byId } from "./dom.js";
  * @typedef {{ name: string, cells: string[] }} Texts
  * @typedef {{ name: string, figure: string, direction: string, meaning: string }} Score
  * @typedef {{ name: string, mean: number, elsewhere: number, difference: number }} Telling
- * @typedef {{ size: number, typical: number[], telling: Telling[], label: { name: string, share: number } | null }} Cluster
+ * @typedef {{ size: number, typical: number[], telling: Telling[], label: { name: string, share: number } | null, support: string }} Cluster
  * @typedef {{ width: number, height: number, across: number, perSheet: number, slots: string, sheets: string[] }} Sheets
  */
 

@@ -54,7 +54,8 @@ function tellingTable(telling) {
 export function showClusters(reveal) {
   const cards = report.clusters
     .slice(0, MAX_LISTED_CLUSTERS)
-    .map(({ size, typical, telling, label }, cluster) => {
+    .map(({ size, typical, telling, label, support }, cluster) => {
+      if (size === 0) return "";
       const members = () => [...rows.clusters.keys()].filter((row) => rows.clusters[row] === cluster);
       const top = heading(
         `Cluster ${cluster}`,
@@ -67,6 +68,7 @@ export function showClusters(reveal) {
         "cluster",
         top,
         element("p", "", `${counted(size, "row")}, ${percent(size / report.usedRows)} of all${labelled}`),
+        element("p", "muted", support),
         element("h3", "", "Typical rows"),
         rowButtons(typical, reveal),
         element("h3", "", "What sets it apart"),

@@ -1,0 +1,139 @@
+"""Clusters beside other tools', by adjusted mutual information with labels that no tool sees."""
+
+import csv
+import os
+import warnings
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import evoc
+import numpy as np
+import scanpy
+import umap
+from harness import WORK, Array, Data, Figures, Tool, gasmap, timed
+from labelled import Labelled, collection, embeddings
+from sklearn import cluster, decomposition, metrics, neighbors
+
+# From a set and a seed to its partitions, the default one first.
+Method = Callable[[Labelled, int], list[Array]]
+
+TRIAL = """title = "Histograms"
+seeds = [{seed}]
+data.rows = {{ source = "trial.csv", label_column = "label" }}
+atlas.a = {{ input = "rows", points = "free", histogram_trial = "{trial}" }}
+table.found = {{ of = "a", measures = "ami" }}
+"""
+
+
+@cache
+def problems() -> dict[str, list[Labelled]]:
+    folder = Path(os.environ["GASMAP_DATA"])
+    sets = {found.name: [found] for found in embeddings(folder)}
+    return sets | {name: collection(folder / name, standardise=name == "tables") for name in ("shapes", "tables")}
+
+
+def ami(data: Labelled, found: Array) -> float:
+    """A row that a tool calls noise gets the cluster of its nearest clustered row."""
+    found, noise = found.copy(), found < 0
+    if noise.any() and not noise.all():
+        nearest = neighbors.NearestNeighbors(n_neighbors=1).fit(data.rows[~noise]).kneighbors(data.rows[noise])[1]
+        found[noise] = found[~noise][nearest[:, 0]]
+    scored = data.labels >= 0
+    return float(metrics.adjusted_mutual_info_score(data.labels[scored], found[scored]))
+
+
+def judge(data: Labelled, partitions: list[Array]) -> Figures:
+    scores = [ami(data, found) for found in partitions]
+    return {"ami": scores[0], "best": max(scores), "clusters": len(np.unique(partitions[0][partitions[0] >= 0]))}
+
+
+def over(sets: list[Labelled], name: str, run: Callable[[Labelled, int], Figures]) -> Tool:
+    def means(seed: int) -> Figures:
+        runs = [run(data, seed) for data in sets]
+        return {key: float(np.mean([figures[key] for figures in runs])) for key in runs[0]}
+
+    return Tool(name, means)
+
+
+def own_levels(rows: Array, seed: int, *flags: str) -> tuple[list[Array], Figures]:
+    cost = gasmap("cluster", Data("rows", rows).file, "-o", "out", "--tables-only", "--seed", str(seed), *flags)
+    with (WORK / "out/rows.csv").open() as file:
+        table = list(csv.DictReader(file))
+    return [np.array([int(row[name]) for row in table]) for name in table[0] if name.startswith("cluster")], cost
+
+
+def own(data: Labelled, seed: int) -> Figures:
+    levels, cost = own_levels(data.rows, seed)
+    told = own_levels(data.rows, seed, "--clusters", str(data.classes))[0][0]
+    order = np.random.default_rng(seed).permutation(len(data.rows))
+    other = own_levels(data.rows[order], seed + 100)[0][0]
+    repeated = metrics.adjusted_rand_score(levels[0][order], other)
+    return cost | judge(data, levels) | {"told": ami(data, told), "ari_to_other_seed_and_order": repeated}
+
+
+def by_evoc(data: Labelled, seed: int) -> list[Array]:
+    # A seed would slow it down.
+    method = evoc.EVoC()
+    return [method.fit_predict(data.rows), *method.cluster_layers_]
+
+
+def by_leiden(data: Labelled, seed: int) -> list[Array]:
+    rows = decomposition.PCA(50, random_state=seed).fit_transform(data.rows) if data.rows.shape[1] > 50 else data.rows
+    cells = scanpy.AnnData(rows)
+    scanpy.pp.neighbors(cells, n_neighbors=15, use_rep="X", random_state=seed)
+    scanpy.tl.leiden(cells, flavor="igraph", n_iterations=2, random_state=seed)
+    return [cells.obs["leiden"].cat.codes.to_numpy()]
+
+
+def by_umap(data: Labelled, seed: int) -> list[Array]:
+    metric = "euclidean" if data.name == "pbmc" else "cosine"
+    places = umap.UMAP(n_components=5, min_dist=0.0, metric=metric).fit_transform(data.rows)
+    return [cluster.HDBSCAN(10, copy=True).fit_predict(places)]
+
+
+def by_hdbscan(data: Labelled, seed: int) -> list[Array]:
+    rows = decomposition.PCA(50, random_state=seed).fit_transform(data.rows) if data.rows.shape[1] > 200 else data.rows
+    return [cluster.HDBSCAN(10, copy=True).fit_predict(rows)]
+
+
+def by_k_means(data: Labelled, seed: int) -> list[Array]:
+    return [cluster.KMeans(data.classes, n_init=3, random_state=seed).fit_predict(data.rows)]
+
+
+def beside_peers(problem: str) -> list[Tool]:
+    warnings.simplefilter("ignore")
+    sets = problems()[problem]
+    methods: dict[str, Method] = {"EVoC": by_evoc, "UMAP with HDBSCAN": by_umap} if len(sets) == 1 else {}
+    methods |= {"Leiden": by_leiden, "HDBSCAN": by_hdbscan, "k-means, told": by_k_means}
+
+    def peer(name: str, method: Method) -> Tool:
+        def run(data: Labelled, seed: int) -> Figures:
+            partitions, cost = timed(lambda: method(data, seed))
+            return cost | judge(data, partitions)
+
+        # The first run compiles.
+        if method in (by_evoc, by_umap, by_leiden):
+            method(sets[0], 0)
+        return over(sets, name, run)
+
+    return [over(sets, "gasmap balanced", own), *(peer(name, method) for name, method in methods.items())]
+
+
+def histograms() -> list[Tool]:
+    """What the edges' histograms would add to the clusters. A config cannot leave noise unscored, so it is dropped."""
+
+    def trial(name: str) -> Callable[[Labelled, int], Figures]:
+        def run(data: Labelled, seed: int) -> Figures:
+            header = ",".join([*(f"c{column}" for column in range(data.rows.shape[1])), "label"])
+            table = np.column_stack([data.rows, data.labels])[data.labels >= 0]
+            np.savetxt(WORK / "trial.csv", table, "%.8g", ",", header=header, comments="")
+            (WORK / "trial.toml").write_text(TRIAL.format(seed=seed, trial=name))
+            cost = gasmap("run", "trial.toml", "-o", "trial")
+            with (WORK / "trial/found.csv").open() as file:
+                return cost | {"ami": float(next(csv.DictReader(file))["ami"])}
+
+        return run
+
+    trials = ("none", "filter", "gap")
+    return [over(sets, f"{problem}, {name}", trial(name)) for problem, sets in problems().items() for name in trials]
