@@ -81,7 +81,8 @@ def by_evoc(data: Labelled, seed: int) -> list[Array]:
 def by_leiden(data: Labelled, seed: int) -> list[Array]:
     rows = decomposition.PCA(50, random_state=seed).fit_transform(data.rows) if data.rows.shape[1] > 50 else data.rows
     cells = scanpy.AnnData(rows)
-    scanpy.pp.neighbors(cells, n_neighbors=15, use_rep="X", random_state=seed)
+    # The exact search is as quick at this size, and this scanpy fails with the latest pynndescent.
+    scanpy.pp.neighbors(cells, n_neighbors=15, use_rep="X", transformer="sklearn", random_state=seed)
     scanpy.tl.leiden(cells, flavor="igraph", n_iterations=2, random_state=seed)
     return [cells.obs["leiden"].cat.codes.to_numpy()]
 
