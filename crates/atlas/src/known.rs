@@ -98,6 +98,7 @@ impl Known {
             voters,
             shown,
         };
+        observer.check()?;
         let belongings = known.place_fitted(rows, (selection, chosen), &found, observer)?;
         belongings.iter().for_each(|row| sizes[row.leaf] += 1);
         known.levels = numbered(&sizes);

@@ -47,6 +47,7 @@ pub(crate) fn by_consensus(
         cores.iter_mut().for_each(|core| *core = agreed[*core]);
         coarse = Some(current.contracted(&agreed));
     }
+    observer.check()?;
     Ok(graph.connected_parts(&move_nodes(graph, penalty, best.1, &mut Rng::new(seed))))
 }
 

@@ -85,6 +85,7 @@ impl Hierarchy {
             merges: Vec::new(),
             costs: Vec::new(),
         };
+        observer.check()?;
         let of_leaves = |stage: &&[usize]| Vec::from_iter(members.iter().map(|own| stage[own[0]]));
         for groups in stages.iter().map(of_leaves).chain([vec![0; members.len()]]) {
             hierarchy.merge_joined(&groups, observer)?;

@@ -106,6 +106,7 @@ fn regrown(
     );
     let graph = Graph::of_shared_neighbors(&lists, observer)?;
     let leaves = once(&graph, LEAF_RESOLUTION, rng);
+    observer.check()?;
     let pieces = once(&graph.contracted(&leaves), 1.0, rng);
     let pieces = Vec::from_iter(leaves.iter().map(|&leaf| pieces[leaf]));
     let hierarchy =

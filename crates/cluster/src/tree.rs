@@ -72,7 +72,9 @@ impl<'a> Tree<'a> {
         }
         let pieces = by_consensus(&near.graph, 1.0, seed, observer)?;
         let groups = groups(&near, &pieces, seed, observer)?;
+        observer.check()?;
         let leaves = once(&near.graph.within(&pieces), LEAF_RESOLUTION, &mut Rng::new(seed));
+        observer.check()?;
         let heaps = heaps(&near, copies);
         let [leaves, pieces, groups] =
             [leaves, pieces, groups].map(|own| common_parts(&own, &heaps));
@@ -89,6 +91,7 @@ impl<'a> Tree<'a> {
         counts.dedup();
         let (leaves, cuts) = self.cuts(&counts);
         let survey = Survey::new(&self.near, &leaves);
+        observer.check()?;
         let stabilities = stabilities(&self.near, &leaves, &cuts, self.seed, observer)?;
         let with_support = |(clusters, stabilities): (Vec<usize>, Vec<f64>)| {
             let both = separations(&survey, &clusters, observer)?.into_iter().zip(stabilities);
