@@ -30,7 +30,12 @@ def whole_map(rows: int, columns: int) -> Tool:
 
 
 def scale() -> list[Tool]:
-    return [whole_map(100_000, 64), whole_map(1_000_000, 64), whole_map(2000, 20_000)]
+    names = ",".join(f"c{column}" for column in range(64))
+    np.savetxt(WORK / "large.csv", clouds(165_000, 64).rows, "%.6f", ",", header=names, comments="")
+    # With no training and no pictures, reading is most of the work.
+    least = ["-o", "out", "--tables-only", "--units", "2", "--steps", "1", "--pca", "0"]
+    reading = Tool("cluster, 100 MB of CSV, 2 units", lambda _: gasmap("cluster", "large.csv", *least))
+    return [whole_map(100_000, 64), whole_map(1_000_000, 64), whole_map(2000, 20_000), reading]
 
 
 def million() -> list[Tool]:
