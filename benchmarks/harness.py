@@ -75,15 +75,16 @@ class Data:
     def file(self) -> str:
         return f"{self.name}.npy"
 
-    def score(self, layout: str, sample: int = 2000) -> Figures:
+    def score(self, layout: str, sample: int = 2000, all_ranks: bool = True) -> Figures:
         """Against all columns, for 12 neighbours, on the same sampled rows for every tool."""
-        flags = ["--measures", "dpq"]
+        flags = ["--measures", "dpq,triplets" if all_ranks else "triplets"]
         if self.labels is not None:
             np.save(WORK / "labels.npy", self.labels)
-            flags = ["--measures", "dpq,hit", "--labels", "labels.npy"]
+            flags += ["--measures", "hit", "--labels", "labels.npy"]
         command = [str(GASMAP), "score", self.file, layout, "--json", "--quiet", "--sample", str(sample), *flags]
         scores = json.loads(subprocess.run(command, cwd=WORK, check=True, stdout=subprocess.PIPE).stdout)[0]
-        return {key: scores[key] for key in ("trustworthiness", "continuity", "dpq", "hit") if key in scores}
+        wanted = ("trustworthiness", "continuity", "q_nx", "dpq", "triplets", "hit")
+        return {key: scores[key] for key in wanted if key in scores}
 
 
 def read_idx(folder: Path, name: str, header: int) -> Array:

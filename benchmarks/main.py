@@ -7,20 +7,22 @@ from collections.abc import Callable
 from functools import partial
 
 import clusters
+import maps
 import peers
 import scale
 from harness import WORK, Figures, Tool
 from matplotlib import pyplot, ticker
 
 PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
-    "grid-10k": peers.grid_10k,
-    "grid-70k": peers.grid_70k,
-    "colors": peers.colors,
-    "free": peers.free,
+    "grid-10k": maps.grid_10k,
+    "grid-70k": maps.grid_70k,
+    "colors": maps.colors,
+    "free-mnist": maps.free,
     "gas": peers.gas,
     "scores": peers.scores,
     "scale": scale.scale,
     "million": scale.million,
+    "large-maps": scale.large_maps,
     "threads": scale.threads,
 }
 # These need the folder of labelled sets.
@@ -28,13 +30,15 @@ LABELLED: dict[str, Callable[[], list[Tool]]] = {
     f"clusters-{name}": partial(clusters.beside_peers, name)
     for name in ("banking77", "clinc150", "mnist", "pbmc", "shapes", "tables")
 } | {"histograms": clusters.histograms}
+LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
+LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
 PROBLEMS |= LABELLED
 PANELS = [
     ("grid-10k", "dpq", "10,000 digits on a grid"),
     ("grid-70k", "dpq", "69,696 digits on a grid"),
     ("colors", "dpq", "1,024 colours on a grid"),
-    ("free", "trustworthiness", "10,000 digits, free layout"),
-    ("free", "continuity", "10,000 digits, free layout"),
+    ("free-mnist", "dpq", "10,000 digits, free layout"),
+    ("free-banking77", "continuity", "10,000 support questions, free layout"),
     ("clusters-banking77", "ami", "Clusters of 10,000 support questions"),
 ]
 OWN_MARKERS = {"gasmap fast": "o", "gasmap balanced": "s", "gasmap best": "^", "gasmap ELMVIS+": "v"}
@@ -63,7 +67,7 @@ def draw() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help=f"by default all of: {', '.join(PROBLEMS)}")
-    parser.add_argument("--data", metavar="DIR", help="the labelled sets, which the problems of clusters need")
+    parser.add_argument("--data", metavar="DIR", help="the labelled sets, which some problems need")
     options = parser.parse_args()
     names = options.problems or [name for name in PROBLEMS if options.data or name not in LABELLED]
     if options.data:

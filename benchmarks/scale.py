@@ -49,8 +49,23 @@ def million() -> list[Tool]:
     return [on_threads(1), on_threads(2)]
 
 
+def large_maps() -> list[Tool]:
+    """Maps with their tables, scored on 500 rows. Ten million rows take 10 GB of memory."""
+
+    def large_map(data: Data, *flags: str) -> Tool:
+        def run(seed: int) -> Figures:
+            cost = gasmap("map", data.file, "-o", "out", "--tables-only", "--seed", str(seed), *flags)
+            return cost | data.score("out/rows.csv", 500, all_ranks=False)
+
+        return Tool(f"{len(data.rows):,} rows {' '.join(flags)}", run)
+
+    data, fast = clouds(1_000_000, 64), ("--layout", "free", "--quality", "fast")
+    of_million = [large_map(data, "--layout", layout) for layout in ("grid", "free")]
+    return [*of_million, large_map(data, *fast), large_map(clouds(10_000_000, 64), *fast)]
+
+
 def threads() -> list[Tool]:
-    """Whole commands, of which reading and the gas use one thread."""
+    """Whole commands, of which reading uses one thread."""
     file = clouds(40_000, 64).file
     np.save(WORK / "scattered.npy", np.random.default_rng(0).random((10_000, 2)))
     commands = {

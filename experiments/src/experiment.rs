@@ -30,6 +30,8 @@ struct Head {
     nerv: Option<toml::Table>,
     elmvis: Option<toml::Table>,
     atlas: Option<toml::Table>,
+    kmeans: Option<toml::Table>,
+    layout: Option<toml::Table>,
     table: Option<toml::Table>,
     figure: Option<toml::Table>,
     claim: Option<Vec<IgnoredAny>>,

@@ -25,4 +25,4 @@ pub use points::PointSet;
 pub use spread::{Pin, spread_onto, spread_onto_observed};
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
-pub use {bisection::check_axes, local::refine_until};
+pub use {bisection::check_axes, local::refine_until, spread::spread};

@@ -20,10 +20,12 @@ const FLOW_RATE: f64 = 0.7;
 type Position = [f64; 3];
 
 /// Ranks are estimated from at most this many positions and points.
-const MAX_SAMPLE: usize = 8192;
+const MAX_SAMPLE: usize = 16_384;
 /// Positions that one thread moves at a time.
 const BLOCK: usize = 1024;
-const QUANTILES: usize = 128;
+const QUANTILES: usize = 64;
+/// The flow counts positions and points in so many stripes.
+const STRIPES: usize = 256;
 const DIRECTIONS_PER_STEP: usize = 4;
 /// The density that decides which points stay empty is estimated from this many positions.
 const DENSITY_SAMPLE: usize = 512;
@@ -79,6 +81,16 @@ pub fn spread_onto_observed(
     pins: &[Pin],
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
+    spread(positions, points, (pins, true), observer)
+}
+
+/// Unless it `may_turn` or has pins, the positions keep their orientation.
+pub fn spread(
+    positions: MatrixView<'_, f64>,
+    points: MatrixView<'_, f64>,
+    (pins, may_turn): (&[Pin], bool),
+    observer: &dyn Observer,
+) -> Result<Vec<usize>> {
     check_points(points)?;
     check_finite(positions, 1)?;
     check_width(points.columns(), positions.columns())?;
@@ -92,14 +104,20 @@ pub fn spread_onto_observed(
     check_pins(pins, rows, points.rows())?;
 
     let all_points = standardized(points);
-    let mut moving = oriented(standardized(positions), &all_points, pins, axes);
+    let mut moving = standardized(positions);
+    if may_turn || !pins.is_empty() {
+        moving = oriented(moving, &all_points, pins, axes);
+    }
     let occupied = densest(&moving, &all_points, pins, observer)?;
     let targets: Vec<Position> = occupied.iter().map(|&point| all_points[point]).collect();
     let steps = if axes == 1 { 1 } else { FLOW_STEPS };
+    let some_targets = sample(&targets, MAX_SAMPLE);
     for step in 0..steps {
         observer.check()?;
-        pull_to_pins(&mut moving, &all_points, pins);
-        flow(&mut moving, &targets, axes, step);
+        if !pins.is_empty() {
+            pull_to_pins(&mut moving, &all_points, pins);
+        }
+        flow(&mut moving, &some_targets, axes, step);
     }
 
     let (mut assignment, mut is_pinned) = (vec![usize::MAX; rows], vec![false; points.rows()]);
@@ -170,7 +188,7 @@ fn oriented(
         let mirror = if index % 2 == 0 { 1.0 } else { -1.0 };
         move |&[x, y, z]: &Position| [cos * mirror * x - sin * y, sin * mirror * x + cos * y, z]
     });
-    let (some_positions, some_points) = (sample(&positions, 1024), sample(points, 1024));
+    let (some_positions, some_points) = (sample(&positions, 512), sample(points, 512));
     let shape: Vec<(Position, Vec<f64>)> = (0..8)
         .map(|index| direction(index, axes))
         .map(|along| (along, quantiles(&some_points, &along)))
@@ -270,23 +288,57 @@ fn quantiles(positions: &[Position], along: &Position) -> Vec<f64> {
     (0..=QUANTILES).map(quantile).collect()
 }
 
+/// How some positions are distributed along a direction.
+struct Stripes {
+    low: f64,
+    width: f64,
+    /// The share of them below each border.
+    shares: Vec<f64>,
+}
+
+impl Stripes {
+    fn new(positions: &[Position], along: &Position) -> Self {
+        let values = Vec::from_iter(positions.iter().map(|position| dot(position, along)));
+        let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| {
+            (if value < low { value } else { low }, if value > high { value } else { high })
+        });
+        let (width, mut counts) = (((high - low) / STRIPES as f64).max(1e-12), [0u32; STRIPES]);
+        values.iter().for_each(|value| {
+            counts[(((value - low) / width) as u32 as usize).min(STRIPES - 1)] += 1
+        });
+        // Empty stripes rise a little too, so that positions in them keep their order.
+        let (mut shares, total) = (vec![0.0], values.len() as f64 + 1e-3 * STRIPES as f64);
+        counts.iter().for_each(|&count| {
+            shares.push(shares[shares.len() - 1] + (f64::from(count) + 1e-3) / total)
+        });
+        Self { low, width, shares }
+    }
+
+    fn value_at(&self, share: f64) -> f64 {
+        let upper = self.shares.partition_point(|&below| below < share).clamp(1, STRIPES);
+        let within =
+            (share - self.shares[upper - 1]) / (self.shares[upper] - self.shares[upper - 1]);
+        self.low + self.width * ((upper - 1) as f64 + within)
+    }
+}
+
 fn flow(positions: &mut [Position], targets: &[Position], axes: usize, step: usize) {
-    let (some_positions, some_targets) =
-        (sample(positions, MAX_SAMPLE), sample(targets, MAX_SAMPLE));
+    let some_positions = sample(positions, MAX_SAMPLE);
     let slices = parallel::map_blocks(DIRECTIONS_PER_STEP, 1, |index| {
         let along = direction(step * DIRECTIONS_PER_STEP + index.start, axes);
-        (along, quantiles(&some_positions, &along), quantiles(&some_targets, &along))
+        let (from, to) = (Stripes::new(&some_positions, &along), Stripes::new(targets, &along));
+        let wanted = Vec::from_iter(from.shares.iter().map(|&share| to.value_at(share)));
+        (along, from.low, 1.0 / from.width, wanted)
     });
     let rate = FLOW_RATE * axes as f64 / DIRECTIONS_PER_STEP as f64;
     move_each(positions, |position| {
         let start = *position;
-        for (along, from, to) in &slices {
+        for (along, low, scale, wanted) in &slices {
             let value = dot(&start, along);
-            let upper = from.partition_point(|&quantile| quantile < value).clamp(1, QUANTILES);
-            let width = from[upper] - from[upper - 1];
-            let share =
-                if width > 0.0 { ((value - from[upper - 1]) / width).clamp(0.0, 1.0) } else { 0.5 };
-            let wanted = to[upper - 1] + share * (to[upper] - to[upper - 1]);
+            let place = ((value - low) * scale).clamp(0.0, STRIPES as f64);
+            let stripe = (place as u32).min(STRIPES as u32 - 1);
+            let [below, above] = [0, 1].map(|side| wanted[stripe as usize + side]);
+            let wanted = below + (place - f64::from(stripe)) * (above - below);
             (0..3).for_each(|axis| position[axis] += rate * (wanted - value) * along[axis]);
         }
     });

@@ -58,7 +58,7 @@ impl Atlas {
         observer: &dyn Observer,
     ) -> Result<Vec<Description>> {
         let belongings = match &self.known {
-            Some(known) => known.place(rows, &Vec::from_iter(0..rows.rows()), observer)?,
+            Some(known) => known.place(rows, observer)?,
             None => vec![Belonging { membership: 1.0, ..Belonging::default() }; rows.rows()],
         };
         Ok(self.described(rows, &belongings))

@@ -12,6 +12,8 @@ use numeric::{
 use crate::coarse_layout::embed_units;
 use crate::describe::typical_distances;
 use crate::known::Known;
+use crate::layout_recipe::{LayoutRecipe, Purpose};
+use crate::nearby::Nearby;
 use crate::selection::Selection;
 use crate::{Atlas, AtlasParams, Description, Projected, Reduction, levels, projected};
 
@@ -35,7 +37,7 @@ impl Atlas {
     /// Learns from one or more rows. Their order and their copies do not matter, and a few rows that
     /// lie very far from all others are left out.
     pub fn fit(data: &dyn Rows, params: &AtlasParams) -> Result<Self> {
-        Ok(Self::fit_observed(data, params, &Unobserved)?.atlas)
+        Ok(Self::fit_observed(data, params, Purpose::Clusters, &Unobserved)?.atlas)
     }
 
     /// Like [`fit`](Self::fit), calling `report` with the share of the gas's training that is
@@ -48,13 +50,15 @@ impl Atlas {
         Training::start(data, params, &Unobserved)?.run_until(&mut report)
     }
 
+    /// The `purpose` changes no result. It lets one search for neighbours serve a map too.
     #[doc(hidden)]
     pub fn fit_observed(
         data: &dyn Rows,
         params: &AtlasParams,
+        purpose: Purpose,
         observer: &dyn Observer,
     ) -> Result<Trained> {
-        Training::start(data, params, observer)?.run(observer)
+        Training::start(data, params, observer)?.run(purpose, observer)
     }
 
     /// Trains on until the gas has had `steps` in all, and finds the clusters and the layout anew.
@@ -84,7 +88,7 @@ impl Atlas {
         params: AtlasParams,
         observer: &dyn Observer,
     ) -> Result<Trained> {
-        Training::resume(self, data, params, observer)?.run(observer)
+        Training::resume(self, data, params, observer)?.run(Purpose::Clusters, observer)
     }
 }
 
@@ -105,7 +109,7 @@ impl<'a> Training<'a> {
     fn start(data: &'a dyn Rows, params: &AtlasParams, observer: &dyn Observer) -> Result<Self> {
         params.validate()?;
         let selection = Selection::new(data, params.metric, observer)?;
-        let chosen = Selected { data, rows: selection.sample() };
+        let chosen = Selected { data, rows: params.rows_for_axes(selection.sample()) };
         let reduction = Reduction::fit_observed(
             &chosen,
             params.metric,
@@ -149,19 +153,19 @@ impl<'a> Training<'a> {
         Ok(self.params.resolved_steps(self.gas.params()).saturating_sub(self.gas.steps()))
     }
 
-    fn run(mut self, observer: &dyn Observer) -> Result<Trained> {
+    fn run(mut self, purpose: Purpose, observer: &dyn Observer) -> Result<Trained> {
         let steps = self.steps_left()?;
         lish::train(&mut self.gas, &self.sample, steps, observer)?;
-        self.finish(observer)
+        self.finish(purpose, observer)
     }
 
     fn run_until(mut self, report: &mut dyn FnMut(f64) -> ControlFlow<()>) -> Result<Atlas> {
         let steps = self.steps_left()?;
         lish::train_until(&mut self.gas, &self.sample, steps, report)?;
-        Ok(self.finish(&Unobserved)?.atlas)
+        Ok(self.finish(Purpose::Clusters, &Unobserved)?.atlas)
     }
 
-    fn finish(self, observer: &dyn Observer) -> Result<Trained> {
+    fn finish(self, purpose: Purpose, observer: &dyn Observer) -> Result<Trained> {
         let Self { data, params, selection, reduction, scores, sample, gas, earlier } = self;
         drop(sample);
         let mut nearest = gas.prototypes().nearest_observed(&scores, observer)?;
@@ -170,23 +174,19 @@ impl<'a> Training<'a> {
         renumber_nearest(&mut nearest, [gas.prototypes(), graph.prototypes()], &scores, observer)?;
         let residuals = reduction.residuals(data, &scores, observer)?;
         let reach = projected::reach(&scores, &residuals, &selection.tame, observer)?;
-        let rows =
+        let mut rows =
             Projected::new(scores, residuals, (graph.prototypes(), nearest), reach, observer)?;
 
-        let chosen = selection.for_clusters(&rows, observer)?;
+        let count = LayoutRecipe::new(params.quality, purpose, &rows).candidates;
+        let nearby = Nearby::find(&rows, &selection, (graph.prototypes(), count), observer)?;
+        let chosen = &nearby.chosen;
         let (clustered, unit_positions) = parallel::both(
-            || Known::fit(&rows, (&selection, &chosen), &graph, &params, observer),
+            || Known::fit(&rows, (&selection, &nearby), &graph, &params, observer),
             || embed_units(&graph, &params, 2, observer),
         );
         let (mut known, belongings) = clustered?;
         if let Some(earlier) = earlier {
-            keep_numbers(
-                &mut known,
-                earlier,
-                &Selected { data, rows: &chosen },
-                &params,
-                observer,
-            )?;
+            keep_numbers(&mut known, earlier, &Selected { data, rows: chosen }, &params, observer)?;
         }
         levels::link(&mut known.levels);
 
@@ -221,6 +221,7 @@ impl<'a> Training<'a> {
             unit_clusters,
         };
         let descriptions = atlas.described(&rows, &belongings);
+        rows.nearby = Some(nearby);
         Ok(Trained { atlas, rows, descriptions, wild: selection.all_wild() })
     }
 }

@@ -1,23 +1,23 @@
 //! The rows that were clustered, through which every other row gets its clusters.
 
+use std::sync::Arc;
+
 use cluster::{Tree, Trust, neighbor_count};
 use lish::HistogramGraph;
 use neighbors::{Index, Neighbor};
-use numeric::indices::count;
+use numeric::indices::{count, inverse};
 use numeric::{Matrix, Observer, Result, require};
 
 use crate::edges::unit_trust;
 use crate::levels::ClusterLevel;
+use crate::nearby::{self, Nearby};
 use crate::novelty::{Novelty, Oddity};
 use crate::selection::Selection;
 use crate::{AtlasParams, HistogramTrial, Projected};
 
-/// Rows that are searched for together.
-const BLOCK: usize = 1024;
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Known {
-    pub(crate) index: Index,
+    pub(crate) index: Arc<Index>,
     /// Each known row's finest community, of which every cluster is a union.
     pub(crate) leaves: Vec<usize>,
     /// How many known rows vote on another.
@@ -39,23 +39,18 @@ pub(crate) struct Belonging {
 }
 
 impl Known {
-    /// Clusters the `chosen` rows, and tells where all rows belong. The gas's units lead the
-    /// search for neighbours.
+    /// Clusters the chosen rows, and tells where all rows belong.
     pub(crate) fn fit(
         rows: &Projected,
-        (selection, chosen): (&Selection, &[usize]),
+        (selection, nearby): (&Selection, &Nearby),
         graph: &HistogramGraph,
         params: &AtlasParams,
         observer: &dyn Observer,
     ) -> Result<(Self, Vec<Belonging>)> {
-        let units = graph.prototypes();
-        let points = rows.points(chosen.iter().copied());
-        let centers = Matrix::from_fn(units.count(), points.columns(), |unit, axis| {
-            units.row(unit).get(axis).copied().unwrap_or(0.0)
-        });
-        let (index, voters) =
-            (Index::around(points, centers, observer)?, neighbor_count(chosen.len()));
-        let found = index.search(index.rows().view(), voters + 1, observer)?;
+        let Nearby { chosen, index, .. } = nearby;
+        let (units, voters) = (graph.prototypes(), neighbor_count(chosen.len()));
+        let found =
+            Matrix::from_fn(chosen.len(), voters + 1, |row, rank| nearby.found.row(row)[rank]);
         let copies = Vec::from_iter(chosen.iter().map(|&row| selection.copies(row)));
         let (between, unit) = (unit_trust(graph), |row: usize| rows.nearest[chosen[row]].winner);
         let weigh = |a: usize, b: usize| between(unit(a), unit(b));
@@ -94,57 +89,48 @@ impl Known {
             levels: numbered(&sizes),
             leaves: nesting.leaves.clone(),
             natural: nesting.natural,
-            index,
+            index: index.clone(),
             voters,
             shown,
         };
         observer.check()?;
-        let belongings = known.place_fitted(rows, (selection, chosen), &found, observer)?;
+        let belongings = known.place_fitted(rows, nearby, observer)?;
         belongings.iter().for_each(|row| sizes[row.leaf] += 1);
         known.levels = numbered(&sizes);
         Ok((known, belongings))
     }
 
-    /// Like [`place`](Self::place), without searching again for a row or its copy.
+    /// Like [`place`](Self::place), without searching again.
     fn place_fitted(
         &self,
         rows: &Projected,
-        (selection, chosen): (&Selection, &[usize]),
-        found: &Matrix<Neighbor>,
+        nearby: &Nearby,
         observer: &dyn Observer,
     ) -> Result<Vec<Belonging>> {
-        let (mut belongings, peers) = (vec![None; rows.rows()], self.peers());
-        for (&row, near) in chosen.iter().zip(found.iter_rows()) {
-            belongings[row] = Some(self.judge(near, rows.residuals[row], &peers));
-        }
-        let others = Vec::from_iter(
-            (0..rows.rows())
-                .filter(|&row| belongings[row].is_none() && selection.original(row) == row),
-        );
-        others
-            .iter()
-            .zip(self.place(rows, &others, observer)?)
-            .for_each(|(&row, own)| belongings[row] = Some(own));
-        Ok((0..rows.rows()).filter_map(|row| belongings[selection.original(row)]).collect())
+        let (peers, slots) = (self.peers(), nearby.chosen.len() + nearby.others.len());
+        let judged = observer.fill_rows((slots, 1), nearby::BLOCK, |block, out| {
+            for (out, (row, near)) in out.iter_mut().zip(block.map(|slot| nearby.in_slot(slot))) {
+                *out = self.judge(&near[..=self.voters], rows.residuals[row], &peers);
+            }
+        })?;
+        Ok(nearby.slots().map(|slot| judged.values()[slot]).collect())
     }
 
-    /// Where the `asked` rows belong.
+    /// Where any rows belong.
     pub(crate) fn place(
         &self,
         rows: &Projected,
-        asked: &[usize],
         observer: &dyn Observer,
     ) -> Result<Vec<Belonging>> {
-        let peers = self.peers();
-        let placed = observer.fill_rows((asked.len(), 1), BLOCK, |block, out| {
-            let asked = &asked[block];
-            let found =
-                self.index.search_here(rows.points(asked.iter().copied()).view(), self.voters + 1);
+        let (peers, order) = (self.peers(), rows.by_unit(0..rows.rows()));
+        let placed = observer.fill_rows((order.len(), 1), nearby::BLOCK, |block, out| {
+            let asked = &order[block];
+            let found = self.index.search_here(rows.points(asked).view(), self.voters + 1);
             for ((out, &row), near) in out.iter_mut().zip(asked).zip(found.iter_rows()) {
                 *out = self.judge(near, rows.residuals[row], &peers);
             }
         })?;
-        Ok(placed.into_values())
+        Ok(placed.select_rows(&inverse(&order)).into_values())
     }
 
     /// The known rows in each cluster of the shown level.

@@ -1,57 +1,40 @@
 //! Places for any rows, by the fitted rows that are nearest to them.
 
-use graph_layout::neighbor_embedding_observed;
-use neighbors::Cells;
+use std::sync::Arc;
+
+use neighbors::Index;
 use numeric::indices::inverse;
 use numeric::{
-    Matrix, MatrixView, Observer, Prototypes, Result, Rng, Rows, Unobserved, check_finite,
-    check_length, check_rows,
+    Matrix, MatrixView, Observer, Result, Rows, Unobserved, check_finite, check_length, check_rows,
+    check_width,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::archive::ensure;
-use crate::recipe::ROW_NEIGHBORS;
-use crate::{Archive, Atlas, Projected};
+use crate::old_landmarks::OldLandmarks;
+use crate::placing::Placing;
+use crate::selection::Selection;
+use crate::stored_known::{load_index, save_index};
+use crate::{Archive, Atlas, MapInput, Projected, Purpose, nearby};
 
-/// More would make a model large and a search slow, and place a row no better.
-const MAX_LANDMARKS: usize = 100_000;
-/// A row on a free layout lies among this many landmarks.
-const BLENDED: usize = 4;
-/// Neighbouring units are about 1 apart.
-const JITTER: f64 = 0.03;
+/// Rows are located in parts of this many, so that their neighbours take little memory.
+const PART: usize = 1 << 17;
 
-/// The rows of a finished map, reduced, with their points; of a very large map, a sample.
+/// The distinct rows of a finished map, reduced, with their places; of a very large map, a sample.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Landmarks {
-    scores: Matrix,
-    positions: Matrix<f64>,
-    /// Whether a row may lie between landmarks.
-    is_free: bool,
-    /// The landmarks that each of `units` wins.
-    cells: Cells,
-    units: Prototypes,
+pub struct Landmarks(Kind);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Indexed(Arc<Index>, Placing),
+    Old(OldLandmarks),
 }
 
-/// Which of so many rows become landmarks.
-pub(crate) fn sample(rows: usize) -> Vec<usize> {
-    Rng::new(0).sample(rows, MAX_LANDMARKS)
-}
-
-impl Atlas {
-    /// A place in the plane for each row. To place further rows on it, keep its [`Landmarks`].
-    pub fn free_layout(&self, data: &dyn Rows) -> Result<Matrix<f64>> {
-        check_rows(data, 1)?;
-        Ok(self.free_layout_projected(&self.project(data, &Unobserved)?, &Unobserved)?.0)
-    }
-
-    #[doc(hidden)]
-    pub fn free_layout_projected(
-        &self,
-        rows: &Projected,
-        observer: &dyn Observer,
-    ) -> Result<(Matrix<f64>, Landmarks)> {
-        let landmarks = Landmarks::lay_out(self, rows, observer)?;
-        Ok((landmarks.locate_projected(self, rows, observer)?, landmarks))
-    }
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    spacing: Option<f64>,
+    /// Whether they are the atlas's known rows, which are then not stored again.
+    are_known: bool,
 }
 
 impl Landmarks {
@@ -59,49 +42,28 @@ impl Landmarks {
     pub fn new(atlas: &Atlas, data: &dyn Rows, positions: MatrixView<'_, f64>) -> Result<Self> {
         check_length("positions", data.rows(), positions.rows())?;
         check_finite(positions, 1)?;
-        let chosen = sample(data.rows());
-        let rows = atlas.project(data, &Unobserved)?.select(&chosen);
-        Ok(Self::at(atlas, rows, positions.to_owned_matrix().select_rows(&chosen), false))
+        let rows = atlas.project(data, &Unobserved)?;
+        let chosen = Selection::new(data, atlas.params.metric, &Unobserved)?
+            .for_clusters(&rows, &Unobserved)?;
+        let index = nearby::index_of(&rows, &chosen, atlas.graph.prototypes(), &Unobserved)?;
+        let positions = positions.to_owned_matrix().select_rows(&chosen);
+        Ok(Self::at(index.into(), Placing { positions, spacing: None }))
     }
 
-    pub(crate) fn at(
-        atlas: &Atlas,
-        rows: Projected,
-        positions: Matrix<f64>,
-        is_free: bool,
-    ) -> Self {
-        let units = atlas.graph.prototypes().clone();
-        Self {
-            cells: Cells::new(&units, &rows.nearest),
-            units,
-            scores: rows.scores,
-            positions,
-            is_free,
-        }
+    pub(crate) fn at(index: Arc<Index>, placing: Placing) -> Self {
+        Self(Kind::Indexed(index, placing))
     }
 
     /// Lays the rows of `data` out freely in the plane, so that each is near its nearest ones.
     pub fn free(atlas: &Atlas, data: &dyn Rows) -> Result<Self> {
         check_rows(data, 1)?;
-        Self::lay_out(atlas, &atlas.project(data, &Unobserved)?, &Unobserved)
+        let rows = atlas.project(data, &Unobserved)?;
+        let input = MapInput { data, rows: &rows, purpose: Purpose::Free, axes: 2, earlier: None };
+        Ok(atlas.free_layout_projected(input, &Unobserved)?.1)
     }
 
-    fn lay_out(atlas: &Atlas, rows: &Projected, observer: &dyn Observer) -> Result<Self> {
-        let mut rows = rows.select(&sample(rows.rows()));
-        rows = rows.select(&atlas.by_unit(&rows));
-        // Rows that start on one spot would never part.
-        let mut rng = Rng::new(atlas.params.seed);
-        let start = atlas.place(&rows, 2, observer)?.map(|value| value + JITTER * rng.normal());
-        // A small group whose rows were all neighbours of one another would shrink to a point.
-        let neighbors =
-            atlas.row_graph(&rows, (rows.rows() / 15).clamp(3, ROW_NEIGHBORS), observer)?;
-        let params = atlas.params.free_embedding(rows.rows());
-        let positions = neighbor_embedding_observed(&neighbors, start.view(), &params, observer)?;
-        Ok(Self::at(atlas, rows, positions, true))
-    }
-
-    /// For each row, the point of the nearest landmark among those of its unit and that unit's
-    /// neighbours; on a free layout, a place among the nearest few. A row gets the same alone as in a batch.
+    /// For each row, the point of the nearest landmark; on a free layout, a place among the nearest
+    /// few. A row gets the same alone as in a batch.
     pub fn locate(&self, atlas: &Atlas, data: &dyn Rows) -> Result<Matrix<f64>> {
         self.locate_projected(atlas, &atlas.project(data, &Unobserved)?, &Unobserved)
     }
@@ -113,62 +75,57 @@ impl Landmarks {
         rows: &Projected,
         observer: &dyn Observer,
     ) -> Result<Matrix<f64>> {
-        let units = atlas.graph.prototypes();
-        // An atlas that was trained further has other units.
-        let reassigned =
-            (*units != self.units).then(|| units.nearest_observed(&self.scores, observer));
-        let reassigned = reassigned.transpose()?.map(|nearest| Cells::new(units, &nearest));
-        let (cells, graph) =
-            (reassigned.as_ref().unwrap_or(&self.cells), atlas.graph.weighted(|_| 1.0)?);
-        // Unit after unit, the landmarks in question stay in the cache.
-        let (order, axes) = (atlas.by_unit(rows), self.positions.columns());
-        let places = observer.fill_rows((order.len(), axes), 64, |block, out| {
-            for (&row, out) in order[block].iter().zip(out.chunks_mut(axes)) {
-                let unit = rows.nearest[row].winner;
-                let near = graph.neighbors(unit).iter().map(|edge| edge.0).chain([unit]);
-                self.blend(&cells.nearest(&self.scores, rows.scores.row(row), near, BLENDED), out);
-            }
-        })?;
-        Ok(places.select_rows(&inverse(&order)))
-    }
-
-    /// A landmark far off on the map counts little, or the row would land in the gap between two.
-    fn blend(&self, nearest: &[(f64, usize)], out: &mut [f64]) {
-        let (least, first) = (nearest[0].0, self.positions.row(nearest[0].1));
-        out.copy_from_slice(first);
-        if !self.is_free || least == 0.0 {
-            return;
+        let (index, placing) = match &self.0 {
+            Kind::Indexed(index, placing) => (index, placing),
+            Kind::Old(old) => return old.locate(atlas, rows, observer),
+        };
+        check_width(index.rows().columns() - 1, rows.scores.columns())?;
+        let (order, mut places) = (rows.by_unit(0..rows.rows()), Vec::new());
+        for part in order.chunks(PART) {
+            let guides = nearby::guides(index, rows, part, observer)?;
+            places.extend(placing.place(rows, part, &guides, observer)?.into_values());
         }
-        let mut total = 1.0;
-        for &(squared, landmark) in &nearest[1..] {
-            let place = self.positions.row(landmark);
-            let gap: f64 = place.iter().zip(first).map(|(a, b)| (a - b) * (a - b)).sum();
-            let weight = least / squared / (1.0 + gap);
-            total += weight * weight;
-            out.iter_mut().zip(place).for_each(|(out, value)| *out += weight * weight * value);
-        }
-        out.iter_mut().for_each(|out| *out /= total);
+        Ok(Matrix::new(places, order.len(), placing.positions.columns())?
+            .select_rows(&inverse(&order)))
     }
 
     /// Adds the landmarks to an archive.
     pub fn save(&self, archive: &mut Archive) {
-        archive.put_settings("free", &self.is_free);
-        archive.put_matrix("landmarks.scores", self.scores.view());
-        archive.put_matrix("landmarks.positions", self.positions.view());
+        self.save_beside(None, archive);
     }
 
-    /// Reads what [`save`](Self::save) wrote, and checks it against its atlas.
+    /// Like [`save`](Self::save), without the rows that `atlas` will save in the same archive.
+    #[doc(hidden)]
+    pub fn save_beside(&self, atlas: Option<&Atlas>, archive: &mut Archive) {
+        let (index, Placing { positions, spacing }) = match &self.0 {
+            Kind::Indexed(index, placing) => (index, placing),
+            Kind::Old(old) => return old.save(archive),
+        };
+        let known = atlas.and_then(|atlas| atlas.known.as_ref());
+        let are_known = known.is_some_and(|known| Arc::ptr_eq(&known.index, index));
+        archive.put_settings("landmarks", &Settings { spacing: *spacing, are_known });
+        archive.put_matrix("landmarks.positions", positions.view());
+        if !are_known {
+            save_index(archive, "landmarks", index);
+        }
+    }
+
+    /// Reads what [`save`](Self::save) wrote, in this release or any earlier one, and checks it against its atlas.
     pub fn load(archive: &Archive, atlas: &Atlas) -> Result<Self> {
-        let (scores, positions) =
-            (archive.matrix("landmarks.scores")?, archive.matrix("landmarks.positions")?);
-        let units = atlas.graph.prototypes().clone();
-        units.check(&scores, 1)?;
+        if !archive.contains("landmarks") {
+            return Ok(Self(Kind::Old(OldLandmarks::load(archive, atlas)?)));
+        }
+        let Settings { spacing, are_known } = archive.settings("landmarks")?;
+        let index = match atlas.known.as_ref().filter(|_| are_known) {
+            Some(known) => known.index.clone(),
+            None => load_index(archive, "landmarks", atlas.graph.prototypes().columns())?,
+        };
+        let positions = archive.matrix("landmarks.positions")?;
         check_finite(positions.view(), 1)?;
-        ensure(
-            scores.rows() == positions.rows() && positions.columns() <= 3,
-            "its landmarks do not fit their positions",
-        )?;
-        let cells = Cells::new(&units, &units.nearest(&scores)?);
-        Ok(Self { scores, positions, is_free: archive.settings("free")?, cells, units })
+        let fits = positions.rows() == index.rows().rows()
+            && positions.columns() <= 3
+            && spacing.is_none_or(|spacing| (1e-100..1e100).contains(&spacing));
+        ensure(fits, "its landmarks do not fit their positions")?;
+        Ok(Self::at(index, Placing { positions, spacing }))
     }
 }

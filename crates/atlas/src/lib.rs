@@ -21,27 +21,34 @@
 //! # Ok::<(), gasmap_atlas::Error>(())
 //! ```
 
+mod affinities;
 mod archive;
 mod coarse_layout;
 mod describe;
 mod description;
 mod edges;
 mod fitting;
+mod free_layout;
 mod known;
 mod landmarks;
+mod layout_recipe;
 mod levels;
 mod map;
 mod model;
+mod nearby;
 mod novel_groups;
 mod novelty;
+mod old_landmarks;
 mod params;
+mod placing;
 mod projected;
-mod projection;
 mod recipe;
 mod reduction;
 mod selection;
 mod stored;
 mod stored_known;
+mod ties;
+mod unfolding;
 
 pub use archive::{Archive, Element};
 pub use assign::{Pin, PointSet};
@@ -60,6 +67,8 @@ pub use reduction::Reduction;
 pub use {
     describe::typical_among,
     fitting::Trained,
+    free_layout::MapInput,
+    layout_recipe::Purpose,
     params::{HistogramTrial, MAX_COMPONENTS, MAX_LEVELS, MAX_STEPS, MAX_UNITS},
     projected::Projected,
 };

@@ -2,17 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use assign::{Pin, refine_until, spread_onto_observed};
+use assign::{Pin, refine_until, spread};
 use elmvis::{Elmvis, ElmvisParams, Objective, Start};
-use graph_layout::neighbor_embedding_observed;
-use numeric::indices::inverse;
-use numeric::{Matrix, MatrixView, Observer, Pca, Result, Rows, Unobserved, require};
+use numeric::{Matrix, MatrixView, Observer, Pca, Result, Rows, Unobserved, check_rows, require};
 
-use crate::recipe::ROW_NEIGHBORS;
-use crate::{Atlas, Landmarks, Projected, landmarks};
-
-/// More rows outgrow the cache, and are worked on in an order that keeps neighbours together.
-const MAX_UNSORTED_ROWS: usize = 30_000;
+use crate::layout_recipe::{LayoutRecipe, Purpose};
+use crate::placing::Placing;
+use crate::ties::{Beside, ties};
+use crate::{Atlas, Landmarks, MapInput, Projected};
 
 /// Where the rows of a map begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,35 +82,35 @@ impl Atlas {
         params: &MapParams,
         mut report: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<usize>> {
-        self.assign(self.project(data, &Unobserved)?, points, params, &Unobserved, &mut report)
+        check_rows(data, 1)?;
+        let rows = (data, self.project(data, &Unobserved)?, None);
+        Ok(self.assign(rows, points, params, &Unobserved, &mut report)?.0)
     }
 
-    /// Each row's position, and what places further rows. It uses the rows up, to save a copy.
+    /// Each row's position, and what places further rows. The rows come as in a [`MapInput`], but are used up.
     #[doc(hidden)]
     pub fn map_projected(
         &self,
-        rows: Projected,
+        rows: (&dyn Rows, Projected, Option<MatrixView<'_, f64>>),
         points: &Matrix<f64>,
         params: &MapParams,
         observer: &dyn Observer,
     ) -> Result<(Matrix<f64>, Landmarks)> {
-        let chosen = landmarks::sample(rows.rows());
-        let (kept, mut report) = (rows.select(&chosen), |share| observer.advance(share));
-        let positions =
-            points.select_rows(&self.assign(rows, points.view(), params, observer, &mut report)?);
+        let mut report = |share| observer.advance(share);
+        let (assignment, landmarks) =
+            self.assign(rows, points.view(), params, observer, &mut report)?;
         observer.check()?;
-        let landmarks = Landmarks::at(self, kept, positions.select_rows(&chosen), false);
-        Ok((positions, landmarks))
+        Ok((points.select_rows(&assignment), landmarks))
     }
 
     fn assign(
         &self,
-        mut rows: Projected,
+        (data, rows, earlier): (&dyn Rows, Projected, Option<MatrixView<'_, f64>>),
         points: MatrixView<'_, f64>,
         params: &MapParams,
         observer: &dyn Observer,
         report: &mut dyn FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Vec<usize>> {
+    ) -> Result<(Vec<usize>, Landmarks)> {
         assign::check_axes(points.columns())?;
         require(
             params.pins.is_empty() || params.neurons != Neurons::Global,
@@ -121,47 +118,52 @@ impl Atlas {
             "empty under global neurons",
             "not",
         )?;
-        let mut places = Vec::from_iter(0..rows.rows());
-        if rows.rows() > MAX_UNSORTED_ROWS {
-            let order = self.by_unit(&rows);
-            observer.check()?;
-            (rows, places) = (rows.select(&order), inverse(&order));
-        }
-        // A row that is not there stays as it is, to be refused.
-        let moved =
-            |pin: &Pin| Pin { row: places.get(pin.row).copied().unwrap_or(pin.row), ..*pin };
-        let pins = Vec::from_iter(params.pins.iter().map(moved));
-
-        let (scores, axes) = (&rows.scores, points.columns());
-        let positions = match params.start {
-            MapStart::Layout => self.loosened(&rows, axes, observer)?,
-            MapStart::Pca => Pca::fit(scores, axes)?.transform(scores)?.map(f64::from),
+        let input = MapInput {
+            data,
+            rows: &rows,
+            purpose: Purpose::Points,
+            axes: points.columns(),
+            earlier,
         };
-        let start = spread_onto_observed(positions.view(), points, &pins, observer)?;
+        let recipe =
+            LayoutRecipe::new(self.params.quality, input.purpose, &rows).for_axes(input.axes);
+        let nearby = self.nearby(input, recipe.candidates, observer)?;
+        let positions = match params.start {
+            MapStart::Layout => self.lay_out(input, &nearby, &recipe, observer)?.0,
+            MapStart::Pca => {
+                Pca::fit(&rows.scores, input.axes)?.transform(&rows.scores)?.map(f64::from)
+            }
+        };
+        let (index, chosen) = (nearby.index.clone(), nearby.chosen.clone());
+        let start = spread(positions.view(), points, (&params.pins, earlier.is_none()), observer)?;
+        let ties = match params.start {
+            MapStart::Layout => {
+                ties(&nearby, positions, (points, &start), self.params.ties(), observer)?
+            }
+            MapStart::Pca => Matrix::zeros(start.len(), 0),
+        };
+        // The swaps take the most memory, and need only the scores.
+        drop(nearby);
+        let scores = { rows }.scores;
         let assignment = match params.neurons {
             Neurons::Local => {
                 let mut refinement = self.params.refinement(scores.rows());
-                refinement.pins = pins;
-                refine_until(scores, points, &start, &refinement, observer, report)?
+                refinement.pins = params.pins.clone();
+                refine_until(
+                    &Beside(&scores, &ties),
+                    points,
+                    &start,
+                    &refinement,
+                    observer,
+                    report,
+                )?
             }
-            Neurons::Global => self.refine_globally(scores, points, &start, observer)?,
+            Neurons::Global => self.refine_globally(&scores, points, &start, observer)?,
             Neurons::None => start,
         };
-        Ok(places.into_iter().map(|place| assignment[place]).collect())
-    }
-
-    /// Puts each row among its units, and then lets it find its own place among its nearest rows,
-    /// which units alone cannot tell.
-    fn loosened(
-        &self,
-        rows: &Projected,
-        axes: usize,
-        observer: &dyn Observer,
-    ) -> Result<Matrix<f64>> {
-        let positions = self.place(rows, axes, observer)?;
-        let Some(params) = self.params.row_embedding(rows.rows()) else { return Ok(positions) };
-        let neighbors = self.row_graph(rows, ROW_NEIGHBORS, observer)?;
-        neighbor_embedding_observed(&neighbors, positions.view(), &params, observer)
+        let place = |own: usize, axis: usize| points.row(assignment[chosen[own]])[axis];
+        let positions = Matrix::from_fn(chosen.len(), points.columns(), place);
+        Ok((assignment, Landmarks::at(index, Placing { positions, spacing: None })))
     }
 
     fn refine_globally(

@@ -55,8 +55,12 @@ impl Atlas {
             let AtlasParams { quality, metric, components, seed, .. } = self.params;
             let params =
                 AtlasParams { quality, metric, components, seed, ..AtlasParams::default() };
-            let trained =
-                Self::fit_observed(&Selected { data, rows: &crowded }, &params, observer)?;
+            let trained = Self::fit_observed(
+                &Selected { data, rows: &crowded },
+                &params,
+                crate::Purpose::Clusters,
+                observer,
+            )?;
             crowded
                 .iter()
                 .zip(trained.descriptions)
@@ -99,15 +103,14 @@ fn in_odd_crowds(
     if sample.len() <= size {
         return Ok(Vec::new());
     }
-    let points = rows.points(sample.iter().copied());
+    let points = rows.points(sample);
     let center = Matrix::zeros(1, points.columns());
     let index = Index::around(points, center, observer)?;
     let asked = Vec::from_iter(
         distinct.iter().copied().filter(|&row| descriptions[row].oddity.in_a_crowd > ORDINARY),
     );
     let blocks = observer.map_blocks(asked.len(), 1024, |block| {
-        let found =
-            index.search_here(rows.points(asked[block.clone()].iter().copied()).view(), size + 1);
+        let found = index.search_here(rows.points(&asked[block.clone()]).view(), size + 1);
         let is_in_one = |&(&row, crowd): &(&usize, &[Neighbor])| {
             let oddities =
                 crowd.iter().map(|near| descriptions[sample[near.row as usize]].oddity.in_a_crowd);

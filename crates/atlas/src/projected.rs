@@ -1,8 +1,10 @@
 //! Rows in the space of the units, which every later stage starts from.
 
 use numeric::kernels::{squared_distance, squared_length, vectorized};
-use numeric::{Matrix, Nearest, Observer, Prototypes, Result};
+use numeric::{Matrix, Nearest, Observer, Prototypes, Result, Rows};
 
+use crate::Atlas;
+use crate::nearby::Nearby;
 use crate::reduction::LIMIT;
 
 /// Rows keep their places up to so many times the radius of the farthest tame one.
@@ -17,6 +19,19 @@ pub struct Projected {
     pub(crate) residuals: Vec<f64>,
     /// How far each row lies beyond the atlas's reach; 0 for all but wild ones.
     pub(crate) beyond: Vec<f32>,
+    /// What fitting has found, for a map to use.
+    pub(crate) nearby: Option<Nearby>,
+}
+
+impl Atlas {
+    #[doc(hidden)]
+    pub fn project(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Projected> {
+        let scores = self.reduction.transform_observed(data, observer)?;
+        let residuals = self.reduction.residuals(data, &scores, observer)?;
+        let units = self.graph.prototypes();
+        let nearest = units.nearest_observed(&scores, observer)?;
+        Projected::new(scores, residuals, (units, nearest), self.reach, observer)
+    }
 }
 
 fn squared_radius(scores: &[f32]) -> f64 {
@@ -66,30 +81,55 @@ impl Projected {
             let whole = squared_distance(original, units.row(nearest[row].winner));
             residuals[row] += (whole - f64::from(nearest[row].winner_distance).powi(2)).max(0.0);
         }
-        Ok(Self { scores, nearest, residuals, beyond })
+        Ok(Self { scores, nearest, residuals, beyond, nearby: None })
     }
 
     /// Rows as clusters see them: their scores, and then how far out they are, which the axes may not show.
-    pub(crate) fn points(&self, rows: impl ExactSizeIterator<Item = usize>) -> Matrix {
-        let (count, width) = (rows.len(), self.scores.columns() + 1);
-        let mut values = Vec::with_capacity(count * width);
-        for row in rows {
-            values.extend_from_slice(self.scores.row(row));
-            values.push(self.beyond[row]);
-        }
-        Matrix::new(values, count, width).expect("whole rows were added")
+    pub(crate) fn points(&self, rows: &[usize]) -> Matrix {
+        Points(self, rows).to_matrix()
+    }
+
+    /// Whether the projection took enough to change who is whose neighbour.
+    pub(crate) fn have_lost_much(&self) -> bool {
+        // The fitted rows have a mean squared radius of 1.
+        2 * self.residuals.iter().filter(|&&residual| residual > 0.01).count() > self.rows()
+    }
+
+    /// A number that distinct rows hardly ever share.
+    pub(crate) fn fingerprint(&self, row: usize) -> u64 {
+        neighbors::hash(self.scores.row(row)) ^ self.residuals[row].to_bits()
     }
 
     pub(crate) fn rows(&self) -> usize {
         self.nearest.len()
     }
 
-    pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        Self {
-            scores: self.scores.select_rows(rows),
-            nearest: rows.iter().map(|&row| self.nearest[row]).collect(),
-            residuals: rows.iter().map(|&row| self.residuals[row]).collect(),
-            beyond: rows.iter().map(|&row| self.beyond[row]).collect(),
+    /// Some rows, unit after unit, so that what they have in common stays in the cache.
+    pub(crate) fn by_unit(&self, rows: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut by_unit = Vec::new();
+        for (row, unit) in rows.map(|row| (row, self.nearest[row].winner)) {
+            by_unit.resize(by_unit.len().max(unit + 1), Vec::new());
+            by_unit[unit].push(row);
         }
+        by_unit.concat()
+    }
+}
+
+/// Some rows as [`Projected::points`] gives them, without a copy.
+pub(crate) struct Points<'a>(pub(crate) &'a Projected, pub(crate) &'a [usize]);
+
+impl Rows for Points<'_> {
+    fn rows(&self) -> usize {
+        self.1.len()
+    }
+
+    fn columns(&self) -> usize {
+        self.0.scores.columns() + 1
+    }
+
+    fn read_row(&self, own: usize, out: &mut [f32]) {
+        let (scores, beyond) = out.split_at_mut(self.0.scores.columns());
+        scores.copy_from_slice(self.0.scores.row(self.1[own]));
+        beyond[0] = self.0.beyond[self.1[own]];
     }
 }

@@ -1,4 +1,4 @@
-//! Every default that depends on the quality and the size of the data.
+//! The defaults of the gas and of the swaps, by the quality and the size of the data.
 
 use assign::RefineParams;
 use graph_layout::EmbeddingParams;
@@ -7,10 +7,8 @@ use lish::{Gas, GasParams, Histogram};
 use crate::params::MAX_STEPS;
 use crate::{AtlasParams, Quality};
 
-pub(crate) const ROW_NEIGHBORS: usize = 12;
-
 impl Quality {
-    fn pick<T>(self, fast: T, balanced: T, best: T) -> T {
+    pub(crate) fn pick<T>(self, fast: T, balanced: T, best: T) -> T {
         match self {
             Self::Fast => fast,
             Self::Balanced => balanced,
@@ -19,15 +17,16 @@ impl Quality {
     }
 }
 
-/// Beyond 250,000 rows, rounds of work get fewer, down to half as many at a million.
-fn thinned(rounds: usize, rows: usize) -> usize {
-    (rounds as f64 * (250_000.0 / rows as f64).sqrt().clamp(0.5, 1.0)).round() as usize
-}
-
 impl AtlasParams {
     #[doc(hidden)]
     pub fn resolved_components(&self) -> usize {
         self.components.unwrap_or(self.quality.pick(48, 80, 128))
+    }
+
+    /// Any start of the sample is a random one, and for a first look a part will do.
+    pub(crate) fn rows_for_axes<'a>(&self, sample: &'a [usize]) -> &'a [usize] {
+        let count = self.quality.pick((sample.len() / 5).max(3000), usize::MAX, usize::MAX);
+        &sample[..count.min(sample.len())]
     }
 
     /// The gas grows during the first quarter of these, and then fills its histograms.
@@ -71,41 +70,31 @@ impl AtlasParams {
 
     pub(crate) fn unit_embedding(&self) -> EmbeddingParams {
         let mut params = EmbeddingParams::default();
-        (params.iterations, params.seed) = (self.quality.pick(300, 500, 1000), self.seed);
+        (params.iterations, params.seed) = (self.quality.pick(150, 250, 500), self.seed);
+        params.max_repellers = 200;
         params
     }
 
-    /// How the rows themselves are embedded before they are spread onto points, if they are.
-    pub(crate) fn row_embedding(&self, rows: usize) -> Option<EmbeddingParams> {
-        let mut params = EmbeddingParams::default();
-        params.iterations = thinned(self.quality.pick(None, Some(150), Some(600))?, rows);
-        (params.exaggeration, params.start_radius) = ([6.0, 2.0], 3.0);
-        (params.max_repellers, params.seed) = (256, self.seed);
-        Some(params)
-    }
-
-    /// How the rows of a free layout are embedded.
-    pub(crate) fn free_embedding(&self, rows: usize) -> EmbeddingParams {
-        let mut params = EmbeddingParams::default();
-        // Few rows leave time for more.
-        params.iterations = self.quality.pick(80, 150, 600).max((300_000 / rows).min(500));
-        (params.exaggeration, params.start_radius) = ([2.0, 1.0], 15.0);
-        (params.max_repellers, params.seed) = (256, self.seed);
-        params
+    /// More trades trustworthiness for continuity, which few swaps have no time to lose.
+    pub(crate) fn ties(&self) -> [f64; 2] {
+        self.quality.pick([0.3, 0.0], [0.7, 0.9], [0.7, 0.9])
     }
 
     pub(crate) fn refinement(&self, rows: usize) -> RefineParams {
         let mut params = RefineParams::default();
         (params.lattice_levels, params.neighbors, params.tries) =
-            self.quality.pick((12, 12, 24), (20, 20, 48), (24, 48, 120));
-        params.lattice_levels = thinned(params.lattice_levels, rows);
-        // A lattice as coarse as the map would undo what the gas has arranged.
-        params.first_pitch = ((rows as f64).sqrt() / 12.0).clamp(1.5, 6.0);
+            self.quality.pick((8, 12, 24), (12, 12, 56), (24, 48, 120));
+        // A lattice as coarse as the map would undo what the layout has arranged.
+        params.first_pitch =
+            ((rows as f64).sqrt() / 12.0).clamp(1.5, self.quality.pick(6.0, 5.0, 6.0));
         // Slower cooling always helps, and few rows leave time for it.
         let (least, most, row_levels) =
-            self.quality.pick((5, 20, 20_000), (12, 60, 100_000), (40, 500, 500_000));
-        (params.neighbor_levels, params.seed) =
-            ((row_levels / rows.max(1)).clamp(least, most), self.seed);
+            self.quality.pick((5, 20, 50_000), (10, 60, 240_000), (40, 700, 720_000));
+        params.neighbor_levels = (row_levels / rows.max(1)).clamp(least, most);
+        (params.first_heat, params.seed) = (self.quality.pick(0.25, 0.2, 0.33), self.seed);
+        // Beyond 250,000 rows the tries get fewer, down to half as many at a million.
+        let share = (250_000.0 / rows as f64).sqrt().clamp(0.5, 1.0);
+        params.tries = (params.tries as f64 * share).round() as usize;
         params
     }
 }

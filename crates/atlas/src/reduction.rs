@@ -119,7 +119,7 @@ fn squared_radii(data: &dyn Rows, mean: &[f64], observer: &dyn Observer) -> Resu
     })
 }
 
-fn with_metric<T>(
+pub(crate) fn with_metric<T>(
     data: &dyn Rows,
     metric: Metric,
     work: impl FnOnce(&dyn Rows) -> Result<T>,

@@ -44,6 +44,10 @@ impl Selection {
         &self.tame[..self.tame.len().min(MAX_ROWS)]
     }
 
+    pub(crate) fn distinct_rows(&self) -> impl Iterator<Item = usize> {
+        self.distinct.rows.iter().copied()
+    }
+
     pub(crate) fn copies(&self, row: usize) -> usize {
         self.distinct.copies[self.distinct.places[row]]
     }
@@ -102,7 +106,7 @@ impl Selection {
         if wild.is_empty() {
             return Ok(Vec::new());
         }
-        let points = rows.points(wild.iter().copied());
+        let points = rows.points(wild);
         let center = Matrix::zeros(1, points.columns());
         let index = Index::around(points, center, observer)?;
         let found = index.search(index.rows().view(), LEAST_GROUP.min(wild.len()), observer)?;

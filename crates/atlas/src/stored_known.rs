@@ -1,5 +1,7 @@
 //! The saved form of the known rows and their levels, which format 2 has added.
 
+use std::sync::Arc;
+
 use neighbors::Index;
 use numeric::{Matrix, Result, Unobserved, check_rows};
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,22 @@ fn narrow(archive: &Archive, name: &str) -> Result<Vec<usize>> {
     Ok(archive.vector::<u64>(name)?.into_iter().map(|value| value as usize).collect())
 }
 
+pub(crate) fn save_index(archive: &mut Archive, name: &str, index: &Index) {
+    archive.put_matrix(&format!("{name}.points"), index.rows().view());
+    archive.put_matrix(&format!("{name}.centers"), index.centers().view());
+}
+
+/// `width` is that of the scores.
+pub(crate) fn load_index(archive: &Archive, name: &str, width: usize) -> Result<Arc<Index>> {
+    let [points, centers] =
+        ["points", "centers"].map(|part| archive.matrix(&format!("{name}.{part}")));
+    let (points, centers) = (points?, centers?);
+    [&points, &centers].into_iter().try_for_each(|rows| check_rows(rows, 1))?;
+    let fits = [points.columns(), centers.columns()] == [width + 1; 2];
+    ensure(fits, &format!("its array \"{name}.points\" does not fit its units"))?;
+    Ok(Index::new(points, centers, &Unobserved)?.into())
+}
+
 impl Known {
     pub(crate) fn save(&self, archive: &mut Archive) {
         let (natural, shown, novelty) = (self.natural + 1, self.shown + 1, self.novelty.yardstick);
@@ -35,8 +53,7 @@ impl Known {
             "levels",
             &Settings { count: self.levels.len(), natural, shown, voters: self.voters, novelty },
         );
-        archive.put_matrix("known.points", self.index.rows().view());
-        archive.put_matrix("known.centers", self.index.centers().view());
+        save_index(archive, "known", &self.index);
         archive.put_vector("known.leaves", &wide(self.leaves.iter().copied()));
         archive.put_vector("known.strangeness", &self.novelty.strangeness);
         for (number, ClusterLevel { of_leaves, clusters, .. }) in (1..).zip(&self.levels) {
@@ -62,20 +79,18 @@ impl Known {
         let level = |number: usize| load_level(archive, number, number > natural);
         let mut levels = (1..=count).map(level).collect::<Result<Vec<_>>>()?;
 
-        let (points, centers) = (archive.matrix("known.points")?, archive.matrix("known.centers")?);
-        [&points, &centers].into_iter().try_for_each(|rows| check_rows(rows, 1))?;
+        let index = load_index(archive, "known", width)?;
+        let rows = index.rows().rows();
         let novelty =
             Novelty { strangeness: archive.vector("known.strangeness")?, yardstick: novelty };
         let (leaves, leaf_count) = (narrow(archive, "known.leaves")?, levels[0].of_leaves.len());
-        let fits = [points.columns(), centers.columns()] == [width + 1; 2]
-            && [leaves.len(), novelty.strangeness.len()] == [points.rows(); 2]
-            && voters < points.rows().min(MAX_VOTERS)
+        let fits = [leaves.len(), novelty.strangeness.len()] == [rows; 2]
+            && voters < rows.min(MAX_VOTERS)
             && novelty.is_valid()
             && leaves.iter().all(|&leaf| leaf < leaf_count)
             && levels.iter().all(|level| level.of_leaves.len() == leaf_count);
         ensure(fits, "its known rows do not fit its levels")?;
         levels::link(&mut levels);
-        let index = Index::new(points, centers, &Unobserved)?;
         Ok(Self { index, leaves, voters, novelty, levels, natural: natural - 1, shown: shown - 1 })
     }
 }

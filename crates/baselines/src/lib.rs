@@ -1,4 +1,4 @@
-//! The maps that the ELMVIS+ paper compares with: PCA, the self-organising map and NeRV.
+//! The maps that the ELMVIS+ paper compares with: PCA, the self-organising map and NeRV; and k-means.
 //!
 //! ```
 //! use gasmap_baselines::{Matrix, Nerv, NervParams, Pca, Som, SomParams};
@@ -12,10 +12,12 @@
 //! ```
 
 mod conjugate_gradients;
+mod kmeans;
 mod nerv;
 mod nerv_cost;
 mod som;
 
+pub use kmeans::{KMeans, KMeansParams};
 pub use nerv::{Nerv, NervParams};
 pub use numeric::{Error, Matrix, MatrixView, Pca, Result, Rows};
 pub use som::{Som, SomParams};

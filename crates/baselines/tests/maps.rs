@@ -65,3 +65,36 @@ fn a_som_is_a_fixed_point_of_the_plain_batch_rule() {
         }
     }
 }
+
+#[test]
+fn k_means_finds_blobs_and_rests_at_their_means() {
+    use gasmap_baselines::{KMeans, KMeansParams, Matrix};
+
+    let mut rng = numeric::Rng::new(1);
+    let data = Matrix::from_fn(600, 6, |row, column| {
+        rng.normal() as f32 + f32::from(row % 6 == column) * 9.0
+    });
+    let mut params = KMeansParams::default();
+    (params.clusters, params.restarts) = (6, 2);
+    let fitted = KMeans::fit(&data, &params).unwrap();
+    let (clusters, mut error) = (fitted.clusters(), 0.0);
+    assert_eq!(clusters[..594], clusters[6..]);
+    for (blob, &cluster) in clusters[..6].iter().enumerate() {
+        let (rows, center) =
+            (Vec::from_iter((blob..600).step_by(6)), fitted.centers().row(cluster));
+        assert!(
+            data.mean_of(&rows)
+                .iter()
+                .zip(center)
+                .all(|(mean, &own)| (mean - f64::from(own)).abs() < 1e-5)
+        );
+        error += rows
+            .iter()
+            .flat_map(|&row| data.row(row).iter().zip(center))
+            .map(|(a, b)| f64::from(a - b).powi(2))
+            .sum::<f64>();
+    }
+    assert!((fitted.error() - error / 600.0).abs() < 1e-4);
+    assert_eq!(KMeans::fit(&Matrix::<f32>::zeros(9, 2), &params).unwrap().error(), 0.0);
+    assert!(KMeans::fit(&Matrix::<f32>::zeros(5, 2), &params).is_err());
+}

@@ -91,7 +91,7 @@ fn main() -> pipeline::Result<()> {
         ("embeddings", 10_000, 768, map()),
         ("tight 7k", 7000, 32, map()),
         ("tight 70k", 70_000, 32, map()),
-        ("free", 100_000, 64, map().layout(Layout::Free)),
+        ("free", 300_000, 64, map().layout(Layout::Free)),
         ("best", 30_000, 200, map().quality(Quality::Best)),
         ("clusters", 300_000, 16, map().clusters_only()),
         ("elmvis", 100_000, 64, map().method(Method::Elmvis)),

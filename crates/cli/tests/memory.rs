@@ -40,8 +40,8 @@ fn the_estimates_are_near_the_truth() {
     // Some scratch space is for each thread, and few rows would not keep many busy.
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
     for [rows, columns] in [[400, 12_000], [11_000, 8]] {
-        let value =
-            |row: usize, column: usize| ((row * 7919 + column) * (row + column * 31) % 1009) as f32;
+        let mut rng = numeric::Rng::new(1);
+        let value = |_, _| rng.below(1000) as f32;
         let mut data = Dataset::new(Matrix::from_fn(rows, columns, value)).unwrap();
         let (settings, folder) =
             (Settings::default().quality(Quality::Fast), tempfile::tempdir().unwrap());

@@ -97,12 +97,13 @@ impl<P: Payload> Gas<P> {
     pub fn learn(&mut self, input: &[f32]) -> Result<()> {
         let mut query = self.prototypes.query();
         query.set(input)?;
-        self.step(&query, self.prototypes.nearest_to(&query));
+        self.step(&query, self.prototypes.nearest_to(&query), &mut Vec::new());
         Ok(())
     }
 
-    /// The paper's steps after the search. Returns whether units may have come or gone.
-    pub(crate) fn step(&mut self, input: &Query, nearest: Nearest) -> bool {
+    /// The paper's steps after the search. Fills `moved` with the winner's neighbours, and returns
+    /// whether a unit has gone.
+    pub(crate) fn step(&mut self, input: &Query, nearest: Nearest, moved: &mut Vec<usize>) -> bool {
         let params = &self.params;
         let winner = nearest.winner;
 
@@ -116,7 +117,9 @@ impl<P: Payload> Gas<P> {
         self.tallies.add(winner, error, next_error - error);
 
         self.prototypes.move_toward([winner], input, params.winner_rate);
-        self.prototypes.move_toward(self.graph.neighbors(winner), input, params.neighbor_rate);
+        moved.clear();
+        moved.extend(self.graph.neighbors(winner));
+        self.prototypes.move_toward(moved.iter().copied(), input, params.neighbor_rate);
 
         let units = self.units();
         if !expired.is_empty() {
@@ -126,13 +129,16 @@ impl<P: Payload> Gas<P> {
         let insertion_due = self.steps.is_multiple_of(self.params.insert_every);
         if insertion_due {
             self.remove_useless_unit();
+        }
+        let has_lost = self.units() != units;
+        if insertion_due {
             self.insert_unit();
         }
         self.tallies.decay(self.params.error_decay);
         if self.steps.is_multiple_of(FLUSH_EVERY) {
             self.prototypes.flush_negligible();
         }
-        insertion_due || self.units() != units
+        has_lost
     }
 
     /// Removes the edges from `unit` to `neighbors`, and every unit left without an edge.

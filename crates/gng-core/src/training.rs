@@ -81,12 +81,13 @@ impl<P: Payload> Gas<P> {
         let mut rng = Rng::stream(self.params.seed, INPUT_STREAM);
         rng.skip(self.steps);
         let mut feed = Feed::new(&self.prototypes, data, (0..steps).map(|_| rng.below(rows)));
-        let mut done = 0u64;
+        let (mut done, mut moved) = (0u64, Vec::new());
         while let Some((input, nearest)) = feed.advance(&self.prototypes) {
-            if self.step(input, nearest) {
+            if self.step(input, nearest, &mut moved) {
                 feed.note_renumbering();
             } else {
-                feed.note_moves(nearest.winner, self.params.winner_rate, self.params.neighbor_rate);
+                feed.note_moves(&[nearest.winner], self.params.winner_rate);
+                feed.note_moves(&moved, self.params.neighbor_rate);
             }
             done += 1;
             let due = done.is_multiple_of(interval) || done == steps;

@@ -10,14 +10,24 @@
 //! # Ok::<(), gasmap_graph_layout::Error>(())
 //! ```
 
+mod affinities;
+mod descent;
 mod embedding;
 mod forces;
 mod geometry;
 mod packing;
+mod repulsion;
 mod separation;
+mod tree;
 
 pub use embedding::{EmbeddingParams, neighbor_embedding, neighbor_embedding_observed};
 pub use forces::force_directed;
 pub use geometry::{Bounds, Point};
 pub use numeric::{Adjacency, Error, Matrix, MatrixView, Observer, Result};
 pub use separation::separate_boxes;
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    affinities::Affinities,
+    descent::{Descent, Step, center_and_radius},
+};

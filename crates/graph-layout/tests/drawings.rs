@@ -53,7 +53,7 @@ proptest! {
 }
 
 #[test]
-fn an_embedding_gathers_joined_nodes_with_exact_or_sampled_repulsion() {
+fn an_embedding_gathers_joined_nodes_with_exact_or_grouped_repulsion() {
     let edges = (0..300).flat_map(|a| [3, 21, 60].map(|step| (a, (a + step) % 300, 1.0)));
     let graph = Adjacency::new(300, edges).unwrap();
     let mut rng = numeric::Rng::new(1);

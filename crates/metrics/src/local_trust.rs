@@ -52,7 +52,7 @@ pub fn estimate_local_trust_observed(
         let own = gather(data, queries[block.clone()].iter().copied());
         let products = |tile: &Tile| {
             let mut products = Vec::new();
-            tile.multiply(own.clone(), &mut products);
+            tile.multiply(&own, &mut products);
             products
         };
         let products = Vec::from_iter(tiles.tiles.iter().map(products));

@@ -30,7 +30,7 @@ impl Distinct {
 }
 
 /// The same on every platform and in every release, which the standard library's is not.
-fn hash(row: &[f32]) -> u64 {
+pub fn hash(row: &[f32]) -> u64 {
     let mix = |state: u64, word: u64| {
         let product = u128::from(state ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64

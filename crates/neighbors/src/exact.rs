@@ -89,7 +89,7 @@ impl<'a> Search<'a> {
             let in_reach = Vec::from_iter(
                 (0..rows.len()).filter(|&index| tile.gap(aims[index]) < queries[index].limit),
             );
-            tile.multiply(seen.select_rows(&in_reach), &mut products);
+            tile.multiply(&seen.select_rows(&in_reach), &mut products);
             vectorized(
                 #[inline(always)]
                 || {

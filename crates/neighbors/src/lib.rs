@@ -12,10 +12,12 @@
 mod cells;
 mod distinct;
 mod exact;
+mod graph;
 mod halving;
 mod index;
 #[doc(hidden)]
 pub mod kd_tree;
+mod scan;
 mod tiles;
 mod top_k;
 
@@ -25,9 +27,11 @@ pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
 #[doc(hidden)]
 pub use {
     cells::Cells,
-    distinct::Distinct,
+    distinct::{Distinct, hash},
+    graph::nearest_of_all,
     halving::halve,
-    index::{Index, Neighbor},
+    index::Index,
+    scan::Neighbor,
     tiles::{Aim, Tile, Tiles, gather},
     top_k::TopK,
 };

@@ -35,6 +35,8 @@ pub struct Tile {
     origin: Vec<f64>,
     scale: f64,
     radius: f64,
+    /// The columns in which its rows differ. In sparse data the others are many, and add nothing to a product.
+    live: Vec<usize>,
     factor: Factor,
 }
 
@@ -139,12 +141,19 @@ impl Tile {
         let densest = each.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |found| found.0);
         let origin = sample.row(densest).to_vec();
 
-        let (mut factor, mut values) =
-            (Factor::zeros(data.columns(), rows.len()), vec![0.0; data.columns()]);
+        let (mut offsets, mut is_live) =
+            (gather(data, rows.iter().copied()), vec![false; data.columns()]);
         let mut squares = Vec::new();
-        for (index, &row) in rows.iter().enumerate() {
-            data.read_row(row, &mut values);
-            squares.push(to_offset(&mut values, &origin, scale));
+        for offset in offsets.values_mut().chunks_mut(data.columns()) {
+            squares.push(to_offset(offset, &origin, scale));
+            is_live.iter_mut().zip(offset).for_each(|(is_live, value)| *is_live |= *value != 0.0);
+        }
+        let live =
+            Vec::from_iter((0..data.columns()).filter(|&column| column == 0 || is_live[column]));
+        let (mut factor, mut values) =
+            (Factor::zeros(live.len(), rows.len()), vec![0.0; live.len()]);
+        for (index, offset) in offsets.iter_rows().enumerate() {
+            values.iter_mut().zip(&live).for_each(|(value, &column)| *value = offset[column]);
             factor.set_output(index, &values);
         }
         // Several roundings of the square itself, and underflow in a product.
@@ -159,6 +168,7 @@ impl Tile {
             rows,
             origin,
             scale,
+            live,
             factor,
         }
     }
@@ -177,12 +187,17 @@ impl Tile {
     }
 
     /// Overwrites `products` with a line of one for each row, for each of the queries.
-    pub fn multiply(&self, mut queries: Matrix, products: &mut Vec<f32>) {
-        for query in queries.values_mut().chunks_mut(self.origin.len()) {
-            to_offset(query, &self.origin, self.scale);
+    pub fn multiply(&self, queries: &Matrix, products: &mut Vec<f32>) {
+        let mut offsets = Matrix::zeros(queries.rows(), self.live.len());
+        for (offset, query) in
+            offsets.values_mut().chunks_mut(self.live.len()).zip(queries.iter_rows())
+        {
+            for (offset, &column) in offset.iter_mut().zip(&self.live) {
+                *offset = ((f64::from(query[column]) - self.origin[column]) * self.scale) as f32;
+            }
         }
         products.resize(queries.rows() * self.rows.len(), 0.0);
-        self.factor.multiply_into(queries.view(), products);
+        self.factor.multiply_into(offsets.view(), products);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Searches for a stream of rows while the prototypes move.
 //!
-//! With wide rows a plain search waits on the cache. So the feed estimates the distances of several coming rows in
-//! one pass over the prototypes, and then bounds how far each prototype has drifted since. By the
+//! A plain search waits on the cache. So the feed estimates the distances of many coming rows at once, by a
+//! matrix product on all cores, and then bounds how far each prototype has drifted since. By the
 //! triangle inequality only a few can still be among a row's nearest two. Those are measured
 //! exactly, so the result is that of a plain search, bit for bit.
 
@@ -11,14 +11,22 @@ use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
 
 use crate::lanes::{self, Lanes, WIDTH};
 use crate::{
-    Metric, Nearest, Observer, Prototypes, Query, Result, Rows, Unobserved, machine, search,
+    Factor, MatrixView, Metric, Nearest, Observer, Prototypes, Query, Result, Rows, Unobserved,
+    machine, parallel, search,
 };
 
-/// Rows measured in one pass. More would not stay in the first-level cache.
-const WINDOW: usize = 6;
-/// Below this many columns, or this many prototypes, bounds cost more than they save.
+/// Among few prototypes, so many rows are measured at once. In a longer window all would drift.
+const SHORT_WINDOW: usize = 6;
+/// Below this many columns, or this many prototypes, a short window costs more than it saves.
 const MIN_COLUMNS: usize = 128;
 const MIN_PROTOTYPES: usize = 12;
+/// A longer window is made of parts of this many rows, which are measured side by side.
+const PART: usize = 16;
+const PROTOTYPES_PER_PART: usize = 48;
+const MAX_PARTS: usize = 16;
+const MIN_PART_COLUMNS: usize = 16;
+/// Fewer take less time than waking a thread does.
+const MIN_PARALLEL_PRODUCTS: usize = 2_000_000;
 
 impl Prototypes {
     /// The two nearest prototypes for every row, on all cores.
@@ -33,7 +41,7 @@ impl Prototypes {
         observer: &dyn Observer,
     ) -> Result<Vec<Nearest>> {
         self.check(data, 0)?;
-        let blocks = observer.map_blocks(data.rows(), 256, |block| {
+        let blocks = observer.map_blocks(data.rows(), 768, |block| {
             let mut feed = Feed::new(self, data, block);
             std::iter::from_fn(|| Some(feed.advance(self)?.1)).collect::<Vec<_>>()
         })?;
@@ -43,8 +51,8 @@ impl Prototypes {
 
 /// Hands out rows of checked data one by one, each with its two nearest prototypes.
 ///
-/// Whoever changes the prototypes between two rows must tell the feed, by
-/// [`note_moves`](Self::note_moves) or [`note_renumbering`](Self::note_renumbering).
+/// Whoever changes the prototypes between two rows, other than by adding some at the end, must tell the
+/// feed, by [`note_moves`](Self::note_moves) or [`note_renumbering`](Self::note_renumbering).
 pub struct Feed<'a, I> {
     data: &'a dyn Rows,
     order: std::iter::Fuse<I>,
@@ -55,22 +63,22 @@ pub struct Feed<'a, I> {
 impl<'a, I: Iterator<Item = usize>> Feed<'a, I> {
     /// Feeds the rows that `order` names. `data` must have passed [`Prototypes::check`].
     pub fn new(prototypes: &Prototypes, data: &'a dyn Rows, order: I) -> Self {
-        let mut order = order.fuse();
-        let prefetched = order.by_ref().take(WINDOW).collect();
-        let window = Window {
-            queries: vec![prototypes.query(); WINDOW],
-            metric: prototypes.metric(),
-            ..Window::default()
-        };
-        Self { data, order, prefetched, window }
+        let window = Window { metric: prototypes.metric(), ..Window::default() };
+        Self { data, order: order.fuse(), prefetched: VecDeque::new(), window }
     }
 
     /// The next row, and what [`Prototypes::nearest_to`] gives for it.
     pub fn advance(&mut self, prototypes: &Prototypes) -> Option<(&Query, Nearest)> {
         let window = &mut self.window;
         if window.served == window.filled {
-            (window.served, window.filled) = (0, self.prefetched.len());
-            for (query, row) in window.queries.iter_mut().zip(self.prefetched.drain(..)) {
+            let size = window_size(prototypes);
+            self.prefetched
+                .extend(self.order.by_ref().take(size.saturating_sub(self.prefetched.len())));
+            (window.served, window.filled) = (0, size.min(self.prefetched.len()));
+            window.queries.resize_with(size, || prototypes.query());
+            for (query, row) in
+                window.queries.iter_mut().zip(self.prefetched.drain(..window.filled))
+            {
                 query.read(self.data, row);
             }
             if window.filled == 0 {
@@ -85,15 +93,23 @@ impl<'a, I: Iterator<Item = usize>> Feed<'a, I> {
         Some(window.serve(prototypes))
     }
 
-    /// Notes that `winner` moved toward the last row at `winner_rate`, and any others at no more
-    /// than `other_rate`.
-    pub fn note_moves(&mut self, winner: usize, winner_rate: f32, other_rate: f32) {
-        self.window.add_drift(winner, winner_rate, other_rate);
+    /// Notes that some prototypes have moved toward the last row at `rate`.
+    pub fn note_moves(&mut self, moved: &[usize], rate: f32) {
+        self.window.add_drift(moved, rate);
     }
 
-    /// Notes any other change, such as prototypes added or removed.
+    /// Notes any other change, such as a prototype removed.
     pub fn note_renumbering(&mut self) {
         self.window.drift.clear();
+    }
+}
+
+fn window_size(prototypes: &Prototypes) -> usize {
+    match prototypes.count() / PROTOTYPES_PER_PART {
+        parts @ 2.. if prototypes.columns() >= MIN_PART_COLUMNS => {
+            PART * (parts - parts % 2).min(MAX_PARTS)
+        }
+        _ => SHORT_WINDOW,
     }
 }
 
@@ -107,7 +123,7 @@ struct Window {
     /// For each query, the distances to the prototypes as they were, padded with infinity.
     distances: Vec<Lanes>,
     /// For each query, how wrong those distances can be.
-    margins: [f32; WINDOW],
+    margins: Vec<f32>,
     /// How far each prototype can be from where it was. Empty when the distances are of no use.
     drift: Vec<Lanes>,
     candidates: Vec<usize>,
@@ -116,18 +132,36 @@ struct Window {
 impl Window {
     fn measure(&mut self, prototypes: &Prototypes) {
         self.drift.clear();
-        let count = prototypes.count();
-        if prototypes.columns() < MIN_COLUMNS
-            || count < MIN_PROTOTYPES
+        let (count, is_short) = (prototypes.count(), self.queries.len() == SHORT_WINDOW);
+        if is_short && (prototypes.columns() < MIN_COLUMNS || count < MIN_PROTOTYPES)
             || self.metric.exponent().is_some()
         {
             return;
         }
         self.count = count;
         self.drift.resize(count.div_ceil(WIDTH), Lanes::default());
-        self.distances.clear();
-        self.distances.resize(WINDOW * self.drift.len(), Lanes([f32::INFINITY; WIDTH]));
-        dispatch!(machine::level(), simd => self.fill_distances(simd, prototypes));
+        self.distances.resize(self.queries.len() * self.drift.len(), Lanes::default());
+        // Distances are estimated as |x|² + |w|² − 2·x·w, which is quick but loses digits.
+        let length = |query: &Query| dispatch!(machine::level(), simd => lanes::squared_length(simd, &query.lanes));
+        let lengths = Vec::from_iter(self.queries.iter().map(length));
+        let longest = prototypes.squared_lengths.iter().copied().fold(0.0, f32::max);
+        // One chain of roundings is longer than eight side by side. The constant covers underflow and flushed values.
+        let chain = if is_short {
+            self.rounding()
+        } else {
+            2.0 * (prototypes.columns() + 16) as f32 * f32::EPSILON
+        };
+        self.margins =
+            lengths.iter().map(|length| (chain * (length + longest)).sqrt() + 1e-9).collect();
+        match is_short {
+            true => {
+                dispatch!(machine::level(), simd => self.fill_short(simd, prototypes, &lengths))
+            }
+            false => self.fill_parts(prototypes, &lengths),
+        }
+        for line in self.distances.chunks_mut(self.drift.len()) {
+            bytemuck::cast_slice_mut(line)[count..].fill(f32::INFINITY);
+        }
         if self.metric == Metric::Cosine {
             // A zero prototype jumps onto the sphere at its first move.
             for index in (0..count).filter(|&index| prototypes.squared_lengths[index] < 0.5) {
@@ -136,17 +170,42 @@ impl Window {
         }
     }
 
-    /// Estimates |x − w|² as |x|² + |w|² − 2·x·w, which is quick but loses digits.
-    #[inline(always)]
-    fn fill_distances<S: Simd>(&mut self, simd: S, prototypes: &Prototypes) {
-        let lengths = &prototypes.squared_lengths;
-        let longest = lengths.iter().copied().fold(0.0, f32::max);
-        let mut query_lengths = [0.0; WINDOW];
-        for (slot, query) in self.queries.iter().enumerate() {
-            query_lengths[slot] = lanes::squared_length(simd, &query.lanes);
-            // The constant covers underflow and flushed values.
-            self.margins[slot] = (self.rounding() * (query_lengths[slot] + longest)).sqrt() + 1e-9;
+    fn fill_parts(&mut self, prototypes: &Prototypes, query_lengths: &[f32]) {
+        let (stride, count) = (self.drift.len() * WIDTH, self.count);
+        let padded: &[f32] = bytemuck::cast_slice(&prototypes.padded);
+        let left = MatrixView::new(padded, count, padded.len() / count)
+            .expect("the prototypes are whole rows");
+        let distances: &mut [f32] = bytemuck::cast_slice_mut(&mut self.distances);
+        let (queries, used) = (&self.queries, self.filled.next_multiple_of(PART) * stride);
+        let fill = |part: usize, lines: &mut [f32]| {
+            let mut factor = Factor::zeros(left.columns(), PART);
+            for (output, query) in queries[part * PART..][..PART].iter().enumerate() {
+                factor.set_output(output, bytemuck::cast_slice(&query.lanes));
+            }
+            let products = factor.multiply(left);
+            dispatch!(machine::level(), _simd => for (output, line) in lines.chunks_mut(stride).enumerate() {
+                let own = query_lengths[part * PART + output];
+                for (distance, products) in line.iter_mut().zip(products.values().as_chunks::<PART>().0) {
+                    *distance = products[output % PART];
+                }
+                for (distance, length) in line.iter_mut().zip(&prototypes.squared_lengths) {
+                    *distance = (length + own - 2.0 * *distance).max(0.0).sqrt();
+                }
+            });
+        };
+        if padded.len() * self.filled >= MIN_PARALLEL_PRODUCTS {
+            parallel::for_each_chunk(&mut distances[..used], PART * stride, fill);
+        } else {
+            distances[..used]
+                .chunks_mut(PART * stride)
+                .enumerate()
+                .for_each(|(part, lines)| fill(part, lines));
         }
+    }
+
+    #[inline(always)]
+    fn fill_short<S: Simd>(&mut self, simd: S, prototypes: &Prototypes, query_lengths: &[f32]) {
+        let lengths = &prototypes.squared_lengths;
         let stride = self.drift.len() * WIDTH;
         let distances: &mut [f32] = bytemuck::cast_slice_mut(&mut self.distances);
         for first in (0..self.count).step_by(4) {
@@ -202,11 +261,12 @@ impl Window {
             self.candidates
                 .extend(lanes::set_in(possible.to_bitmask()).map(|lane| group * WIDTH + lane));
         }
+        self.candidates.extend(self.count..prototypes.count());
         search::among(simd, &prototypes.padded, &self.candidates, &self.queries[slot].lanes)
             .into_nearest(f32::sqrt)
     }
 
-    fn add_drift(&mut self, winner: usize, winner_rate: f32, other_rate: f32) {
+    fn add_drift(&mut self, moved: &[usize], rate: f32) {
         if self.drift.is_empty() {
             return;
         }
@@ -217,16 +277,11 @@ impl Window {
             _ => (2.1, 0.0),
         };
         let margin = self.margins[self.served - 1];
-        let grown = |drift: f32, distance: f32, rate: f32| {
-            drift + stretch * rate * (distance + margin + drift) + jitter
-        };
         let distances: &[f32] =
             bytemuck::cast_slice(&self.distances[(self.served - 1) * self.drift.len()..]);
         let drift = &mut bytemuck::cast_slice_mut::<_, f32>(&mut self.drift)[..self.count];
-        let winners = grown(drift[winner], distances[winner], winner_rate);
-        for (drift, &distance) in drift.iter_mut().zip(distances) {
-            *drift = grown(*drift, distance, other_rate);
+        for &index in moved.iter().filter(|&&index| index < self.count) {
+            drift[index] += stretch * rate * (distances[index] + margin + drift[index]) + jitter;
         }
-        drift[winner] = winners;
     }
 }

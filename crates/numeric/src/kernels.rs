@@ -81,6 +81,21 @@ pub fn squared_distance<B: Copy + Into<f64>>(a: &[f64], b: &[B]) -> f64 {
     )
 }
 
+/// Σ (aᵢ − bᵢ)², in `f32`.
+#[inline(always)]
+pub fn squared_gap(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_groups, a_rest), (b_groups, b_rest)) = (a.as_chunks::<32>(), b.as_chunks::<32>());
+    let mut sums = [0.0f32; 32];
+    for (a, b) in a_groups.iter().zip(b_groups) {
+        for lane in 0..32 {
+            sums[lane] = (a[lane] - b[lane]).mul_add(a[lane] - b[lane], sums[lane]);
+        }
+    }
+    let sums = std::hint::black_box(sums);
+    let folded = std::array::from_fn(|i| (sums[i] + sums[i + 8]) + (sums[i + 16] + sums[i + 24]));
+    a_rest.iter().zip(b_rest).fold(total(folded), |sum, (a, b)| (a - b).mul_add(a - b, sum))
+}
+
 /// `target += factor · source`.
 #[inline(always)]
 pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {

@@ -1,14 +1,19 @@
 //! Matrix products in which every entry is one chain of fused multiply-adds, in order. So an
 //! entry does not depend on the CPU, or on what else is in the product.
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use std::ops::Range;
 
-use crate::lanes::{Lanes, WIDTH};
+use fearless_simd::{dispatch, f32x16, prelude::*};
+
 use crate::{Matrix, MatrixView, machine};
 
-/// A tile of 6 rows by 16 columns is the largest that AVX2 holds without spilling a sum.
 const TILE_ROWS: usize = 6;
-const PANEL: usize = 2 * WIDTH;
+const PANEL: usize = 16;
+
+/// Aligned so that no load straddles a cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+struct Line([f32; PANEL]);
 
 /// The right-hand matrix of a product, packed once for use with many left-hand ones.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +21,7 @@ pub struct Factor {
     inner: usize,
     outputs: usize,
     /// For each 16 outputs, `inner` lines of them.
-    panels: Vec<[Lanes; 2]>,
+    panels: Vec<Line>,
 }
 
 impl Factor {
@@ -36,7 +41,7 @@ impl Factor {
     pub fn set_output(&mut self, output: usize, values: &[f32]) {
         let lines = &mut self.panels[output / PANEL * self.inner..][..self.inner];
         for (line, &value) in lines.iter_mut().zip(values) {
-            line[output % PANEL / WIDTH].0[output % WIDTH] = value;
+            line.0[output % PANEL] = value;
         }
     }
 
@@ -44,12 +49,11 @@ impl Factor {
     pub fn set_row(&mut self, index: usize, values: &[f32]) {
         let (whole, rest) = values.as_chunks::<PANEL>();
         for (panel, values) in whole.iter().enumerate() {
-            bytemuck::cast_slice_mut(&mut self.panels[panel * self.inner + index])
-                .copy_from_slice(values);
+            self.panels[panel * self.inner + index] = Line(*values);
         }
         if !rest.is_empty() {
             let line = &mut self.panels[whole.len() * self.inner + index];
-            bytemuck::cast_slice_mut(line)[..rest.len()].copy_from_slice(rest);
+            line.0[..rest.len()].copy_from_slice(rest);
         }
     }
 
@@ -73,52 +77,77 @@ impl Factor {
         dispatch!(machine::level(), simd => self.combine::<_, true>(simd, left, out));
     }
 
+    /// A tile is as large as the registers hold without spilling a sum.
     #[inline(always)]
     fn combine<S: Simd, const GAPS: bool>(&self, simd: S, left: MatrixView<'_>, out: &mut [f32]) {
-        let rows = left.rows();
-        for (first_output, lines) in (0..).step_by(PANEL).zip(self.panels.chunks(self.inner.max(1)))
-        {
-            let width = PANEL.min(self.outputs - first_output);
+        let (panels, mut done) = (self.outputs.div_ceil(PANEL), 0);
+        if S::f32s::LEN >= PANEL {
+            done = self.fill::<S, GAPS, 3>(simd, left, 0..panels, out);
+            done = self.fill::<S, GAPS, 2>(simd, left, done..panels, out);
+        }
+        self.fill::<S, GAPS, 1>(simd, left, done..panels, out);
+    }
+
+    /// Takes the `panels` by `WIDE`, and returns the first that is left over.
+    #[inline(always)]
+    fn fill<S: Simd, const GAPS: bool, const WIDE: usize>(
+        &self,
+        simd: S,
+        left: MatrixView<'_>,
+        panels: Range<usize>,
+        out: &mut [f32],
+    ) -> usize {
+        let (rows, end) = (left.rows(), panels.end - panels.len() % WIDE);
+        for panel in (panels.start..end).step_by(WIDE) {
+            let mut lines = [&self.panels[..0]; WIDE];
+            for (offset, lines) in lines.iter_mut().enumerate() {
+                *lines = &self.panels[(panel + offset) * self.inner..][..self.inner];
+            }
+            let width = (WIDE * PANEL).min(self.outputs - panel * PANEL);
             for first in (0..rows).step_by(TILE_ROWS) {
                 let mut group = [left.row(first); TILE_ROWS];
                 for (offset, row) in group.iter_mut().enumerate() {
                     *row = left.row((first + offset).min(rows - 1));
                 }
-                let sums = tile::<S, GAPS>(simd, group, lines);
+                let sums = tile::<S, GAPS, WIDE>(simd, group, lines);
                 for (row, sums) in (first..rows).zip(&sums) {
-                    let out = &mut out[row * self.outputs + first_output..];
-                    if width == PANEL {
-                        out[..PANEL].copy_from_slice(sums.as_flattened());
+                    let out = &mut out[row * self.outputs + panel * PANEL..];
+                    if width == WIDE * PANEL {
+                        out[..WIDE * PANEL].copy_from_slice(sums.as_flattened());
                     } else {
                         out[..width].copy_from_slice(&sums.as_flattened()[..width]);
                     }
                 }
             }
         }
+        end
     }
 }
 
 #[inline(always)]
-fn tile<S: Simd, const GAPS: bool>(
+fn tile<S: Simd, const GAPS: bool, const WIDE: usize>(
     simd: S,
     rows: [&[f32]; TILE_ROWS],
-    lines: &[[Lanes; 2]],
-) -> [[[f32; WIDTH]; 2]; TILE_ROWS] {
-    let mut sums = [[f32x8::splat(simd, 0.0); 2]; TILE_ROWS];
-    assert!(rows.iter().all(|row| row.len() == lines.len()));
-    for (index, line) in lines.iter().enumerate() {
+    lines: [&[Line]; WIDE],
+) -> [[[f32; PANEL]; WIDE]; TILE_ROWS] {
+    let (mut sums, inner) = ([[f32x16::splat(simd, 0.0); WIDE]; TILE_ROWS], rows[0].len());
+    assert!(
+        rows.iter().all(|row| row.len() == inner) && lines.iter().all(|own| own.len() == inner)
+    );
+    for index in 0..inner {
         for (sums, row) in sums.iter_mut().zip(rows) {
-            for (sum, lanes) in sums.iter_mut().zip(line) {
+            for (sum, lines) in sums.iter_mut().zip(lines) {
+                let line = f32x16::load_array_ref(simd, &lines[index].0);
                 *sum = if GAPS {
-                    let gap = lanes.load(simd) - row[index];
+                    let gap = line - row[index];
                     gap.mul_add_precise(gap, *sum)
                 } else {
-                    lanes.load(simd).mul_add_precise(row[index], *sum)
+                    line.mul_add_precise(row[index], *sum)
                 };
             }
         }
     }
-    let mut values = [[[0.0; WIDTH]; 2]; TILE_ROWS];
+    let mut values = [[[0.0; PANEL]; WIDE]; TILE_ROWS];
     for (values, sum) in values.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
         sum.store_array(values);
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use atlas::{MapInput, Purpose};
 use metrics::{Agreement, Measure};
 use numeric::{ErrorKind, Matrix, Message, Observer, Stage, Unobserved};
 use serde_json::{Map, Value};
@@ -128,7 +129,14 @@ impl<'a> Analysis<'a> {
             "use fewer rows",
         )?;
         if let (Some(atlas), Some(rows)) = (self.model.atlas(), &answers.projected) {
-            let lay_out = || atlas.free_layout_projected(rows, observer);
+            let shown = MapInput {
+                data: &input.prepared.matrix,
+                rows,
+                purpose: Purpose::Clusters,
+                axes: 2,
+                earlier: None,
+            };
+            let lay_out = || atlas.free_layout_projected(shown, observer);
             evaluation.free_layout = Some(observer.during(Stage::LayingOut, lay_out)?.0);
         }
         if let Some(shown) =
@@ -218,11 +226,8 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn bytes_to_evaluate(&self) -> usize {
-        let layout = self
-            .answers
-            .projected
-            .as_ref()
-            .map(|_| memory::for_laying_out(self.model, self.input.rows()));
+        let layout =
+            self.answers.projected.as_ref().map(|_| memory::for_laying_out(self.input.rows()));
         self.scoring().bytes(&self.input, 1).max(layout.unwrap_or(0))
     }
 }

@@ -1,7 +1,7 @@
 //! The stages of a fit, in order.
 
 use assign::spread_onto_observed;
-use atlas::{Atlas, AtlasParams, Trained};
+use atlas::{Atlas, AtlasParams, MapInput, Purpose, Trained};
 use data::Prepared;
 use elmvis::{Elmvis, ElmvisParams};
 use numeric::{Choice, Matrix, Observer, Pca, Stage, Unobserved};
@@ -33,17 +33,33 @@ impl Settings {
 
     fn fit_loan(&self, data: Loan<'_>, observer: &dyn Observer) -> Result<Fit> {
         self.validate()?;
+        self.with_inherited()?.fit_valid(data, observer)
+    }
+
+    fn fit_valid(&self, data: Loan<'_>, observer: &dyn Observer) -> Result<Fit> {
         let mut notes = Notes::new(observer);
+        let earlier = self
+            .earlier
+            .as_ref()
+            .map(|model| model.earlier_places(data.data(), self, &notes))
+            .transpose()?;
         let (data, mut prepared, schema) = self.prepare(data, &mut notes)?;
         let points = Points::new(self, data, &prepared, &notes)?;
         let (rows, point_count) =
             (&prepared.matrix, points.as_ref().map(|points| points.places.rows()));
         memory::check_fit(self, &data.source.path, rows)?;
+        let given = points.as_ref().map(|points| points.places.columns()).or(self.dimensions);
+        let axes = given.or(earlier.as_ref().map(Matrix::columns)).unwrap_or(2);
+        if let (Some(model), Some(places)) = (&self.earlier, &earlier) {
+            model.check_axes(places.columns(), axes)?;
+        }
 
         let mut choices =
             vec![("layout", json!(self.layout.kind())), ("points", json!(point_count))];
         let pins = points.iter().map(|points| points.pins.len());
         choices.extend(pins.filter(|&count| count > 0).map(|count| ("pins", json!(count))));
+        choices.extend((axes != 2 && points.is_none()).then(|| ("dimensions", json!(axes))));
+        choices.extend(earlier.is_some().then(|| ("from", json!(true))));
         let (fitted, mut found) = match points {
             Some(points) if self.method == Method::Elmvis => {
                 warn_of_wild(
@@ -57,8 +73,21 @@ impl Settings {
                 })?
             }
             points => {
-                let fit = |rows: &Matrix| Atlas::fit_observed(rows, &self.atlas_params(), observer);
-                self.arrange(train(data, &mut prepared, &mut notes, &fit)?, points, observer)?
+                let purpose = match points {
+                    _ if self.clusters_only => Purpose::Clusters,
+                    Some(_) => Purpose::Points,
+                    None => Purpose::Free,
+                };
+                let fit = |rows: &Matrix| {
+                    Atlas::fit_observed(rows, &self.atlas_params(), purpose, observer)
+                };
+                let trained = train(data, &mut prepared, &mut notes, &fit)?;
+                self.arrange(
+                    (trained, &prepared.matrix),
+                    (points, axes),
+                    earlier.as_ref(),
+                    observer,
+                )?
             }
         };
         if !self.clusters_only {
@@ -74,26 +103,32 @@ impl Settings {
         answers
             .files
             .extend(own_points.into_iter().chain(self.pin_file.as_deref()).map(Into::into));
+        answers.files.extend(self.earlier.iter().filter_map(|model| model.path.clone()));
         Ok(Fit { model, answers })
     }
 
     fn arrange(
         &self,
-        trained: Trained,
-        points: Option<Points>,
+        (trained, data): (Trained, &Matrix),
+        (points, axes): (Option<Points>, usize),
+        earlier: Option<&Matrix<f64>>,
         observer: &dyn Observer,
     ) -> Result<(Fitted, Found)> {
         if self.clusters_only {
             return Ok(without_map(trained));
         }
         let Trained { atlas, rows, descriptions, .. } = trained;
+        let earlier = earlier.map(Matrix::view);
         let (positions, landmarks) = observer.during(Stage::Arranging, || match points {
             Some(Points { places, pins }) => {
                 let mut params = self.map.clone();
                 params.pins = pins;
-                atlas.map_projected(rows, &places, &params, observer)
+                atlas.map_projected((data, rows, earlier), &places, &params, observer)
             }
-            None => atlas.free_layout_projected(&rows, observer),
+            None => atlas.free_layout_projected(
+                MapInput { data, rows: &rows, purpose: Purpose::Free, axes, earlier },
+                observer,
+            ),
         })?;
         let placement = Some(Placement { positions, is_lattice: self.layout.is_lattice() });
         let fitted = Fitted::Atlas(Box::new(atlas), Some(Box::new(landmarks)));

@@ -24,6 +24,7 @@ mod applying;
 mod clusters;
 mod comparing;
 mod dataset;
+mod earlier;
 mod error;
 mod fitting;
 mod input;

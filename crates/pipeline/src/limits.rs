@@ -10,6 +10,7 @@ pub const LEVELS: RangeInclusive<usize> = 1..=atlas::MAX_LEVELS;
 pub const UNITS: RangeInclusive<usize> = 2..=atlas::MAX_UNITS;
 pub const STEPS: RangeInclusive<u64> = 1..=atlas::MAX_STEPS;
 pub const COMPONENTS: RangeInclusive<usize> = 0..=atlas::MAX_COMPONENTS;
+pub const DIMENSIONS: RangeInclusive<usize> = 2..=3;
 pub const NEURONS: RangeInclusive<usize> = 1..=2000;
 
 /// The most points of a map.

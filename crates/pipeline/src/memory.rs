@@ -9,7 +9,7 @@ use numeric::{ErrorKind, Matrix, Message};
 use crate::wording::counted;
 use crate::{Error, Layout, Method, Model, Result, Settings};
 
-/// The most rows that a model keeps, or a free layout is optimised on.
+/// The most rows that a model keeps, and that a layout is first optimised on.
 const LANDMARKS: usize = 100_000;
 
 /// `remedy` is a [`Message::template`].
@@ -43,9 +43,14 @@ fn for_projected(rows: usize, width: usize) -> usize {
     rows * (4 * width + 200)
 }
 
-/// Sampled rows, twice, and the graph of their neighbours.
-fn for_free_layout(rows: usize, width: usize) -> usize {
-    rows.min(LANDMARKS) * (8 * width + 650) + rows * 50
+/// The sampled rows' candidates, their choices and the graph of those, and all rows' places.
+fn for_layout(rows: usize, quality: Quality) -> usize {
+    let each = match quality {
+        Quality::Fast => 600,
+        Quality::Best => 2500,
+        _ => 1100,
+    };
+    rows.min(LANDMARKS) * each + rows * 60
 }
 
 /// Fitting, and then saving the model.
@@ -61,18 +66,22 @@ pub fn for_fit(settings: &Settings, rows: usize, columns: usize) -> usize {
     let (width, pca) =
         if is_projected { (components, for_pca(columns, components)) } else { (columns, 0) };
     // The known rows are kept twice, for the search. Each thread resamples them and their graph.
-    let known = rows.min(LANDMARKS) * (9 * width + 20);
+    // Every row has its nearest among them.
+    let known = rows.min(LANDMARKS) * (9 * width + 20) + rows * 140;
     let clustering = rows.min(LANDMARKS) * (550 + threads().min(3) * (3 * width + 350));
     // The gas is saved as text.
-    let saving = units * (width * 60 + 12_000) + rows.min(LANDMARKS) * 20 * width;
+    let saving = units * (width * 60 + 12_000) + rows.min(LANDMARKS) * 12 * width;
+    let layout = for_layout(rows, params.quality);
     let arranging = match settings.layout {
         _ if settings.clusters_only => 0,
-        Layout::Free => for_free_layout(rows, width),
-        // The graph of the rows, and then that of the points.
-        _ => {
-            rows * (4 * width + if params.quality == Quality::Best { 1800 } else { 700 })
-                + rows.min(LANDMARKS) * 4 * width
+        // All rows in cells, and then their graph.
+        Layout::Free if rows > LANDMARKS && params.quality != Quality::Fast => {
+            layout.max(rows * (4 * width + 200).max(400))
         }
+        Layout::Free => layout,
+        // The rows again, and the graph of the points.
+        _ => layout
+            .max(rows * (4 * width + if params.quality == Quality::Best { 1300 } else { 250 })),
     };
     pca.max(for_projected(rows, width) + known + clustering.max(saving).max(arranging))
 }
@@ -96,8 +105,8 @@ pub(crate) fn for_applying(model: &Model, rows: usize) -> usize {
         + rows.min(2 * LANDMARKS) * 9 * width_of(model)
 }
 
-pub(crate) fn for_laying_out(model: &Model, rows: usize) -> usize {
-    for_free_layout(rows, width_of(model))
+pub(crate) fn for_laying_out(rows: usize) -> usize {
+    for_layout(rows, Quality::Fast)
 }
 
 /// A copy of the rows to multiply by, and for each thread a block of queries.

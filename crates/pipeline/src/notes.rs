@@ -6,11 +6,17 @@ use numeric::{Level, Message, Observer};
 pub(crate) struct Notes<'a> {
     pub(crate) observer: &'a dyn Observer,
     pub(crate) warnings: Vec<Message>,
+    is_muted: bool,
 }
 
 impl<'a> Notes<'a> {
     pub(crate) fn new(observer: &'a dyn Observer) -> Self {
-        Self { observer, warnings: Vec::new() }
+        Self { observer, warnings: Vec::new(), is_muted: false }
+    }
+
+    /// For work whose warnings will be given again.
+    pub(crate) fn muted(&self) -> Self {
+        Self { is_muted: true, ..Self::new(self.observer) }
     }
 
     pub(crate) fn info(&self, text: impl Display) {
@@ -24,7 +30,9 @@ impl<'a> Notes<'a> {
     /// `remedy` is a [`Message::template`].
     pub(crate) fn warn(&mut self, text: impl Display, remedy: &str) {
         let message = Message::plain(text).with_remedy(remedy);
-        self.observer.note(Level::Warning, &message);
+        if !self.is_muted {
+            self.observer.note(Level::Warning, &message);
+        }
         self.warnings.push(message);
     }
 

@@ -41,6 +41,12 @@ fn explained(measure: Measure) -> (&'static str, &'static str) {
         Measure::Hit => (HIGH, "The share of a row's map neighbours that have its label."),
         Measure::RNxAuc => (HIGH, "Kept neighbours over all sizes of neighbourhood."),
         Measure::Dpq => (HIGH, "How near in the data the rows around each row are."),
+        Measure::Triplets => {
+            (EVEN, "Of any two rows, is the one that is nearer in the data also nearer on the map?")
+        }
+        Measure::DistanceCorrelation => {
+            ("higher is better, 1 at best, 0 by chance", "How well all distances keep their order.")
+        }
         _ => ("", ""),
     }
 }
@@ -74,7 +80,7 @@ impl Score {
 impl std::fmt::Display for Score {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let sign = if self.value < 0.0 { "" } else { " " };
-        write!(out, "  {:<16} {sign}{}   {}", self.name, self.figure(), self.direction)
+        write!(out, "  {:<20} {sign}{}   {}", self.name, self.figure(), self.direction)
     }
 }
 
@@ -172,6 +178,7 @@ impl Scoring {
         (params.ks, params.sample, params.seed) =
             (vec![k], (scored_rows < rows).then_some(scored_rows), seed);
         params.all_ranks = measures.iter().any(|measure| measure.needs_all_ranks());
+        params.global = measures.iter().any(|measure| measure.is_global());
         let classes = input.labels.as_ref().map(|labels| labels.classes.as_slice());
         let all =
             score_layouts_observed(&input.prepared.matrix, layouts, classes, &params, observer)?;
@@ -257,7 +264,7 @@ impl LayoutScores {
         let mut object = by_name(|score| score.value);
         object.insert("k".to_owned(), self.k.into());
         object.insert("scored_rows".to_owned(), self.rows.len().into());
-        if !self.is_exact {
+        if !self.is_exact || self.means.iter().any(|score| score.standard_error > 0.0) {
             object
                 .insert("standard_errors".to_owned(), by_name(|score| score.standard_error).into());
         }

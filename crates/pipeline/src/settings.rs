@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use atlas::{AtlasParams, HistogramTrial, MapParams, MapStart, Neurons, Quality};
 use data::Scale;
@@ -64,6 +65,8 @@ pub struct Settings {
     pub(crate) neurons: Option<usize>,
     pub(crate) search: Option<Search>,
     pub(crate) layout: Layout,
+    pub(crate) dimensions: Option<usize>,
+    pub(crate) earlier: Option<Arc<crate::Model>>,
     pub(crate) clusters_only: bool,
     pub(crate) spare: usize,
     pub(crate) pin_file: Option<PathBuf>,
@@ -104,6 +107,8 @@ impl Settings {
         insert_every: u64,
         /// Principal components for wider data; 0 keeps all columns. By default they follow from the quality.
         pca: usize,
+        /// The axes of a free layout, 2 or 3. Default 2, or those of the map that it starts [`from`](Self::from).
+        dimensions: usize,
         /// The neurons of [`Method::Elmvis`]. Default 20.
         neurons: usize,
         /// The search of [`Method::Elmvis`]. Default batched.
@@ -128,6 +133,12 @@ impl Settings {
     /// Makes no map, as `gasmap cluster` does.
     pub fn clusters_only(self) -> Self {
         Self { clusters_only: true, ..self }
+    }
+
+    /// Starts the map from an earlier model's, so that the two can be compared. The data must have that
+    /// model's columns, and is fitted anew; `metric` and `scale` default to the model's.
+    pub fn from(self, model: impl Into<Arc<crate::Model>>) -> Self {
+        Self { earlier: Some(model.into()), ..self }
     }
 
     /// Gives a ready-made set of points or a mask so many more points than rows. Default 0.
@@ -170,6 +181,7 @@ impl Settings {
         )?;
         limits::check("clusters", self.clusters, limits::CLUSTERS)?;
         limits::check("pca", self.pca, limits::COMPONENTS)?;
+        limits::check("dimensions", self.dimensions, limits::DIMENSIONS)?;
         limits::check("neurons", self.neurons, limits::NEURONS)?;
         Ok(self.atlas_params().validate()?)
     }
@@ -181,6 +193,7 @@ impl Settings {
             (self.layout == Layout::Free, self.pin_file.is_some() || !self.pins.is_empty());
         let of_atlas = first(&[
             ("pin", is_pinned),
+            ("from", self.earlier.is_some()),
             ("quality", self.quality.is_some()),
             ("clusters", self.clusters.is_some()),
             ("level", self.level.is_some()),
@@ -202,6 +215,12 @@ impl Settings {
             (Method::Atlas, _, Some(setting)) => (setting, "needs `method` elmvis"),
             _ if self.level.is_some() && self.clusters.is_some() => {
                 ("level", "cannot be used with `clusters`")
+            }
+            _ if self.dimensions.is_some() && (!is_free || self.clusters_only) => {
+                ("dimensions", "needs `layout` free")
+            }
+            _ if self.earlier.is_some() && self.clusters_only => {
+                ("from", "cannot be used with `clusters_only`")
             }
             _ if is_pinned && is_free => ("pin", "cannot be used with `layout` free"),
             _ if is_pinned && self.clusters_only => ("pin", "cannot be used with `clusters_only`"),

@@ -56,8 +56,8 @@ impl Model {
         let (mut archive, steps) = (Archive::default(), &self.preprocessing);
         let kind = match &self.fitted {
             Fitted::Atlas(_, None) => Kind::Clusters,
-            Fitted::Atlas(_, Some(landmarks)) => {
-                landmarks.save(&mut archive);
+            Fitted::Atlas(atlas, Some(landmarks)) => {
+                landmarks.save_beside(Some(atlas), &mut archive);
                 Kind::Map
             }
             Fitted::Elmvis { locator, positions } => {

@@ -1,3 +1,4 @@
+use numeric::kernels::vectorized;
 use numeric::{MAX_MAGNITUDE, Matrix, Observer, Result, Unobserved};
 
 use crate::Values;
@@ -42,17 +43,22 @@ impl Moments {
                 observer.sum_blocks(values.rows(), 1024, 2 * centers.len(), |block, totals| {
                     let ((sums, counts), mut cells) =
                         (totals.split_at_mut(centers.len()), vec![0.0; centers.len()]);
-                    for row in block.filter(is_in) {
-                        values.read_row(row, &mut cells);
-                        for ((sum, count), (value, center)) in
-                            sums.iter_mut().zip(&mut *counts).zip(cells.iter().zip(centers))
-                        {
-                            let term =
-                                (value - center) * if squared { value - center } else { 1.0 };
-                            *sum += if value.is_nan() { 0.0 } else { term };
-                            *count += if value.is_nan() { 0.0 } else { 1.0 };
-                        }
-                    }
+                    vectorized(
+                        #[inline(always)]
+                        || {
+                            for row in block.filter(is_in) {
+                                values.read_row(row, &mut cells);
+                                for ((sum, count), (value, center)) in
+                                    sums.iter_mut().zip(&mut *counts).zip(cells.iter().zip(centers))
+                                {
+                                    let term = (value - center)
+                                        * if squared { value - center } else { 1.0 };
+                                    *sum += if value.is_nan() { 0.0 } else { term };
+                                    *count += if value.is_nan() { 0.0 } else { 1.0 };
+                                }
+                            }
+                        },
+                    );
                 })?;
             Result::<_>::Ok(
                 (0..centers.len())

@@ -92,7 +92,10 @@ impl Prepared {
     #[doc(hidden)]
     #[inline(never)]
     pub fn read_original(&self, row: usize, out: &mut [f64]) {
-        out.iter_mut().zip(self.original_row(row)).for_each(|(out, value)| *out = value);
+        vectorized(
+            #[inline(always)]
+            || out.iter_mut().zip(self.original_row(row)).for_each(|(out, value)| *out = value),
+        );
     }
 
     #[inline]

@@ -1,3 +1,4 @@
+use numeric::kernels::vectorized;
 use numeric::{Matrix, parallel};
 
 /// Numbers as a file holds them, at its precision. A missing value is NaN.
@@ -59,6 +60,7 @@ impl Values {
         if matches!(self.0, Stored::Narrow(_)) { 4 } else { 8 }
     }
 
+    #[inline(always)]
     pub fn read_row(&self, row: usize, out: &mut [f64]) {
         match &self.0 {
             Stored::Narrow(matrix) => {
@@ -72,13 +74,20 @@ impl Values {
     pub fn find(&self, test: impl Fn(f64) -> bool + Sync) -> Vec<(usize, usize)> {
         let blocks = parallel::map_blocks(self.rows(), 1024, |block| {
             let (mut values, mut found) = (vec![0.0; self.columns()], Vec::new());
-            for row in block {
-                self.read_row(row, &mut values);
-                // A fold has no early exit, so it vectorises.
-                if values.iter().fold(false, |any, &value| any | test(value)) {
-                    found.extend(values.iter().position(|&value| test(value)).map(|at| (row, at)));
-                }
-            }
+            vectorized(
+                #[inline(always)]
+                || {
+                    for row in block {
+                        self.read_row(row, &mut values);
+                        // A count has no early exit, so it vectorises.
+                        if values.iter().map(|&value| u64::from(test(value))).sum::<u64>() > 0 {
+                            found.extend(
+                                values.iter().position(|&value| test(value)).map(|at| (row, at)),
+                            );
+                        }
+                    }
+                },
+            );
             found
         });
         blocks.concat()

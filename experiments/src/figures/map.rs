@@ -76,11 +76,10 @@ impl PanelSpec for MapPanel {
             "map",
             format!("`{}` is a gas; draw it with `graph`", self.map),
         )?;
-        let has_clusters = matches!(step.value, Step::Atlas(_));
         origin.ensure(
-            self.show != Show::Clusters || has_clusters,
+            self.show != Show::Clusters || step.has_clusters(),
             "show",
-            "clusters need an `atlas` step",
+            "clusters need an `atlas` or `kmeans` step",
         )?;
         let rebuilt = self.show == Show::Reconstructions;
         let can_rebuild = matches!(step.value, Step::Elmvis(_)) && step.input().data().is_some();

@@ -1,8 +1,8 @@
-use baselines::{Nerv, NervParams, Pca, Som, SomParams};
+use baselines::{KMeans, KMeansParams, Nerv, NervParams, Pca, Som, SomParams};
 use numeric::{Observer, Result, Rows};
 use serde::{Deserialize, Serialize};
 
-use super::{Input, MapRun};
+use super::{Context, Input, MapRun};
 
 /// A `[pca.NAME]` table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -78,5 +78,32 @@ impl NervSpec {
 
     pub(super) fn run(&self, rows: &dyn Rows, observer: &dyn Observer) -> Result<MapRun> {
         Ok(MapRun::new(Nerv::fit_observed(rows, &self.params(), observer)?.positions().clone()))
+    }
+}
+
+/// A `[kmeans.NAME]` table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct KMeansSpec {
+    pub(super) input: Input,
+    clusters: usize,
+    #[serde(default)]
+    restarts: usize,
+}
+
+impl KMeansSpec {
+    pub(super) fn params(&self, seed: u64) -> KMeansParams {
+        let mut params = KMeansParams::default();
+        (params.clusters, params.restarts, params.seed) = (self.clusters, self.restarts, seed);
+        params
+    }
+
+    /// Its map is that of PCA, on which the clusters can be drawn.
+    pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> Result<MapRun> {
+        let fitted = KMeans::fit_observed(rows, &self.params(context.seed), context.observer)?;
+        Ok(MapRun {
+            clusters: Some(fitted.clusters().to_vec()),
+            ..PcaSpec::run(rows, context.observer)?
+        })
     }
 }

@@ -60,6 +60,8 @@ pub(crate) struct DataSpec {
 pub(crate) struct Loaded {
     pub(crate) set: Dataset,
     pub(crate) checksum: String,
+    /// Without its values, for joining other files to its rows.
+    pub(crate) source: Source,
 }
 
 impl DataSpec {
@@ -127,7 +129,8 @@ impl DataSpec {
     }
 
     pub(crate) fn load(&self, origin: &Origin) -> Result<Loaded> {
-        let mut set = self.read_source().map_err(|error| origin.error("source", error))?;
+        let (mut set, source) =
+            self.read_source().map_err(|error| origin.error("source", error))?;
         let (rows, columns) = (set.values.rows(), set.values.columns());
         if let Some(wanted) = self.rows {
             origin.ensure(
@@ -160,7 +163,7 @@ impl DataSpec {
                 .with_class_marks(mark)
                 .ok_or_else(|| origin.error("class_mark", "class marks need labels"))?;
         }
-        Ok(Loaded { checksum: set.checksum(), set })
+        Ok(Loaded { checksum: set.checksum(), set, source })
     }
 
     fn options(&self) -> ReadOptions {
@@ -176,10 +179,15 @@ impl DataSpec {
         options
     }
 
-    fn read_source(&self) -> ::data::Result<Dataset> {
+    fn read_source(&self) -> ::data::Result<(Dataset, Source)> {
         let scale = self.scale.value;
         let mut set = match (&self.path, self.generator()) {
-            (Some(path), _) => return Source::read(path, &self.options())?.into_dataset(scale),
+            (Some(path), _) => {
+                let mut whole = Source::read(path, &self.options())?;
+                let (values, source) = (whole.take_values(), whole.clone());
+                whole.values = values;
+                return Ok((whole.into_dataset(scale)?, source));
+            }
             (None, Some(generator)) => {
                 generator.generate(self.rows.unwrap_or_default(), self.seed.unwrap_or_default())
             }
@@ -189,6 +197,8 @@ impl DataSpec {
         if scale != Scale::None {
             set.values = scale.apply(&set.values.into());
         }
-        Ok(set)
+        let source =
+            Source::new(self.source.as_ref(), numeric::Matrix::<f32>::zeros(set.values.rows(), 0));
+        Ok((set, source))
     }
 }

@@ -49,6 +49,10 @@ pub(crate) static MAP_MEASURES: LazyLock<Vec<Measure<ScoredMap>>> = LazyLock::ne
     .needing(Need::AllRanks),
     ranked!(Dpq, "distance preservation quality, comparable only between maps on the same points; 1 is best")
     .needing(Need::AllRanks),
+    ranked!(Triplets, "the share of random triplets whose order of distances is kept; 1 is best, 0.5 chance")
+    .needing(Need::Global),
+    ranked!(DistanceCorrelation, "the rank correlation of distances in the data and on the map; 1 is best, 0 chance")
+    .needing(Need::Global),
     Measure::<ScoredMap>::new(
         "reconstruction_mse",
         "the leave-one-out squared error of an ELM from map to data; 0 is best",

@@ -14,6 +14,8 @@ pub(crate) enum Need {
     Ranks,
     RanksAndLabels,
     AllRanks,
+    /// Distances between random pairs.
+    Global,
     Reconstruction,
     /// The record of an ELMVIS+ search.
     Search,

@@ -8,6 +8,7 @@ mod elmvis;
 mod gas;
 mod gas_measures;
 mod input;
+mod layout;
 mod map_measures;
 mod measure;
 mod outcome;

@@ -2,10 +2,11 @@ use numeric::Rows;
 use serde::Serialize;
 
 use super::atlas::AtlasSpec;
-use super::baselines::{NervSpec, PcaSpec, SomSpec};
+use super::baselines::{KMeansSpec, NervSpec, PcaSpec, SomSpec};
 use super::elmvis::ElmvisSpec;
 use super::gas::GasSpec;
 use super::input::Input;
+use super::layout::LayoutSpec;
 use super::outcome::{Context, Outcome};
 use crate::config::{Document, Located};
 use crate::error::{Origin, Result};
@@ -20,6 +21,8 @@ pub(crate) const SECTIONS: &[(&str, StepReader)] = &[
     ("nerv", |part| read_step(part, Step::Nerv)),
     ("elmvis", |part| read_step(part, Step::Elmvis)),
     ("atlas", |part| read_step(part, Step::Atlas)),
+    ("kmeans", |part| read_step(part, Step::Kmeans)),
+    ("layout", |part| read_step(part, Step::Layout)),
 ];
 
 fn read_step<T: serde::de::DeserializeOwned>(
@@ -33,6 +36,7 @@ fn read_step<T: serde::de::DeserializeOwned>(
     match &mut step {
         Step::Gas(spec) => spec.check_keys(part, &origin)?,
         Step::Atlas(spec) => spec.complete(part, &origin)?,
+        Step::Layout(spec) => spec.complete(part, &origin)?,
         _ => {}
     }
     Ok(Located { value: step, origin })
@@ -48,6 +52,8 @@ pub(crate) enum Step {
     Nerv(NervSpec),
     Elmvis(ElmvisSpec),
     Atlas(AtlasSpec),
+    Kmeans(KMeansSpec),
+    Layout(LayoutSpec),
 }
 
 impl Step {
@@ -59,11 +65,17 @@ impl Step {
             Self::Nerv(spec) => &spec.input,
             Self::Elmvis(spec) => &spec.input,
             Self::Atlas(spec) => &spec.input,
+            Self::Kmeans(spec) => &spec.input,
+            Self::Layout(spec) => &spec.input,
         }
     }
 
     pub(crate) fn is_gas(&self) -> bool {
         matches!(self, Self::Gas(_))
+    }
+
+    pub(crate) fn has_clusters(&self) -> bool {
+        matches!(self, Self::Atlas(_) | Self::Kmeans(_))
     }
 
     /// The gas, or an error at the key that named this step.
@@ -76,14 +88,15 @@ impl Step {
     }
 
     pub(super) fn is_random(&self) -> bool {
-        !matches!(self, Self::Pca(_) | Self::Som(_) | Self::Nerv(_))
+        !matches!(self, Self::Pca(_) | Self::Som(_) | Self::Nerv(_) | Self::Layout(_))
     }
 
     /// Checks the ranges for so many rows; 0 while they are not known.
     pub(crate) fn validate(&self, rows: usize) -> pipeline::Result<()> {
         match self {
             Self::Gas(spec) => Ok(spec.validate()?),
-            Self::Pca(_) => Ok(()),
+            Self::Pca(_) | Self::Layout(_) => Ok(()),
+            Self::Kmeans(spec) => Ok(spec.params(0).validate(rows)?),
             Self::Som(spec) => Ok(spec.params().validate()?),
             Self::Nerv(spec) => Ok(spec.params().validate(rows)?),
             Self::Elmvis(spec) => Ok(spec.validate()?),
@@ -101,6 +114,8 @@ impl Step {
             Self::Nerv(spec) => spec.run(rows, context.observer)?,
             Self::Elmvis(spec) => spec.run(rows, context)?,
             Self::Atlas(spec) => spec.run(rows, context)?,
+            Self::Kmeans(spec) => spec.run(rows, context)?,
+            Self::Layout(spec) => spec.run(context)?,
         };
         Ok(Outcome::Map(Box::new(map)))
     }

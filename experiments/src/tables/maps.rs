@@ -25,8 +25,12 @@ impl TableSpec {
         }
         (params.relevant, params.metric, params.sample) = (self.relevant, self.metric, self.sample);
         params.all_ranks = needs.contains(&Need::AllRanks);
-        (params.all_ranks || needs.contains(&Need::Ranks) || needs.contains(&Need::RanksAndLabels))
-            .then_some(params)
+        params.global = needs.contains(&Need::Global);
+        (params.all_ranks
+            || params.global
+            || needs.contains(&Need::Ranks)
+            || needs.contains(&Need::RanksAndLabels))
+        .then_some(params)
     }
 
     fn elm_params(&self) -> ElmParams {

@@ -67,16 +67,16 @@ impl TableSpec {
         let steps = || table.of.iter().map(|step| &plan.chains[0].nodes[step].step.value);
         for (need, measure) in table.needs(plan, origin)?.into_iter().zip(&table.measures) {
             let (given, kind) = match need {
-                Need::Search => (steps().any(|step| matches!(step, Step::Elmvis(_))), "elmvis"),
+                Need::Search => (steps().any(|step| matches!(step, Step::Elmvis(_))), "`elmvis`"),
                 Need::Clusters | Need::ClustersAndLabels => {
-                    (steps().any(|step| matches!(step, Step::Atlas(_))), "atlas")
+                    (steps().any(Step::has_clusters), "`atlas` or `kmeans`")
                 }
                 _ => continue,
             };
             origin.ensure(
                 given,
                 "measures",
-                format!("`{measure}` needs an `{kind}` step in `of`; add one or remove it"),
+                format!("`{measure}` needs an {kind} step in `of`; add one or remove it"),
             )?;
         }
         Ok(())

@@ -33,25 +33,24 @@ impl Board {
         let count = neighbors.min(sites.len() - 1);
         observer.check()?;
         let tree = Tree::new(sites.clone());
-        let nearest = observer.map_blocks(sites.len(), 512, |block| {
-            Vec::from_iter(sites[block].iter().map(|site| tree.nearest(site, count)))
+        let nearest = observer.fill_rows((sites.len(), count.max(1)), 512, |block, out| {
+            let found = sites[block].iter().flat_map(|site| tree.nearest(site, count));
+            out.iter_mut().zip(found).for_each(|(out, found)| *out = found);
         })?;
-        let nearest: Vec<Vec<(f64, usize)>> = nearest.into_iter().flatten().collect();
+        let nearest = nearest.iter_rows().map(|found| &found[..count]);
 
         // The ball that reaches the last neighbour holds about that many cells.
         let ball = [2.0, std::f64::consts::PI, 4.2][axes - 1];
-        let cell = |found: &Vec<(f64, usize)>| {
-            found.last().map_or(0.0, |last| {
-                last.0.sqrt() * libm::pow(ball / count as f64, 1.0 / axes as f64)
-            })
-        };
-        let mut cells: Vec<f64> = nearest.iter().map(cell).filter(|&cell| cell > 0.0).collect();
-        cells.sort_by(f64::total_cmp);
+        let per_reach = libm::pow(ball / count as f64, 1.0 / axes as f64);
+        let cell =
+            |found: &[(f64, usize)]| found.last().map_or(0.0, |last| last.0.sqrt() * per_reach);
+        let mut cells: Vec<f64> = nearest.clone().map(cell).filter(|&cell| cell > 0.0).collect();
+        cells.sort_unstable_by(f64::total_cmp);
         let spacing = cells.get(cells.len() / 2).copied().unwrap_or(1.0);
 
         let mut neighbors: Vec<Vec<(u32, f32)>> =
             sites.iter().map(|_| Vec::with_capacity(count)).collect();
-        for (site, found) in nearest.iter().enumerate() {
+        for (site, found) in nearest.enumerate() {
             observer.check()?;
             let unit = cell(found).max(1e-9 * spacing);
             for &(squared, other) in found {

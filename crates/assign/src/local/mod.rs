@@ -14,7 +14,8 @@ use std::ops::ControlFlow;
 
 use numeric::indices::inverse;
 use numeric::{
-    MatrixView, Observer, Result, Rng, Rows, Unobserved, check_length, check_rows, require,
+    MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_length, check_rows,
+    require,
 };
 
 use self::board::Board;
@@ -23,8 +24,6 @@ use self::vectors::Vectors;
 use crate::bisection::check_points;
 use crate::spread::{Pin, check_pins};
 
-/// The noise of the first level on neighbours. Twice as much begins to melt a map.
-const FIRST_HEAT: f64 = 0.25;
 const MAX_UNSORTED_SITES: usize = 30_000;
 
 /// The effort of [`refine_observed`]. Lengths are in cells, the typical spacing of the points.
@@ -37,6 +36,8 @@ pub struct RefineParams {
     pub lattice_levels: usize,
     /// Levels on each point's own neighbours, under falling noise. Default 15.
     pub neighbor_levels: usize,
+    /// The noise of the first of those, from 0 to 10. Default 0.25; twice as much begins to melt a map.
+    pub first_heat: f64,
     /// How many neighbours those are, from 2 to 64. Default 20.
     pub neighbors: usize,
     /// Swaps tried for each point at each level. Default 48.
@@ -53,6 +54,7 @@ impl Default for RefineParams {
             first_pitch: 6.0,
             lattice_levels: 20,
             neighbor_levels: 15,
+            first_heat: 0.25,
             neighbors: 20,
             tries: 48,
             pins: Vec::new(),
@@ -107,6 +109,12 @@ pub fn refine_until(
         "from 1 to 1000",
         params.first_pitch,
     )?;
+    require(
+        (0.0..=10.0).contains(&params.first_heat),
+        "first_heat",
+        "from 0 to 10",
+        params.first_heat,
+    )?;
     require((2..=64).contains(&params.neighbors), "neighbors", "from 2 to 64", params.neighbors)?;
     let as_pins: Vec<Pin> =
         assignment.iter().enumerate().map(|(row, &point)| Pin { row, point }).collect();
@@ -132,7 +140,9 @@ pub fn refine_until(
         observer,
     )?;
     params.pins.iter().for_each(|pin| board.pinned[first_sites[pin.row]] = true);
-    let vectors = Vectors::from_rows(data);
+    // From here on a row goes by its first site, so that the rows of a tile lie together in memory.
+    let vectors = Vectors::from_rows(&Selected { data, rows: &rows });
+    rows = (0..data.rows()).collect();
     let mut rng = Rng::new(params.seed);
     let levels = params.lattice_levels + params.neighbor_levels;
     for level in 0..levels {
@@ -153,7 +163,7 @@ pub fn refine_until(
                     springs::sweep(
                         &mut tile,
                         &board,
-                        FIRST_HEAT * remaining,
+                        params.first_heat * remaining,
                         params.tries,
                         &mut rng,
                     );
@@ -166,7 +176,8 @@ pub fn refine_until(
             break;
         }
     }
-    Ok(inverse(&rows).into_iter().map(|site| site_points[site]).collect())
+    let sites = inverse(&rows);
+    Ok(first_sites.into_iter().map(|first| site_points[sites[first]]).collect())
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@
 //!
 //! This is the gain of ELMVIS for A = −L, the Laplacian of the weights w.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
 use numeric::Rng;
 use numeric::groups::{add_scaled, gain_terms};
 use numeric::kernels::vectorized;
@@ -27,12 +28,17 @@ struct Springs {
 impl Springs {
     #[inline(always)]
     fn new(tile: &Tile, board: &Board) -> Self {
-        let places: BTreeMap<usize, usize> = tile.sites.iter().copied().zip(0..).collect();
+        let mut places =
+            HashMap::with_capacity_and_hasher(2 * tile.sites.len(), FixedState::default());
+        places.extend(tile.sites.iter().map(|&site| site as u32).zip(0u32..));
         let local = |&site: &usize| {
-            board.neighbors[site]
-                .iter()
-                .filter_map(|&(other, weight)| Some((*places.get(&(other as usize))?, weight)))
-                .collect()
+            let mut list = Vec::with_capacity(board.neighbors[site].len());
+            list.extend(
+                board.neighbors[site]
+                    .iter()
+                    .filter_map(|(other, weight)| Some((*places.get(other)? as usize, *weight))),
+            );
+            list
         };
         let neighbors: Vec<Vec<(usize, f32)>> =
             tile.sites[..tile.movable].iter().map(local).collect();

@@ -15,7 +15,8 @@ fn seeds() -> std::ops::Range<u64> {
 fn assert_found(data: &Matrix, labels: &[usize], least_ari: f64, seed: u64, what: &str) {
     let mut params = AtlasParams::default();
     params.seed = seed;
-    let trained = Atlas::fit_observed(data, &params, &Unobserved).unwrap();
+    let trained =
+        Atlas::fit_observed(data, &params, gasmap_atlas::Purpose::Clusters, &Unobserved).unwrap();
     let found = Vec::from_iter(trained.descriptions.iter().map(|row| row.cluster));
     let (count, ari) = (trained.atlas.clusters(), Agreement::between(&found, labels).unwrap().ari);
     assert!(

@@ -1,12 +1,14 @@
 //! The pipeline through its public API.
 
 mod clusters;
+mod free_layouts;
 mod guarantees;
 mod levels;
 mod maps;
 mod saving;
 
 use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, PointSet};
+use metrics::{Measure, ScoreParams, score_layouts};
 use numeric::{Machine, Rng};
 
 /// Gaussians of the given sizes and deviations along the first axis, with each row's blob.
@@ -79,4 +81,15 @@ fn every_machine_gives_the_same_atlas() {
         let machine = machines[2 - level % 3];
         assert!(machine.run(work) == expected, "{machine:?}");
     }
+}
+
+fn gap<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
+    a.iter().zip(b).map(|(&a, &b)| (a.into() - b.into()).powi(2)).sum::<f64>().sqrt()
+}
+
+fn score(data: &Matrix, layout: &Matrix<f64>, labels: Option<&[usize]>, measure: Measure) -> f64 {
+    score_layouts(data, &[layout.view()], labels, &ScoreParams::default()).unwrap()[0]
+        .get(measure, 12)
+        .unwrap()
+        .value
 }

@@ -1,38 +1,12 @@
-//! Free layouts, and maps on fixed points.
+//! Maps on fixed points.
 
 use std::collections::BTreeSet;
 
 use data::Generator;
-use gasmap_atlas::{Landmarks, MapParams, Matrix, Neurons, Pin, PointSet};
-use metrics::{Measure, ScoreParams, score_layouts};
+use gasmap_atlas::{MapParams, Matrix, Neurons, Pin, PointSet};
+use metrics::Measure;
 
-use crate::{blobs, fit};
-
-fn gap<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
-    a.iter().zip(b).map(|(&a, &b)| (a.into() - b.into()).powi(2)).sum::<f64>().sqrt()
-}
-
-fn score(data: &Matrix, layout: &Matrix<f64>, labels: Option<&[usize]>, measure: Measure) -> f64 {
-    score_layouts(data, &[layout.view()], labels, &ScoreParams::default()).unwrap()[0]
-        .get(measure, 12)
-        .unwrap()
-        .value
-}
-
-#[test]
-fn new_rows_land_among_their_kin() {
-    let [(fitted, labels), (new, _)] = [1, 2].map(|seed| blobs(10, &[(300, 1.0); 4], seed));
-    let atlas = fit(&fitted, 0);
-    let landmarks = Landmarks::free(&atlas, &fitted).unwrap();
-    let [old_places, new_places] =
-        [&fitted, &new].map(|rows| landmarks.locate(&atlas, rows).unwrap());
-    for (place, label) in new_places.iter_rows().zip(&labels) {
-        let nearest = (0..1200).min_by(|&a, &b| {
-            gap(place, old_places.row(a)).total_cmp(&gap(place, old_places.row(b)))
-        });
-        assert_eq!(labels[nearest.unwrap()], *label);
-    }
-}
+use crate::{blobs, fit, gap, score};
 
 #[test]
 fn any_points_give_a_faithful_map_that_swaps_improve() {

@@ -2,6 +2,7 @@
 
 mod applying;
 mod docs;
+mod free_maps;
 mod hard_inputs;
 mod levels;
 mod maps;

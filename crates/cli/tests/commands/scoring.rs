@@ -67,7 +67,8 @@ fn a_layout_joins_on_the_column_that_is_the_inputs_id() {
     desk.write("l.csv", "x,y,name\n0,0,p\n10,0,s\n1,0,q\n11,0,t\n3,0,r\n13,0,u\n");
     let said = desk.ok("score d.csv l.csv");
     assert!(
-        said.contains("trustworthiness   1.0000") && said.contains(r#"axes: "x", "y"; id: "name""#),
+        said.contains("trustworthiness       1.0000")
+            && said.contains(r#"axes: "x", "y"; id: "name""#),
         "{said}"
     );
 }

@@ -18,14 +18,17 @@ proptest! {
         offset in prop::sample::select(vec![0.0f32, 3e6]),
         winner_rate in prop::sample::select(vec![0.001f32, 0.05, 1.0]),
         neighbor_rate in prop::sample::select(vec![0.0f32, 0.0005, 0.2]),
+        // Many units are measured in long windows, on all cores.
+        (units, columns, insert_every) in prop::sample::select(vec![(30, 131, 21), (230, 19, 3), (120, 131, 5)]),
         cosine: bool,
         seed: u64,
     ) {
         let latent = uniform(300, dimensions, seed).map(|value| (value * levels).floor());
-        let data = Matrix::from_fn(300, 131, |row, column| latent.row(row)[column % dimensions] + offset);
-        let mut params = restless(30);
+        let data = Matrix::from_fn(300, columns, |row, column| latent.row(row)[column % dimensions] + offset);
+        let mut params = restless(units);
+        params.utility_factor = params.utility_factor.filter(|_| units == 30 || seed % 2 == 0);
         (params.winner_rate, params.neighbor_rate, params.seed) = (winner_rate, neighbor_rate, seed);
-        (params.max_edge_age, params.insert_every) = (25, 21);
+        (params.max_edge_age, params.insert_every) = (25, insert_every);
         params.metric = if cosine { Metric::Cosine } else { Metric::Euclidean };
         let mut pruned = Gas::from_data(params, &data, ()).unwrap();
         let mut plain = pruned.clone();

@@ -201,7 +201,7 @@ pub(super) fn tally(
             if observer.is_cancelled() {
                 return Vec::new();
             }
-            tile.multiply(values.clone(), products);
+            tile.multiply(&values, products);
         }
         let (mut probe, mut on_map) = (Probe::new(&estimator), vec![0.0; rows]);
         let mut tallies = vec![Tally::default(); maps.len()];
@@ -230,6 +230,12 @@ pub(super) fn tally(
                             });
                         }
                         for &row in &true_neighbors {
+                            if let Some(place) =
+                                found.map_neighbors.iter().position(|&other| other == row)
+                            {
+                                found.map_ranks.push(place + 1);
+                                continue;
+                            }
                             let ((before, after), distance) = (on_map.split_at(row), on_map[row]);
                             let closer = count(
                                 before,

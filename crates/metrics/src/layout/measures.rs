@@ -2,7 +2,7 @@
 
 use super::ScoreParams;
 
-/// A measure of a layout. All but the last two depend on the size K of a neighbourhood.
+/// A measure of a layout. All but the last four depend on the size K of a neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
@@ -30,6 +30,12 @@ pub enum Measure {
     RNxAuc,
     /// The distance preservation quality DPQ₁₆. It needs `all_ranks` too. 1 is best.
     Dpq,
+    /// The share of triplets in which map and data agree on which of two rows is nearer to the third.
+    /// It needs [`global`](ScoreParams::global). 1 is best, 0.5 chance.
+    Triplets,
+    /// Spearman's correlation between distances on the map and in the data. It needs `global` too.
+    /// 1 is best, 0 chance.
+    DistanceCorrelation,
 }
 
 impl numeric::Choice for Measure {
@@ -49,6 +55,8 @@ impl numeric::Choice for Measure {
             ("r_nx_auc", Self::RNxAuc),
             ("dpq", Self::Dpq),
             ("dpq16", Self::Dpq),
+            ("triplets", Self::Triplets),
+            ("distance_correlation", Self::DistanceCorrelation),
         ]
     }
 }
@@ -56,7 +64,13 @@ impl numeric::Choice for Measure {
 impl Measure {
     /// Whether it takes every rank, and so has no K and no value for each row.
     pub fn needs_all_ranks(self) -> bool {
-        self as usize >= MEASURES
+        matches!(self, Self::RNxAuc | Self::Dpq)
+    }
+
+    /// Whether it judges the large scale, from random pairs of rows; of up to 700 rows, from all.
+    /// It has no K and no value for each row.
+    pub fn is_global(self) -> bool {
+        matches!(self, Self::Triplets | Self::DistanceCorrelation)
     }
 }
 

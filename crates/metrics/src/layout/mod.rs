@@ -4,6 +4,7 @@
 //! rank 1, the query itself is left out by index, and ties go to the lower index.
 
 mod counting;
+mod global;
 mod measures;
 mod params;
 mod scores;
@@ -62,5 +63,11 @@ pub fn score_layouts_observed(
     } else {
         counting::tally(&space, &maps, &queries, &scorer, observer)?
     };
-    Ok(tallies.into_iter().map(|tally| Scores::new(tally, &queries, &scorer)).collect())
+    let global =
+        params.global.then(|| global::estimate(&space, layouts, (&queries, params.seed), observer));
+    let mut global = global.transpose()?.into_iter().flatten();
+    Ok(tallies
+        .into_iter()
+        .map(|tally| Scores::new(tally, global.next(), &queries, &scorer))
+        .collect())
 }

@@ -18,6 +18,8 @@ pub struct ScoreParams {
     /// Also compute DPQ and the whole R_NX curve. They need every rank, and take about ten times
     /// as long. Default false.
     pub all_ranks: bool,
+    /// Also compute the two [global](crate::Measure::is_global) measures. Default false.
+    pub global: bool,
 }
 
 impl Default for ScoreParams {
@@ -29,6 +31,7 @@ impl Default for ScoreParams {
             sample: None,
             seed: 0,
             all_ranks: false,
+            global: false,
         }
     }
 }

@@ -91,13 +91,13 @@ impl Tally {
 pub struct Estimate {
     /// The score.
     pub value: f64,
-    /// 0 if every row was a query.
+    /// 0 if nothing was sampled.
     pub standard_error: f64,
 }
 
 impl Estimate {
     /// `unsampled` is the share of the rows that were no queries.
-    fn mean(values: &[f64], unsampled: f64) -> Self {
+    pub(super) fn mean(values: &[f64], unsampled: f64) -> Self {
         let count = values.len() as f64;
         let value = values.iter().sum::<f64>() / count;
         let squares: f64 = values.iter().map(|other| (other - value) * (other - value)).sum();
@@ -116,10 +116,16 @@ pub struct Scores {
     dpq: Option<Estimate>,
     r_nx_auc: Option<Estimate>,
     r_nx_curve: Option<Vec<f64>>,
+    global: Option<[Estimate; 2]>,
 }
 
 impl Scores {
-    pub(super) fn new(tally: Tally, queries: &[usize], scorer: &Scorer<'_>) -> Self {
+    pub(super) fn new(
+        tally: Tally,
+        global: Option<[Estimate; 2]>,
+        queries: &[usize],
+        scorer: &Scorer<'_>,
+    ) -> Self {
         let rows = scorer.rows;
         let unsampled = 1.0 - queries.len() as f64 / rows as f64;
         let total = tally.profiles.split_first().map(|(first, rest)| {
@@ -148,6 +154,7 @@ impl Scores {
             r_nx_auc: total.as_ref().map(|_| Estimate::mean(&tally.aucs, unsampled)),
             r_nx_curve: total.as_ref().map(curve),
             values: tally.values,
+            global,
         }
     }
 
@@ -156,21 +163,22 @@ impl Scores {
         &self.queries
     }
 
-    /// The mean over the queries. `None` for a K that was not asked for, or hits without labels.
+    /// The mean over the queries. `None` for a K or a measure that was not asked for, or hits without labels.
     pub fn get(&self, measure: Measure, k: usize) -> Option<Estimate> {
         match measure {
             Measure::RNxAuc => self.r_nx_auc,
             Measure::Dpq => self.dpq,
+            Measure::Triplets => Some(self.global?[0]),
+            Measure::DistanceCorrelation => Some(self.global?[1]),
             _ => Some(Estimate::mean(&self.per_row(measure, k)?, self.unsampled)),
         }
     }
 
     /// The value of each of the [`queries`](Self::queries).
     pub fn per_row(&self, measure: Measure, k: usize) -> Option<Vec<f64>> {
-        let place =
-            self.ks.iter().position(|&other| other == k).filter(|_| {
-                !measure.needs_all_ranks() && (self.labelled || measure != Measure::Hit)
-            })?;
+        let place = self.ks.iter().position(|&other| other == k).filter(|_| {
+            (measure as usize) < MEASURES && (self.labelled || measure != Measure::Hit)
+        })?;
         Some(
             self.values
                 .iter()

@@ -1,6 +1,7 @@
 //! The subcommands.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use gasmap::{
@@ -32,11 +33,18 @@ fn write(analysis: &Analysis<'_>, output: Output, console: &Console) -> Outcome 
 pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     let mut paths = args.input.files();
     paths.extend([&args.mask, &args.points, &args.pin].into_iter().flatten().cloned());
-    let (output, mut settings) = (open(&args.output, &paths, None)?, args.settings());
+    let earlier = args.from.as_ref().map(Model::load).transpose()?.map(Arc::new);
+    let (output, mut settings) =
+        (open(&args.output, &paths, args.from.as_deref())?, args.settings());
+    if let Some(model) = &earlier {
+        settings = settings.from(model.clone());
+        settings.validate()?;
+        model.earlier_map().and(model.check_applicable(&settings))?;
+    }
     if let Some(path) = &args.mask {
         settings = settings.layout(Layout::Mask(read_mask(path).map_err(gasmap::Error::from)?));
     }
-    let mut data = args.input.read(None, console)?;
+    let mut data = args.input.read(earlier.as_deref(), console)?;
     let fit = settings.fit_observed(data.spend(), console)?;
     write(&fit.analyze_observed(&data, console)?, output, console)
 }

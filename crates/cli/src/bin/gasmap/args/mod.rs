@@ -91,6 +91,12 @@ pub(crate) struct MapArgs {
     /// The points to put rows on; `free` has no fixed ones [default: grid]
     #[arg(long, value_parser = choice::<Layout>())]
     pub(crate) layout: Option<Layout>,
+    /// The axes of --layout free [default: 2]
+    #[arg(long, value_name = "2|3", value_parser = count(limits::DIMENSIONS))]
+    pub(crate) dimensions: Option<usize>,
+    /// Start from this model's map, so that the two can be compared
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) from: Option<PathBuf>,
     /// A grid of this width and height; spare cells stay empty
     #[arg(long, value_name = "WxH", value_parser = values::size, conflicts_with_all = ["mask", "points"])]
     pub(crate) grid: Option<[usize; 2]>,
@@ -201,13 +207,13 @@ impl GasArgs {
 }
 
 impl MapArgs {
-    /// All but the mask, which must be read first.
+    /// All but the mask and the earlier model, which must be read first.
     pub(crate) fn settings(&self) -> Settings {
         let own = self.points.clone().map(|path| Layout::Points(Places::File(path)));
         let layout = self.grid.map(Layout::Grid).or(own).or(self.layout.clone());
         let settings = self.gas.added_to(self.input.settings()).layout(layout.unwrap_or_default());
         let settings = settings.method(self.method).neurons(self.neurons).search(self.search);
-        self.pin.iter().fold(settings, Settings::pin_file)
+        self.pin.iter().fold(settings.dimensions(self.dimensions), Settings::pin_file)
     }
 
     fn conflict(&self) -> Option<String> {

@@ -1,0 +1,174 @@
+//! Layouts with no fixed points, from which the maps on points start too.
+
+use std::borrow::Cow;
+
+use cluster::MAX_ROWS;
+use graph_layout::{Affinities, Descent, center_and_radius};
+use numeric::indices::inverse;
+use numeric::{Matrix, MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_rows};
+
+use crate::affinities::Choosing;
+use crate::layout_recipe::{LayoutRecipe, Purpose};
+use crate::nearby::Nearby;
+use crate::placing::Placing;
+use crate::reduction::with_metric;
+use crate::selection::Selection;
+use crate::unfolding::unfold;
+use crate::{Atlas, Landmarks, Projected};
+
+/// Of the start's radius. Rows that start on one spot might never part.
+const JITTER: f64 = 0.003;
+
+/// Pulls fade within this distance, where neighbours lie about 1 apart. More begins to cost neighbours.
+pub(crate) const ROOM: f32 = 0.2;
+
+/// What a map is made of.
+#[derive(Clone, Copy)]
+pub struct MapInput<'a> {
+    /// The rows in all their columns.
+    pub data: &'a dyn Rows,
+    /// The same, as the atlas sees them.
+    pub rows: &'a Projected,
+    /// Chooses the recipe.
+    pub purpose: Purpose,
+    /// From 1 to 3.
+    pub axes: usize,
+    /// Each row's place on an earlier map, which this one is to resemble.
+    pub earlier: Option<MatrixView<'a, f64>>,
+}
+
+impl Atlas {
+    /// A place in the plane for each row; only copies share one. To place further rows on it, keep its [`Landmarks`].
+    pub fn free_layout(&self, data: &dyn Rows) -> Result<Matrix<f64>> {
+        check_rows(data, 1)?;
+        let rows = self.project(data, &Unobserved)?;
+        let input = MapInput { data, rows: &rows, purpose: Purpose::Free, axes: 2, earlier: None };
+        Ok(self.free_layout_projected(input, &Unobserved)?.0)
+    }
+
+    #[doc(hidden)]
+    pub fn free_layout_projected(
+        &self,
+        input: MapInput<'_>,
+        observer: &dyn Observer,
+    ) -> Result<(Matrix<f64>, Landmarks)> {
+        let recipe = LayoutRecipe::new(self.params.quality, input.purpose, input.rows);
+        let nearby = self.nearby(input, recipe.candidates, observer)?;
+        let (positions, placing) = self.lay_out(input, &nearby, &recipe, observer)?;
+        Ok((positions, Landmarks::at(nearby.index.clone(), placing)))
+    }
+
+    /// What fitting has found, if these are its rows.
+    pub(crate) fn nearby<'a>(
+        &self,
+        input: MapInput<'a>,
+        count: usize,
+        observer: &dyn Observer,
+    ) -> Result<Cow<'a, Nearby>> {
+        let Some(nearby) = &input.rows.nearby else {
+            let selection = Selection::new(input.data, self.params.metric, observer)?;
+            return Nearby::find(
+                input.rows,
+                &selection,
+                (self.graph.prototypes(), count),
+                observer,
+            )
+            .map(Cow::Owned);
+        };
+        Ok(Cow::Borrowed(nearby))
+    }
+
+    /// Optimises the chosen rows' places, and puts the others among them.
+    pub(crate) fn lay_out(
+        &self,
+        input: MapInput<'_>,
+        nearby: &Nearby,
+        recipe: &LayoutRecipe,
+        observer: &dyn Observer,
+    ) -> Result<(Matrix<f64>, Placing)> {
+        let (rows, axes, chosen) = (input.rows, input.axes, nearby.chosen.len());
+        let mut placing = self.optimize(input, nearby, recipe, observer)?;
+        let others = placing.place(rows, &nearby.others, &nearby.guides, observer)?.into_values();
+        let slots = chosen + nearby.others.len();
+        let mut places = Matrix::new([placing.positions.values(), &others].concat(), slots, axes)?;
+        drop(others);
+        // A few wild rows are no reason to go on.
+        if let Some(schedule) =
+            recipe.unfolding.filter(|_| chosen >= MAX_ROWS && slots > chosen + chosen / 10)
+        {
+            let asked = [&nearby.chosen[..], &nearby.others].concat();
+            let mut unfolded = unfold((rows, &asked), &places, schedule, observer)?;
+            // The landmarks keep their size and spacing.
+            align(&mut unfolded, &places);
+            places = unfolded;
+            placing.positions = places.view().slice_rows(0..chosen).to_owned_matrix();
+        }
+        let values = nearby.slots().flat_map(|slot| places.row(slot)).copied().collect();
+        Ok((Matrix::new(values, rows.rows(), axes)?, placing))
+    }
+
+    fn optimize(
+        &self,
+        MapInput { data, rows, axes, earlier, .. }: MapInput<'_>,
+        Nearby { chosen, found, index, .. }: &Nearby,
+        recipe: &LayoutRecipe,
+        observer: &dyn Observer,
+    ) -> Result<Placing> {
+        // Neighbours should lie together in memory.
+        let mut order = Vec::from_iter(0..chosen.len());
+        order.sort_by_key(|&own| rows.nearest[chosen[own]].winner);
+        let asked = Vec::from_iter(order.iter().map(|&own| chosen[own]));
+        let [start, anchors] = match earlier {
+            Some(places) => [(); 2].map(|()| {
+                Matrix::from_fn(asked.len(), axes, |own, axis| places.row(asked[own])[axis])
+            }),
+            None => self.place((rows, &asked), axes, observer)?,
+        };
+        if chosen.len() == 1 {
+            return Ok(Placing { positions: anchors, spacing: Some(1.0) });
+        }
+
+        let wanted = chosen.len().min(recipe.candidates + 1);
+        let more =
+            (found.columns() < wanted).then(|| index.search_own(wanted, observer)).transpose()?;
+        let affinities =
+            with_metric(&Selected { data, rows: chosen }, self.params.metric, |whole| {
+                let whole = (recipe.candidates > recipe.neighbors).then_some(whole);
+                // Few rows have small groups.
+                let perplexity = recipe.perplexity.min(1.0 + chosen.len() as f32 / 5.0);
+                let choosing = Choosing { whole, count: recipe.neighbors, perplexity };
+                Affinities::of_choices(
+                    &choosing.choices(more.as_ref().unwrap_or(found), &order, observer)?,
+                    observer,
+                )
+            })?;
+        let (mut rng, radius) = (Rng::new(self.params.seed), center_and_radius(start.view()).1);
+        let start = start.map(|value| value + JITTER * radius * rng.normal());
+        let descent = Descent {
+            affinities: &affinities,
+            anchors: Some(anchors.view()),
+            room: ROOM,
+            coarseness: recipe.coarseness,
+        };
+        let schedule =
+            if earlier.is_some() { recipe.schedule.of_sequel() } else { recipe.schedule };
+        let mut positions =
+            descent.run((start.view(), 1.0), &schedule.for_rows(chosen.len()).steps(), observer)?;
+        let spacing = if earlier.is_some() { align(&mut positions, &anchors) } else { 1.0 };
+        Ok(Placing { positions: positions.select_rows(&inverse(&order)), spacing: Some(spacing) })
+    }
+}
+
+/// Moves and scales `positions` to the centre and radius of `earlier`. Returns the factor.
+fn align(positions: &mut Matrix<f64>, earlier: &Matrix<f64>) -> f64 {
+    let [(own_center, own_radius), (center, radius)] =
+        [&*positions, earlier].map(|all| center_and_radius(all.view()));
+    // Rows that all had one place there give no size.
+    let factor = if radius > 1e-12 { radius / own_radius } else { 1.0 };
+    for row in positions.values_mut().chunks_mut(center.len()) {
+        for (axis, value) in row.iter_mut().enumerate() {
+            *value = center[axis] + factor * (*value - own_center[axis]);
+        }
+    }
+    factor
+}

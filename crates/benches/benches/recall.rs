@@ -1,0 +1,72 @@
+//! The share of each row's 12 true nearest that the searches find, by the number of rows.
+//!
+//! The data is twenty flat clouds of eight dimensions in 64 columns, or the digits. Arguments are numbers of rows.
+
+use atlas::{Atlas, AtlasParams};
+use neighbors::{Index, Neighbor, nearest_of_all, nearest_rows};
+use numeric::indices::{inverse, members};
+use numeric::{Matrix, Result, Rng, Unobserved};
+
+const COUNT: usize = 12;
+/// Up to so many rows, the index holds all.
+const MAX_INDEXED: usize = 100_000;
+
+/// Cloud after cloud, which is the hardest order for a search that relies on one.
+fn clouds(rows: usize) -> Matrix {
+    let mut rng = Rng::new(0);
+    let frames =
+        Matrix::from_fn(20 * 9, 64, |line, _| rng.normal() * if line % 9 == 0 { 3.0 } else { 0.6 });
+    let mut weights = [1.0; 9];
+    Matrix::from_fn(rows, 64, |row, column| {
+        if column == 0 {
+            weights[1..].fill_with(|| rng.normal());
+        }
+        let terms = weights
+            .iter()
+            .zip(row * 20 / rows * 9..)
+            .map(|(weight, line)| weight * frames.row(line)[column]);
+        (terms.sum::<f64>() + 0.3 * rng.normal()) as f32
+    })
+}
+
+fn report(name: &str, data: Matrix) -> Result<()> {
+    let sample = data.select_rows(&Rng::new(1).sample(data.rows(), MAX_INDEXED));
+    let mut params = AtlasParams::default();
+    params.clusters = Some(1);
+    let atlas = Atlas::fit(&sample, &params)?;
+    let (scores, units) = (atlas.reduction().transform(&data)?, atlas.graph().prototypes());
+    let asked = Rng::new(2).sample(data.rows(), 500);
+    let truths = [nearest_rows(&scores, &asked, COUNT)?, nearest_rows(&data, &asked, COUNT)?];
+    drop(data);
+    let found: Matrix<Neighbor> = if scores.rows() <= MAX_INDEXED {
+        Index::around(scores, numeric::Rows::to_matrix(units), &Unobserved)?
+            .search_own(COUNT + 1, &Unobserved)?
+    } else {
+        let groups =
+            members(units.count(), units.nearest(&scores)?.iter().map(|found| found.winner));
+        let (order, found) = nearest_of_all(&scores, &groups, COUNT + 1, &Unobserved)?;
+        found
+            .select_rows(&inverse(&order))
+            .map(|near| Neighbor { row: order[near.row as usize] as u32, ..near })
+    };
+    let [projected, whole] = truths.map(|truth| {
+        let hits = |(&row, truth): (&usize, &[usize])| {
+            found.row(row).iter().filter(|near| truth.contains(&(near.row as usize))).count()
+        };
+        asked.iter().zip(truth.iter_rows()).map(hits).sum::<usize>() as f64
+            / (COUNT * asked.len()) as f64
+    });
+    println!(
+        "{name}: {projected:.3} of those in the projection, {whole:.3} of those in all columns"
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let mut sizes = Vec::from_iter(std::env::args().filter_map(|word| word.parse().ok()));
+    if sizes.is_empty() {
+        report("10,000 digits", data::mnist::test_set().values)?;
+        sizes = vec![10_000, 100_000, 1_000_000, 10_000_000];
+    }
+    sizes.into_iter().try_for_each(|rows| report(&format!("{rows} rows of clouds"), clouds(rows)))
+}
