@@ -52,10 +52,39 @@ impl Atlas {
         input: MapInput<'_>,
         observer: &dyn Observer,
     ) -> Result<(Matrix<f64>, Landmarks)> {
+        self.lay_out_freely(input, None, observer)
+    }
+
+    /// Like [`free_layout_projected`](Self::free_layout_projected), using the rows up to save memory.
+    #[doc(hidden)]
+    pub fn free_map_projected(
+        &self,
+        (data, mut rows, earlier): (&dyn Rows, Projected, Option<MatrixView<'_, f64>>),
+        axes: usize,
+        observer: &dyn Observer,
+    ) -> Result<(Matrix<f64>, Landmarks)> {
+        let nearby = rows.nearby.take();
+        self.lay_out_freely(
+            MapInput { data, rows: &rows, purpose: Purpose::Free, axes, earlier },
+            nearby,
+            observer,
+        )
+    }
+
+    fn lay_out_freely(
+        &self,
+        input: MapInput<'_>,
+        own: Option<Nearby>,
+        observer: &dyn Observer,
+    ) -> Result<(Matrix<f64>, Landmarks)> {
         let recipe = LayoutRecipe::new(self.params.quality, input.purpose, input.rows);
-        let nearby = self.nearby(input, recipe.candidates, observer)?;
-        let (positions, placing) = self.lay_out(input, &nearby, &recipe, observer)?;
-        Ok((positions, Landmarks::at(nearby.index.clone(), placing)))
+        let nearby = own.map_or_else(
+            || self.nearby(input, recipe.candidates, observer),
+            |own| Ok(Cow::Owned(own)),
+        )?;
+        let index = nearby.index.clone();
+        let (positions, placing) = self.lay_out(input, nearby, &recipe, observer)?;
+        Ok((positions, Landmarks::at(index, placing)))
     }
 
     /// What fitting has found, if these are its rows.
@@ -82,29 +111,29 @@ impl Atlas {
     pub(crate) fn lay_out(
         &self,
         input: MapInput<'_>,
-        nearby: &Nearby,
+        nearby: Cow<'_, Nearby>,
         recipe: &LayoutRecipe,
         observer: &dyn Observer,
     ) -> Result<(Matrix<f64>, Placing)> {
         let (rows, axes, chosen) = (input.rows, input.axes, nearby.chosen.len());
-        let mut placing = self.optimize(input, nearby, recipe, observer)?;
+        let mut placing = self.optimize(input, &nearby, recipe, observer)?;
         let others = placing.place(rows, &nearby.others, &nearby.guides, observer)?.into_values();
         let slots = chosen + nearby.others.len();
         let mut places = Matrix::new([placing.positions.values(), &others].concat(), slots, axes)?;
-        drop(others);
+        let (asked, of_rows) =
+            ([&nearby.chosen[..], &nearby.others].concat(), Vec::from_iter(nearby.slots()));
+        drop((others, nearby));
         // A few wild rows are no reason to go on.
         if let Some(schedule) =
             recipe.unfolding.filter(|_| chosen >= MAX_ROWS && slots > chosen + chosen / 10)
         {
-            let asked = [&nearby.chosen[..], &nearby.others].concat();
             let mut unfolded = unfold((rows, &asked), &places, schedule, observer)?;
             // The landmarks keep their size and spacing.
             align(&mut unfolded, &places);
             places = unfolded;
             placing.positions = places.view().slice_rows(0..chosen).to_owned_matrix();
         }
-        let values = nearby.slots().flat_map(|slot| places.row(slot)).copied().collect();
-        Ok((Matrix::new(values, rows.rows(), axes)?, placing))
+        Ok((places.select_rows(&of_rows), placing))
     }
 
     fn optimize(

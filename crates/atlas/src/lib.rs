@@ -1,9 +1,9 @@
 //! Clusters and maps from a growing neural gas and ELMVIS together.
 //!
 //! The gas finds the data's large-scale structure, and through it each row's nearest rows. Their
-//! graph gives nested levels of clusters. The gas's edge histograms tell which of its neighbourhoods
-//! are real, which gives a free layout, and from that swaps under local neurons make a map on any
-//! fixed points. One seed gives the same bytes on every CPU.
+//! graph gives nested levels of clusters, and a free layout that starts from a drawing of the gas.
+//! From that, swaps under local neurons make a map on any fixed points.
+//! One seed gives the same bytes on every CPU.
 //!
 //! ```
 //! use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, PointSet};

@@ -1,5 +1,6 @@
 //! Maps on fixed points.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use assign::{Pin, refine_until, spread};
@@ -18,7 +19,7 @@ pub enum MapStart {
     /// The free layout.
     #[default]
     Layout,
-    /// The first principal components, which shows what the gas adds.
+    /// The first principal components, which shows what the layout adds.
     Pca,
 }
 
@@ -129,7 +130,7 @@ impl Atlas {
             LayoutRecipe::new(self.params.quality, input.purpose, &rows).for_axes(input.axes);
         let nearby = self.nearby(input, recipe.candidates, observer)?;
         let positions = match params.start {
-            MapStart::Layout => self.lay_out(input, &nearby, &recipe, observer)?.0,
+            MapStart::Layout => self.lay_out(input, Cow::Borrowed(&nearby), &recipe, observer)?.0,
             MapStart::Pca => {
                 Pca::fit(&rows.scores, input.axes)?.transform(&rows.scores)?.map(f64::from)
             }

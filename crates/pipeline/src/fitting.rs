@@ -1,7 +1,7 @@
 //! The stages of a fit, in order.
 
 use assign::spread_onto_observed;
-use atlas::{Atlas, AtlasParams, MapInput, Purpose, Trained};
+use atlas::{Atlas, AtlasParams, Purpose, Trained};
 use data::Prepared;
 use elmvis::{Elmvis, ElmvisParams};
 use numeric::{Choice, Matrix, Observer, Pca, Stage, Unobserved};
@@ -125,10 +125,7 @@ impl Settings {
                 params.pins = pins;
                 atlas.map_projected((data, rows, earlier), &places, &params, observer)
             }
-            None => atlas.free_layout_projected(
-                MapInput { data, rows: &rows, purpose: Purpose::Free, axes, earlier },
-                observer,
-            ),
+            None => atlas.free_map_projected((data, rows, earlier), axes, observer),
         })?;
         let placement = Some(Placement { positions, is_lattice: self.layout.is_lattice() });
         let fitted = Fitted::Atlas(Box::new(atlas), Some(Box::new(landmarks)));
