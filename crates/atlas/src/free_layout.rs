@@ -8,7 +8,7 @@ use numeric::indices::inverse;
 use numeric::{Matrix, MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_rows};
 
 use crate::affinities::Choosing;
-use crate::layout_recipe::{LayoutRecipe, Purpose};
+use crate::layout_recipe::{LayoutRecipe, Purpose, ROOM};
 use crate::nearby::Nearby;
 use crate::placing::Placing;
 use crate::reduction::with_metric;
@@ -18,9 +18,6 @@ use crate::{Atlas, Landmarks, Projected};
 
 /// Of the start's radius. Rows that start on one spot might never part.
 const JITTER: f64 = 0.003;
-
-/// Pulls fade within this distance, where neighbours lie about 1 apart. More begins to cost neighbours.
-pub(crate) const ROOM: f32 = 0.2;
 
 /// What a map is made of.
 #[derive(Clone, Copy)]
@@ -35,6 +32,16 @@ pub struct MapInput<'a> {
     pub axes: usize,
     /// Each row's place on an earlier map, which this one is to resemble.
     pub earlier: Option<MatrixView<'a, f64>>,
+}
+
+impl Landmarks {
+    /// Lays the rows of `data` out freely in the plane, so that each is near its nearest ones.
+    pub fn free(atlas: &Atlas, data: &dyn Rows) -> Result<Self> {
+        check_rows(data, 1)?;
+        let rows = atlas.project(data, &Unobserved)?;
+        let input = MapInput { data, rows: &rows, purpose: Purpose::Free, axes: 2, earlier: None };
+        Ok(atlas.free_layout_projected(input, &Unobserved)?.1)
+    }
 }
 
 impl Atlas {

@@ -10,8 +10,9 @@ use numeric::{Matrix, Observer, Result, require};
 
 use crate::edges::unit_trust;
 use crate::levels::ClusterLevel;
-use crate::nearby::{self, Nearby};
+use crate::nearby::Nearby;
 use crate::novelty::{Novelty, Oddity};
+use crate::searching::BLOCK;
 use crate::selection::Selection;
 use crate::{AtlasParams, HistogramTrial, Projected};
 
@@ -108,7 +109,7 @@ impl Known {
         observer: &dyn Observer,
     ) -> Result<Vec<Belonging>> {
         let (peers, slots) = (self.peers(), nearby.chosen.len() + nearby.others.len());
-        let judged = observer.fill_rows((slots, 1), nearby::BLOCK, |block, out| {
+        let judged = observer.fill_rows((slots, 1), BLOCK, |block, out| {
             for (out, (row, near)) in out.iter_mut().zip(block.map(|slot| nearby.in_slot(slot))) {
                 *out = self.judge(&near[..=self.voters], rows.residuals[row], &peers);
             }
@@ -123,7 +124,7 @@ impl Known {
         observer: &dyn Observer,
     ) -> Result<Vec<Belonging>> {
         let (peers, order) = (self.peers(), rows.by_unit(0..rows.rows()));
-        let placed = observer.fill_rows((order.len(), 1), nearby::BLOCK, |block, out| {
+        let placed = observer.fill_rows((order.len(), 1), BLOCK, |block, out| {
             let asked = &order[block];
             let found = self.index.search_here(rows.points(asked).view(), self.voters + 1);
             for ((out, &row), near) in out.iter_mut().zip(asked).zip(found.iter_rows()) {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use neighbors::Index;
 use numeric::indices::inverse;
 use numeric::{
-    Matrix, MatrixView, Observer, Result, Rows, Unobserved, check_finite, check_length, check_rows,
-    check_width,
+    Matrix, MatrixView, Observer, Result, Rows, Unobserved, check_finite, check_length, check_width,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +14,7 @@ use crate::old_landmarks::OldLandmarks;
 use crate::placing::Placing;
 use crate::selection::Selection;
 use crate::stored_known::{load_index, save_index};
-use crate::{Archive, Atlas, MapInput, Projected, Purpose, nearby};
+use crate::{Archive, Atlas, Projected, searching};
 
 /// Rows are located in parts of this many, so that their neighbours take little memory.
 const PART: usize = 1 << 17;
@@ -45,21 +44,13 @@ impl Landmarks {
         let rows = atlas.project(data, &Unobserved)?;
         let chosen = Selection::new(data, atlas.params.metric, &Unobserved)?
             .for_clusters(&rows, &Unobserved)?;
-        let index = nearby::index_of(&rows, &chosen, atlas.graph.prototypes(), &Unobserved)?;
+        let index = searching::index_of(&rows, &chosen, atlas.graph.prototypes(), &Unobserved)?;
         let positions = positions.to_owned_matrix().select_rows(&chosen);
         Ok(Self::at(index.into(), Placing { positions, spacing: None }))
     }
 
     pub(crate) fn at(index: Arc<Index>, placing: Placing) -> Self {
         Self(Kind::Indexed(index, placing))
-    }
-
-    /// Lays the rows of `data` out freely in the plane, so that each is near its nearest ones.
-    pub fn free(atlas: &Atlas, data: &dyn Rows) -> Result<Self> {
-        check_rows(data, 1)?;
-        let rows = atlas.project(data, &Unobserved)?;
-        let input = MapInput { data, rows: &rows, purpose: Purpose::Free, axes: 2, earlier: None };
-        Ok(atlas.free_layout_projected(input, &Unobserved)?.1)
     }
 
     /// For each row, the point of the nearest landmark; on a free layout, a place among the nearest
@@ -82,7 +73,7 @@ impl Landmarks {
         check_width(index.rows().columns() - 1, rows.scores.columns())?;
         let (order, mut places) = (rows.by_unit(0..rows.rows()), Vec::new());
         for part in order.chunks(PART) {
-            let guides = nearby::guides(index, rows, part, observer)?;
+            let guides = searching::guides(index, rows, part, observer)?;
             places.extend(placing.place(rows, part, &guides, observer)?.into_values());
         }
         Ok(Matrix::new(places, order.len(), placing.positions.columns())?

@@ -5,6 +5,9 @@ use graph_layout::Step;
 use crate::nearby::GUIDES;
 use crate::{Projected, Quality};
 
+/// Pulls fade within this distance, where neighbours lie about 1 apart. More begins to cost neighbours.
+pub(crate) const ROOM: f32 = 0.2;
+
 /// What the rows' neighbours are wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {

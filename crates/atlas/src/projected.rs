@@ -3,7 +3,6 @@
 use numeric::kernels::{squared_distance, squared_length, vectorized};
 use numeric::{Matrix, Nearest, Observer, Prototypes, Result, Rows};
 
-use crate::Atlas;
 use crate::nearby::Nearby;
 use crate::reduction::LIMIT;
 
@@ -21,17 +20,6 @@ pub struct Projected {
     pub(crate) beyond: Vec<f32>,
     /// What fitting has found, for a map to use.
     pub(crate) nearby: Option<Nearby>,
-}
-
-impl Atlas {
-    #[doc(hidden)]
-    pub fn project(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Projected> {
-        let scores = self.reduction.transform_observed(data, observer)?;
-        let residuals = self.reduction.residuals(data, &scores, observer)?;
-        let units = self.graph.prototypes();
-        let nearest = units.nearest_observed(&scores, observer)?;
-        Projected::new(scores, residuals, (units, nearest), self.reach, observer)
-    }
 }
 
 fn squared_radius(scores: &[f32]) -> f64 {

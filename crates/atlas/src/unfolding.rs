@@ -7,8 +7,7 @@ use numeric::{Matrix, Observer, Result};
 
 use crate::Projected;
 use crate::affinities::Choosing;
-use crate::free_layout::ROOM;
-use crate::layout_recipe::Schedule;
+use crate::layout_recipe::{ROOM, Schedule};
 use crate::projected::Points;
 
 const NEIGHBORS: usize = 12;
