@@ -141,18 +141,20 @@ impl Tile {
         let densest = each.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |found| found.0);
         let origin = sample.row(densest).to_vec();
 
-        let (mut offsets, mut is_live) =
-            (gather(data, rows.iter().copied()), vec![false; data.columns()]);
+        let (mut offset, mut is_live) = (vec![0.0; data.columns()], vec![false; data.columns()]);
         let mut squares = Vec::new();
-        for offset in offsets.values_mut().chunks_mut(data.columns()) {
-            squares.push(to_offset(offset, &origin, scale));
-            is_live.iter_mut().zip(offset).for_each(|(is_live, value)| *is_live |= *value != 0.0);
+        for &row in &rows {
+            data.read_row(row, &mut offset);
+            squares.push(to_offset(&mut offset, &origin, scale));
+            is_live.iter_mut().zip(&offset).for_each(|(is_live, value)| *is_live |= *value != 0.0);
         }
         let live =
             Vec::from_iter((0..data.columns()).filter(|&column| column == 0 || is_live[column]));
         let (mut factor, mut values) =
             (Factor::zeros(live.len(), rows.len()), vec![0.0; live.len()]);
-        for (index, offset) in offsets.iter_rows().enumerate() {
+        for (index, &row) in rows.iter().enumerate() {
+            data.read_row(row, &mut offset);
+            to_offset(&mut offset, &origin, scale);
             values.iter_mut().zip(&live).for_each(|(value, &column)| *value = offset[column]);
             factor.set_output(index, &values);
         }

@@ -142,6 +142,7 @@ pub fn refine_until(
     params.pins.iter().for_each(|pin| board.pinned[first_sites[pin.row]] = true);
     // From here on a row goes by its first site, so that the rows of a tile lie together in memory.
     let vectors = Vectors::from_rows(&Selected { data, rows: &rows });
+    observer.check()?;
     rows = (0..data.rows()).collect();
     let mut rng = Rng::new(params.seed);
     let levels = params.lattice_levels + params.neighbor_levels;

@@ -1,6 +1,8 @@
 use numeric::groups::Group;
 use numeric::{Rows, parallel};
 
+const BLOCK: usize = 1024;
+
 /// Rows padded with zeros to whole groups.
 pub(super) struct Vectors {
     groups: Vec<Group>,
@@ -24,14 +26,17 @@ impl Vectors {
         let scale =
             1.0 / parallel::map_rows(data, reach).into_iter().fold(f64::MIN_POSITIVE, f64::max);
         let mut vectors = Self::zeros(data.rows(), data.columns().div_ceil(8));
-        let mut values = vec![0.0; data.columns()];
-        for row in 0..data.rows() {
-            data.read_row(row, &mut values);
-            let padded = vectors.row_mut(row).iter_mut().flat_map(|group| &mut group.0);
-            padded.zip(values.iter().zip(&mean)).for_each(|(out, (&value, mean))| {
-                *out = ((f64::from(value) - mean) * scale) as f32
-            });
-        }
+        let width = vectors.width;
+        parallel::for_each_chunk(&mut vectors.groups, BLOCK * width, |block, groups| {
+            let mut values = vec![0.0; data.columns()];
+            for (row, groups) in (block * BLOCK..).zip(groups.chunks_mut(width)) {
+                data.read_row(row, &mut values);
+                let padded = groups.iter_mut().flat_map(|group| &mut group.0);
+                padded.zip(values.iter().zip(&mean)).for_each(|(out, (&value, mean))| {
+                    *out = ((f64::from(value) - mean) * scale) as f32
+                });
+            }
+        });
         vectors
     }
 
