@@ -1,10 +1,12 @@
 //! Positions in one to three dimensions: how to halve them, and which are nearest.
 
-use numeric::MatrixView;
+use numeric::{MatrixView, parallel};
 
 use crate::TopK;
 
 const LEAF: usize = 8;
+/// A smaller half is not worth a second thread.
+const PARALLEL_ABOVE: usize = 4096;
 
 /// A position, padded to three axes, and its index.
 pub type Item = ([f64; 3], usize);
@@ -52,8 +54,15 @@ impl Tree {
                 let (axis, middle) = (longest_axis(items), items.len() / 2);
                 let (low, high) = split(items, axis, middle);
                 axes[middle] = axis;
-                arrange(low, &mut axes[..middle]);
-                arrange(&mut high[1..], &mut axes[middle + 1..]);
+                let (low_axes, high_axes) = axes.split_at_mut(middle);
+                let mut first = || arrange(low, low_axes);
+                let mut second = || arrange(&mut high[1..], &mut high_axes[1..]);
+                if middle > PARALLEL_ABOVE {
+                    parallel::both(first, second);
+                } else {
+                    first();
+                    second();
+                }
             } else {
                 items.sort_by_key(|item| item.1);
             }

@@ -33,6 +33,7 @@ impl Board {
         let count = neighbors.min(sites.len() - 1);
         observer.check()?;
         let tree = Tree::new(sites.clone());
+        observer.check()?;
         let nearest = observer.fill_rows((sites.len(), count.max(1)), 512, |block, out| {
             let found = sites[block].iter().flat_map(|site| tree.nearest(site, count));
             out.iter_mut().zip(found).for_each(|(out, found)| *out = found);
