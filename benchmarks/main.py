@@ -9,6 +9,7 @@ from functools import partial
 import clusters
 import maps
 import peers
+import reading
 import scale
 from harness import WORK, Figures, Tool
 from matplotlib import pyplot, ticker
@@ -24,6 +25,8 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "million": scale.million,
     "large-maps": scale.large_maps,
     "threads": scale.threads,
+    "parquet": reading.parquet,
+    "sparse": reading.sparse,
 }
 # These need the folder of labelled sets.
 LABELLED: dict[str, Callable[[], list[Tool]]] = {

@@ -51,7 +51,10 @@ impl Results {
         files.insert(MANIFEST.to_owned(), manifest.into_bytes());
 
         let data = run.plan.chains.iter().flat_map(|chain| chain.data.values());
-        let inputs = data.filter_map(|spec| spec.path.as_ref()?.canonicalize().ok()).collect();
+        let inputs = data
+            .flat_map(|spec| spec.path.iter().chain(spec.companions.paths()))
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         Ok(Self { files, verdicts, inputs })
     }
 

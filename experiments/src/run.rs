@@ -43,6 +43,12 @@ impl<'a> Run<'a> {
         &self.data(point, &self.plan.chains[point].nodes[step].data).set
     }
 
+    /// The pictures that a config gives those rows, beside their values.
+    pub(crate) fn pictures_of(self, point: usize, step: &str) -> Option<&'a ::data::Pictures> {
+        let source = &self.data(point, &self.plan.chains[point].nodes[step].data).source;
+        source.pictures.as_ref().filter(|_| !source.are_pixels)
+    }
+
     pub(crate) fn outcome(self, point: usize, step: &str, seed: u64) -> &'a Outcome {
         self.store.outcome(&self.plan.chains[point], step, seed)
     }

@@ -2,117 +2,114 @@
 
 use std::path::Path;
 
-use crate::arrays::{self, Array, Found};
+use crate::archives::{self, Zip};
 use crate::bytes::Bytes;
-use crate::table::{self, Purpose};
-use crate::{Error, Note, ReadOptions, Result, Source, Values};
+use crate::sink::Sink;
+use crate::text::{Text, delimited, json, word_vectors};
+use crate::{Error, Result, arrays, sparse};
 
 /// What people may well hand over, though it is none of our formats.
-const FOREIGN: [(&[u8], &str, &str); 7] = [
+const FOREIGN: [(&[u8], &str, &str); 10] = [
     (
-        b"PK\x03\x04",
-        "a zip archive, such as .xlsx or .npz",
-        "save the table as CSV, or the array as .npy",
+        b"\xd0\xcf\x11\xe0",
+        "an Excel file of the old kind, or one with a password",
+        "save it as .xlsx without a password, or as CSV",
     ),
-    (b"\xd0\xcf\x11\xe0", "an Excel file", "save the table as CSV"),
-    (b"PAR1\x15", "a Parquet file", "save the table as CSV or .npy"),
     (b"\x89HDF", "an HDF5 file", "save the array as .npy"),
     (b"\x89PNG", "a single picture", "give the folder that holds the pictures"),
     (b"\xff\xd8\xff", "a single picture", "give the folder that holds the pictures"),
     (b"\x28\xb5\x2f\xfd", "packed with zstd", "unpack it, or use gzip"),
+    (b"\xfd7zXZ", "packed with xz", "unpack it, or use gzip"),
+    (b"\x80\x04\x95", "a pickle, which only Python can read", "save it as Parquet or .npy"),
+    (b"\x80\x05\x95", "a pickle, which only Python can read", "save it as Parquet or .npy"),
+    (b"FEA1", "a Feather file of version 1", "save it as version 2, or as Parquet"),
+    (
+        b"version https://git-lfs",
+        "a pointer of Git LFS, and not the file",
+        "get the file with git lfs pull",
+    ),
 ];
 
-pub(crate) enum Content<'a> {
-    Array(Array),
-    List(Vec<String>),
-    Text(Bytes<'a>),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Array,
+    Tensors,
+    Zip,
+    Parquet,
+    ArrowFile,
+    ArrowStream,
+    Text,
 }
 
-impl<'a> Content<'a> {
-    pub(crate) fn new(mut bytes: Bytes<'a>, path: &Path) -> Result<Self> {
-        if let Some((_, kind, remedy)) =
-            FOREIGN.iter().find(|(magic, ..)| bytes.start.starts_with(magic))
+impl Format {
+    pub(crate) fn of(start: &[u8], path: &Path) -> Result<Self> {
+        if let Some((_, kind, remedy)) = FOREIGN.iter().find(|(magic, ..)| start.starts_with(magic))
         {
             return Err(Error::new(path, format!("it is {kind}"), remedy));
         }
-        Ok(match arrays::read(&mut bytes, path)? {
-            Some(Found::Numbers(array)) => Self::Array(array),
-            Some(Found::Texts(texts)) => Self::List(texts),
-            None => Self::Text(bytes),
+        Ok(match start {
+            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Tensors,
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] | [0, 0, 8..=14, 1..=32, ..] => Self::Array,
+            [b'P', b'K', 3, 4, ..] => Self::Zip,
+            [b'P', b'A', b'R', b'1', 0..=8 | 0x0e..=0x1f | 0x80.., ..] => Self::Parquet,
+            [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => Self::ArrowFile,
+            [0xff, 0xff, 0xff, 0xff, ..] => Self::ArrowStream,
+            _ => Self::Text,
         })
-    }
-
-    pub(crate) fn into_source(
-        self,
-        path: &Path,
-        options: &ReadOptions,
-        purpose: Purpose,
-    ) -> Result<Source> {
-        let mut source = match self {
-            Self::Text(bytes) => table::read(bytes, path, options, purpose)?,
-            Self::List(_) => {
-                return Err(Error::new(
-                    path,
-                    "it holds texts and no numbers",
-                    "use it for `ids` or `labels`",
-                ));
-            }
-            Self::Array(array) => array.into_source(path).with_options(options)?,
-        };
-        source.check_magnitudes()?;
-        if let Some([width, height]) = options.image_size {
-            let columns = source.values.columns();
-            let fits = |channels: &usize| {
-                width.saturating_mul(height).saturating_mul(*channels) == columns
-            };
-            let channels = [1, 3].into_iter().find(fits).ok_or_else(|| {
-                let problem = format!(
-                    "{width} by {height} pixels do not match its {columns} columns of values"
-                );
-                Error::new(path, problem, "check `image_size`")
-            })?;
-            source.show_pixels(Some(([width, height], channels)));
-        }
-        Ok(source)
     }
 }
 
-impl Source {
-    /// Applies the options to an input that is no table, which only `columns` can change.
-    pub fn with_options(mut self, options: &ReadOptions) -> Result<Self> {
-        if let Some(option) = options.column_option() {
-            let remedy = format!("leave out `{option}`, which is for tables");
-            return Err(Error::new(&self.path, "it has no named columns", &remedy));
-        }
-        if let Some(wanted) = &options.columns {
-            (self.columns, self.values) = self.chosen(wanted, "check `columns`")?;
-            self.notes.push(Note::info("columns are counted from 1"));
-            self.are_pixels = false;
-        }
-        Ok(self)
+/// Puts one file's rows into the sink.
+pub(crate) fn read(mut bytes: Bytes<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
+    let (format, options) = (Format::of(&bytes.start, path)?, sink.options);
+    if format != Format::Zip {
+        options.check_part(path, (format == Format::Tensors).then_some("array"))?;
     }
-
-    /// A source of the named columns, with the same ids and lines.
-    #[doc(hidden)]
-    pub fn with_columns(&self, wanted: &[String], remedy: &str) -> Result<Self> {
-        let ((columns, values), Self { ids, lines, unreadable, .. }) =
-            (self.chosen(wanted, remedy)?, self);
-        let (ids, lines, unreadable) = (ids.clone(), lines.clone(), unreadable.clone());
-        Ok(Self {
-            columns,
-            has_header: self.has_header,
-            ids,
-            lines,
-            unreadable,
-            ..Self::new(&self.path, values)
-        })
+    match format {
+        Format::Array => {
+            let header = arrays::header(&mut bytes.all, path)?;
+            header.read_into(&mut bytes.all, bytes.length, path, sink)
+        }
+        Format::Tensors => {
+            archives::read(&mut archives::Tensors::open(bytes.into_file(path)?, path)?, path, sink)
+        }
+        Format::Zip => {
+            let mut zip = Zip::open(bytes.into_file(path)?, path)?;
+            options.check_part(path, Some(if zip.is_workbook() { "sheet" } else { "array" }))?;
+            match zip.is_workbook() {
+                #[cfg(feature = "xlsx")]
+                true => crate::workbook::read(zip, path, sink),
+                #[cfg(not(feature = "xlsx"))]
+                true => Err(Error::not_built(path, "xlsx")),
+                false if sparse::scipy::is_matrix(&zip) => {
+                    sparse::scipy::read(&mut zip, path, sink)
+                }
+                false => archives::read(&mut zip, path, sink),
+            }
+        }
+        #[cfg(feature = "parquet")]
+        Format::Parquet => crate::columnar::parquet::read(bytes.into_file(path)?, path, sink),
+        #[cfg(feature = "parquet")]
+        Format::ArrowFile => crate::columnar::ipc::read_file(bytes.into_file(path)?, path, sink),
+        #[cfg(feature = "parquet")]
+        Format::ArrowStream => crate::columnar::ipc::read_stream(&mut bytes.all, path, sink),
+        #[cfg(not(feature = "parquet"))]
+        Format::Parquet | Format::ArrowFile | Format::ArrowStream => {
+            Err(Error::not_built(path, "parquet"))
+        }
+        Format::Text => read_text(Text::new(bytes, path, options)?, path, sink),
     }
+}
 
-    fn chosen(&self, wanted: &[String], remedy: &str) -> Result<(Vec<String>, Values)> {
-        let chosen = table::find_columns(&self.columns, wanted)
-            .map_err(|problem| Error::new(&self.path, problem, remedy))?;
-        crate::memory::require(8 * self.rows() * chosen.len(), &self.path)?;
-        let names = chosen.iter().map(|&column| self.columns[column].clone()).collect();
-        Ok((names, self.values.select_columns(&chosen).into()))
+fn read_text(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
+    let is_open = sink.options.delimiter.is_none();
+    if sparse::market::is_matrix(&text) {
+        sparse::market::read(text.lines(path), path, sink)
+    } else if is_open && json::is_json(&text) {
+        json::read(text, path, sink)
+    } else if let Some(layout) = word_vectors::Layout::of(&text, sink) {
+        layout.read(text.lines(path), path, sink)
+    } else {
+        delimited::read(text, path, sink)
     }
 }

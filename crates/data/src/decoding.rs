@@ -1,9 +1,10 @@
 //! One picture file to pixels, within the free memory.
 
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 
-use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 
 use crate::{Result, memory};
 
@@ -12,8 +13,28 @@ const MAX_PIXELS: u64 = 120_000_000;
 /// Pictures are decoded side by side, but alone where memory would not suffice for that.
 static TURNS: RwLock<()> = RwLock::new(());
 
+/// Whether a JPEG reaches its end mark. Its decoder fills in what is missing with grey.
+fn is_whole_jpeg(mut rest: &[u8]) -> bool {
+    // The segments before the pixels are stepped over, since a thumbnail among them has an end of its own.
+    loop {
+        rest = match *rest {
+            [0xff, 0xda, ..] => return rest.windows(2).any(|pair| pair == [0xff, 0xd9]),
+            [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
+            }
+            [_, ..] => &rest[1..],
+            [] => return false,
+        };
+    }
+}
+
 fn decoder(path: &Path) -> ImageResult<impl ImageDecoder> {
-    let decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+    let bytes = std::fs::read(path)?;
+    let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(path))?;
+    if format == ImageFormat::Jpeg && bytes.starts_with(b"\xff\xd8") && !is_whole_jpeg(&bytes) {
+        return Err(std::io::Error::other("it is cut short").into());
+    }
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let (width, height) = decoder.dimensions();
     if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
         let problem = format!("it has {width} by {height} pixels, and the limit is {MAX_PIXELS}");
@@ -28,15 +49,17 @@ pub(crate) fn decode<T>(
     path: &Path,
     reduce: impl FnOnce(DynamicImage) -> T,
 ) -> Result<ImageResult<T>> {
-    // A JPEG decoder starts by reading the whole file.
-    memory::require(path.metadata().map_or(0, |about| about.len() as usize), path)?;
+    // The file, and a JPEG decoder's copy of it.
+    memory::require(path.metadata().map_or(0, |about| 2 * about.len() as usize), path)?;
     let mut decoder = match decoder(path) {
         Ok(decoder) => decoder,
         Err(error) => return Ok(Err(error)),
     };
     // The pixels, and beside them the decoder's own buffers, or a turned or widened copy.
     let (pixels, (width, height)) = (decoder.total_bytes() as usize, decoder.dimensions());
-    let bytes = pixels + (2 * pixels).max(4 * width as usize * height as usize);
+    let depth =
+        usize::from(decoder.color_type().bytes_per_pixel() / decoder.color_type().channel_count());
+    let bytes = pixels + (2 * pixels).max(4 * depth * width as usize * height as usize);
     let side_by_side = memory::fits(bytes * rayon::current_num_threads());
     let _shared = side_by_side.then(|| TURNS.read().unwrap_or_else(PoisonError::into_inner));
     let _alone = (!side_by_side).then(|| TURNS.write().unwrap_or_else(PoisonError::into_inner));

@@ -58,6 +58,30 @@ impl Error {
         Self { kind, ..self }
     }
 
+    pub(crate) fn with_remedy(self, remedy: &str) -> Self {
+        Self { remedy: remedy.to_owned(), ..self }
+    }
+
+    /// `what` is the file's format, with its article.
+    pub(crate) fn damaged(path: &Path, what: &str, cause: impl Display) -> Self {
+        let cause = String::from_iter(cause.to_string().chars().take(200));
+        let problem = format!("it cannot be read as {what} ({})", cause.trim());
+        Self::new(path, problem, "the file is damaged or cut short, so get it again")
+    }
+
+    #[cfg(not(all(feature = "parquet", feature = "xlsx")))]
+    pub(crate) fn not_built(path: &Path, feature: &str) -> Self {
+        let problem =
+            format!("its format needs the Cargo feature \"{feature}\", which this build lacks");
+        Self::new(path, problem, "build with that feature, or use CSV")
+    }
+
+    /// Ends the reading of parts for a reason that the caller keeps.
+    #[doc(hidden)]
+    pub fn stopped(path: &Path) -> Self {
+        Self::of_method(path, &numeric::Error::Cancelled)
+    }
+
     pub(crate) fn on_line(self, line: Option<u64>) -> Self {
         Self { line, ..self }
     }

@@ -9,10 +9,13 @@ use crate::key::key;
 use crate::{Error, Result, Source, TextColumn};
 
 /// Each id's row, or the first id that is there twice.
-fn index<'a>(ids: impl Iterator<Item = Cow<'a, str>>) -> Result<HashMap<String, usize>, String> {
-    let mut rows = HashMap::new();
+fn index<'a>(
+    ids: impl Iterator<Item = Cow<'a, str>>,
+) -> Result<HashMap<Cow<'a, str>, usize>, String> {
+    let mut rows = HashMap::with_capacity(ids.size_hint().0);
     for (row, id) in ids.enumerate() {
-        if rows.insert(key(&id).into_owned(), row).is_some() {
+        let own = if let Cow::Borrowed(id) = id { key(id) } else { id.clone() };
+        if rows.insert(own, row).is_some() {
             return Err(format!("the id {} is there more than once", quoted(&id)));
         }
     }
@@ -20,7 +23,7 @@ fn index<'a>(ids: impl Iterator<Item = Cow<'a, str>>) -> Result<HashMap<String, 
 }
 
 impl Source {
-    pub(crate) fn id_index(&self) -> Result<HashMap<String, usize>, String> {
+    pub(crate) fn id_index(&self) -> Result<HashMap<Cow<'_, str>, usize>, String> {
         index((0..self.len).map(|row| self.id(row)))
     }
 

@@ -1,14 +1,15 @@
-//! Folders of PNG and JPEG files.
+//! Folders of pictures.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use image::DynamicImage;
 use numeric::{Matrix, Observer, Unobserved};
 
 use crate::error::{preview, quoted};
+use crate::folders::{File, Folder};
 use crate::key::key;
 use crate::memory::reserve;
+use crate::shrinking::{Reduced, Thumbnail, stretch};
 use crate::{Error, Note, Pictures, Result, Source, TextColumn};
 
 /// A picture's values are its RGB pixels at this width and height. Saved models rely on it.
@@ -18,97 +19,17 @@ const COLUMNS: usize = 3 * VALUES_SIDE * VALUES_SIDE;
 const THUMBNAILS_SIDE: f64 = 4096.0;
 const NO_PICTURE: u8 = 225;
 
-struct File {
-    path: PathBuf,
-    /// Within the folder, with `/` on every system.
-    name: String,
-}
-
-/// The PNG and JPEG files under a folder by name, and a note on the other files.
-fn list(folder: &Path) -> Result<(Vec<File>, Option<Note>)> {
-    let visible = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !name.starts_with('.') && name != "__MACOSX"
-    };
-    let (mut files, mut others) = (Vec::new(), Vec::new());
-    for entry in walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(visible)
-    {
-        let path = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => entry.into_path(),
-            // A broken link is listed like any file that cannot be read.
-            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
-                Some(path) => path.to_owned(),
-                None => return Err(Error::new(folder, error, "check the folder and its links")),
-            },
-        };
-        let parts =
-            path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
-        let name = parts.collect::<Vec<_>>().join("/");
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match ["png", "jpg", "jpeg"].iter().any(|known| extension == *known) {
-            true => files.push(File { path, name }),
-            false => others.push(quoted(&name)),
-        }
-    }
-    if files.is_empty() {
-        return Err(Error::new(
-            folder,
-            "it holds no PNG or JPEG files",
-            "give a folder of pictures, or a file",
-        ));
-    }
-    let note = Note::info(format!("files passed over as not PNG or JPEG: {}", preview(&others)));
-    Ok((files, (!others.is_empty()).then_some(note)))
-}
-
-/// With what is transparent on white.
-struct Decoded(image::RgbaImage);
-
-impl Decoded {
-    /// The mean colours of `side` by `side` boxes over the whole picture, or over its middle square.
-    /// The values must not change with the resampling of some library's release.
-    fn boxes(&self, side: usize, square: bool) -> Vec<u8> {
-        let (width, height) = (self.0.width() as usize, self.0.height() as usize);
-        let span = |index: usize, length: usize| {
-            let used = if square { width.min(height) } else { length };
-            let (margin, start) = ((length - used) / 2, index * used / side);
-            margin + start..margin + ((index + 1) * used / side).max(start + 1)
-        };
-        let pixels = self.0.as_raw().as_chunks::<4>().0;
-        let mean = |index: usize| {
-            let (columns, lines) = (span(index % side, width), span(index / side, height));
-            let weight = 255 * (columns.len() * lines.len()) as u64;
-            let mut ink = [0u64; 3];
-            for pixel in lines.flat_map(|line| &pixels[line * width..][columns.clone()]) {
-                ink = [0, 1, 2].map(|channel| {
-                    ink[channel] + u64::from(255 - pixel[channel]) * u64::from(pixel[3])
-                });
-            }
-            ink.map(|ink| 255 - ((ink + weight / 2) / weight) as u8)
-        };
-        (0..side * side).flat_map(mean).collect()
-    }
-}
-
 /// Thumbnails of the files, and the warnings. `keep` is handed each one's values, or `None`.
 fn decode(
     files: &[Option<&File>],
     folder: &Path,
     observer: &dyn Observer,
-    mut keep: impl FnMut(Option<Vec<u8>>),
+    mut keep: impl FnMut(Option<Vec<f32>>),
 ) -> Result<(Pictures, Vec<Note>)> {
     let side = ((THUMBNAILS_SIDE / (files.len() as f64).sqrt()) as usize).clamp(8, 96);
     let (mut pixels, mut notes) = (Vec::new(), Vec::new());
     reserve(&mut pixels, 3 * side * side * files.len(), folder)?;
-    let reduce = |picture: DynamicImage| {
-        let picture = Decoded(picture.into_rgba8());
-        (picture.boxes(VALUES_SIDE, false), picture.boxes(side, true))
-    };
+    let (reduce, mut deep) = (|picture| Reduced::new(picture, VALUES_SIDE, side), Vec::new());
     for batch in files.chunks(256) {
         let decoded = observer.map_blocks(batch.len(), 1, |index| {
             batch[index.start].map(|file| crate::decoding::decode(&file.path, reduce)).transpose()
@@ -124,22 +45,31 @@ fn decode(
                 );
                 notes.push(Note::warning(text, "replace or remove it"));
             }
-            let (values, thumbnail) = outcome.and_then(Result::ok).unzip();
-            pixels.extend(thumbnail.unwrap_or_else(|| vec![NO_PICTURE; 3 * side * side]));
+            let (values, thumbnail) =
+                outcome.and_then(Result::ok).map(|own| (own.values, own.thumbnail)).unzip();
+            let start = pixels.len();
+            match thumbnail {
+                Some(Thumbnail::Bytes(bytes)) => pixels.extend(bytes),
+                Some(Thumbnail::Deep(levels)) => deep.push((start, levels)),
+                None => {}
+            }
+            pixels.resize(start + 3 * side * side, NO_PICTURE);
             keep(values);
         }
+        crate::memory::require(if deep.is_empty() { 0 } else { 256 * 12 * side * side }, folder)?;
     }
+    stretch(&deep, &mut pixels);
     Ok((Pictures::new([side; 2], 3, pixels), notes))
 }
 
 /// A row for each picture, with its path as id and its subfolder as label.
-pub(crate) fn read_folder(folder: &Path, observer: &dyn Observer) -> Result<Source> {
-    let (files, others) = list(folder)?;
+pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result<Source> {
+    let (folder, (files, others)) = (listed.path, listed.pictures()?);
     let (mut values, mut unreadable) = (Vec::new(), Vec::new());
     reserve(&mut values, files.len() * COLUMNS, folder)?;
     let (pictures, notes) =
         decode(&Vec::from_iter(files.iter().map(Some)), folder, observer, |pixels| match pixels {
-            Some(pixels) => values.extend(pixels.iter().map(|&pixel| f32::from(pixel) / 255.0)),
+            Some(pixels) => values.extend(pixels),
             None => {
                 unreadable.push(values.len() / COLUMNS);
                 values.extend([f32::NAN; COLUMNS]);
@@ -174,9 +104,12 @@ impl Source {
         self.read_pictures_observed(folder, &Unobserved)
     }
 
-    #[doc(hidden)]
-    pub fn read_pictures_observed(&mut self, folder: &Path, observer: &dyn Observer) -> Result<()> {
-        let (files, _) = list(folder)?;
+    pub(crate) fn read_pictures_observed(
+        &mut self,
+        folder: &Path,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let (files, _) = Folder::list(folder)?.pictures()?;
         let spellings: [fn(&str) -> &str; 4] = [|name| name, stem, base, |name| stem(base(name))];
         let indices = spellings.map(|spell| {
             let mut index: HashMap<_, Vec<&File>> = HashMap::new();

@@ -1,5 +1,7 @@
 //! Readers for tables, arrays and images; preprocessing; generators and the MNIST test set.
 //!
+//! The feature `parquet` adds Parquet and Arrow, and `xlsx` Excel workbooks.
+//!
 //! ```
 //! use gasmap_data::{ReadOptions, Source};
 //!
@@ -12,15 +14,26 @@
 //! # Ok::<(), gasmap_data::Error>(())
 //! ```
 
+mod archives;
 mod arrays;
 mod bytes;
+mod carried;
+mod choosing;
+#[cfg(feature = "parquet")]
+mod columnar;
+mod companions;
 mod content;
 mod dataset;
 mod decoding;
 mod doubts;
 mod error;
+mod features;
+mod folders;
 mod formulas;
 mod generators;
+mod growing;
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+mod guarded;
 mod ids;
 mod images;
 mod key;
@@ -29,26 +42,49 @@ mod lists;
 mod mask;
 #[doc(hidden)]
 pub mod memory;
+mod metadata;
 pub mod mnist;
 mod options;
+mod origins;
+mod packed;
 mod pictures;
 mod positions;
 mod preparing;
 mod reading;
+mod shrinking;
+mod sink;
 mod source;
+mod sparse;
 mod table;
+mod text;
+mod typed;
 mod within;
+#[cfg(feature = "xlsx")]
+mod workbook;
+mod written;
 
+pub use carried::TextColumn;
 pub use dataset::{Dataset, Labels};
 pub use error::{Error, Note, Result};
 pub use formulas::spreadsheet_safe;
 pub use generators::Generator;
-#[doc(hidden)]
-pub use limits::beyond_limits;
 pub use mask::read_mask;
 pub use numeric::{ErrorKind, Message};
 pub use options::{DecimalMark, ReadOptions};
 pub use pictures::Pictures;
 pub use positions::Positions;
 pub use preprocess::{PrepareParams, Prepared, Preprocessing, Scale, Values};
-pub use source::{Source, TextColumn};
+pub use source::Source;
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[cfg(feature = "parquet")]
+#[doc(hidden)]
+pub use columnar::writing::ParquetTable;
+#[doc(hidden)]
+pub use {
+    carried::{Carried, NumberColumn, shortest},
+    companions::Companions,
+    features::{Feature, Features, Shape},
+    limits::beyond_limits,
+    reading::Supply,
+    written::{Written, WrittenColumn},
+};

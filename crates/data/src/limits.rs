@@ -6,6 +6,11 @@ pub(crate) const MAX_VALUE: f64 = 1e150;
 pub(crate) const MAX_ROWS: usize = 50_000_000;
 pub(crate) const MAX_COLUMNS: usize = 1_000_000;
 
+/// A part of an input ends with so many rows, values or bytes of text.
+pub(crate) const PART_ROWS: usize = 200_000;
+pub(crate) const PART_VALUES: usize = 32_000_000;
+pub(crate) const PART_TEXT_BYTES: usize = 128_000_000;
+
 /// Why so many rows and columns cannot be held, if they cannot.
 pub fn beyond_limits(rows: usize, columns: usize) -> Option<(String, &'static str)> {
     if rows > MAX_ROWS {

@@ -5,11 +5,15 @@ use std::path::Path;
 use numeric::{Observer, Unobserved};
 
 use crate::bytes::Bytes;
-use crate::content::Content;
+use crate::content::{self, Format};
 use crate::error::quoted;
 use crate::formulas::unguarded;
-use crate::table::{Record, Text, delimiter, is_id_name, is_label_name};
-use crate::{Error, Note, ReadOptions, Result, Source, TextColumn};
+use crate::key::key;
+use crate::sink::Sink;
+use crate::table::{Head, Purpose, Record, is_id_name, is_label_name};
+use crate::text::delimited::Sheet;
+use crate::text::{Records, Text, delimiter, json};
+use crate::{Error, Note, ReadOptions, Result, Source, TextColumn, arrays};
 
 /// What an entry takes, with its copies while it is joined.
 const BYTES_PER_TEXT: usize = 200;
@@ -18,6 +22,30 @@ const BYTES_PER_TEXT: usize = 200;
 struct List {
     ids: Option<TextColumn>,
     texts: TextColumn,
+    /// Its other columns.
+    rest: Option<Source>,
+}
+
+impl List {
+    /// The column `name` of a table, or its only one.
+    fn from_table(mut table: Source, name: &str) -> Result<Self> {
+        let named = if name == "id" { table.ids.take() } else { table.label.take() };
+        let texts = named.or_else(|| match table.carried().len() {
+            0 => table.ids.take(),
+            1 => table.texts.pop().or_else(|| Some(table.numbers.pop()?.into_texts())),
+            _ => None,
+        });
+        let texts = texts.ok_or_else(|| {
+            Error::new(
+                &table.path,
+                format!("none of its columns is named {name:?}"),
+                "rename the one that is meant",
+            )
+        })?;
+        let is_guess =
+            table.are_ids_guessed() || table.ids.as_ref().is_some_and(|ids| ids.name == texts.name);
+        Ok(Self { ids: table.ids.take().filter(|_| !is_guess), texts, rest: Some(table) })
+    }
 }
 
 fn column(records: &[Record], index: usize) -> Vec<String> {
@@ -32,23 +60,32 @@ fn read(
     options: &ReadOptions,
     observer: &dyn Observer,
 ) -> Result<List> {
-    let text = match Content::new(Bytes::open(path, observer)?, path)? {
-        Content::Text(bytes) => Text::new(bytes, path, &options.for_companion())?,
-        Content::List(cells) => return Ok(List { ids: None, texts: TextColumn::new(name, cells) }),
-        Content::Array(array) if array.values.columns() == 1 => {
-            crate::memory::require(BYTES_PER_TEXT * array.values.rows(), path)?;
-            let cells = (0..array.values.rows()).map(|row| array.values.get(row, 0));
-            let cells =
-                cells.map(|value| if value.is_nan() { String::new() } else { value.to_string() });
-            return Ok(List { ids: None, texts: TextColumn::new(name, cells.collect()) });
+    let (mut bytes, options) = (Bytes::open(path, observer)?, &options.for_companion());
+    let text = match Format::of(&bytes.start, path)? {
+        Format::Text => Text::new(bytes, path, options)?,
+        Format::Array => {
+            let cells = arrays::header(&mut bytes.all, path)?.read_list(&mut bytes.all, path)?;
+            return Ok(List { ids: None, texts: TextColumn::new(name, cells), rest: None });
         }
-        Content::Array(array) => {
-            let problem = format!("its shape is {:?}", array.shape);
-            return Err(Error::new(path, problem, "give one number for each row"));
+        _ => {
+            return List::from_table(
+                Sink::whole(path, options, Purpose::Metadata, observer, |sink| {
+                    content::read(bytes, path, sink)
+                })?,
+                name,
+            );
         }
     };
+    if json::is_json(&text) {
+        return List::from_table(
+            Sink::whole(path, options, Purpose::Metadata, observer, |sink| {
+                json::read(text, path, sink)
+            })?,
+            name,
+        );
+    }
     let delimiter = delimiter::find(&text, false);
-    let records = text.records(delimiter, path).take(usize::MAX)?;
+    let records = Records::of(text.lines(path), delimiter).take(usize::MAX, path)?;
     crate::memory::require(BYTES_PER_TEXT * records.len(), path)?;
     let first = records
         .first()
@@ -82,10 +119,28 @@ fn read(
     };
     let body = &records[usize::from(has_header)..];
     let id = id.or((width == 2).then(|| 1 - wanted)).filter(|&id| id != wanted && name != "id");
-    Ok(List {
-        ids: id.map(|id| TextColumn::new(heading(id, "id"), column(body, id))),
-        texts: TextColumn::new(heading(wanted, name), column(body, wanted)),
-    })
+    let ids = id.map(|id| TextColumn::new(heading(id, "id"), column(body, id)));
+    let (texts, mut rest) = (TextColumn::new(heading(wanted, name), column(body, wanted)), None);
+    if has_header && width > 2 {
+        let others =
+            Vec::from_iter((0..width).filter(|&column| column != wanted && Some(column) != id));
+        let of_others = |record: &Record| {
+            Record::new(others.iter().map(|&column| record.cell(column)), record.line)
+        };
+        let (names, body) = (
+            Vec::from_iter(of_others(first).cells().map(str::to_owned)),
+            Vec::from_iter(body.iter().map(of_others)),
+        );
+        rest = Some(Sink::whole(path, options, Purpose::Metadata, observer, |sink| {
+            let head = Head::typed(&names, &body[..body.len().min(Head::SAMPLE_ROWS)], Vec::new());
+            sink.begin_table(
+                path,
+                &Head { line: Some(first.line), delimiter: Some(delimiter), ..head },
+            )?;
+            body.iter().try_for_each(|record| sink.push(record))
+        })?);
+    }
+    Ok(List { ids, texts, rest })
 }
 
 impl Source {
@@ -94,33 +149,46 @@ impl Source {
         self.read_ids_observed(path, options, &Unobserved)
     }
 
-    #[doc(hidden)]
-    pub fn read_ids_observed(
+    pub(crate) fn read_ids_observed(
         &mut self,
         path: &Path,
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let ids = read(path, "id", self.len, options, observer)?.texts;
-        self.join(None, ids.cells.len(), path)?;
+        let List { texts: ids, rest, .. } = read(path, "id", self.len, options, observer)?;
+        let rows = self.join(None, ids.cells.len(), path)?;
         self.texts.extend(self.ids.replace(ids).filter(|old| !old.name.is_empty()));
+        self.carry(rest, &rows);
         Ok(())
     }
 
-    /// Takes the labels from a list in the rows' order, or from a table of ids and labels. Text,
-    /// `.npy` and IDX all serve. The input's own labels, if any, are then carried as text.
+    /// Takes on a list's other columns, none of which becomes the id or the label.
+    fn carry(&mut self, rest: Option<Self>, rows: &[Option<usize>]) {
+        let Some(mut rest) = rest else { return };
+        let is_guess = rest.are_ids_guessed();
+        rest.texts.extend(
+            rest.ids
+                .take()
+                .filter(|ids| !is_guess && !ids.name.is_empty())
+                .into_iter()
+                .chain(rest.label.take()),
+        );
+        self.adopt(&rest, rows);
+    }
+
+    /// Takes the labels from a list in the rows' order, or from a table of ids and labels. Any
+    /// table serves, and `.npy` and IDX. Its other columns, and the input's own labels, are carried along.
     pub fn read_labels(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
         self.read_labels_observed(path, options, &Unobserved)
     }
 
-    #[doc(hidden)]
-    pub fn read_labels_observed(
+    pub(crate) fn read_labels_observed(
         &mut self,
         path: &Path,
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let List { ids, texts } = read(path, "label", self.len, options, observer)?;
+        let List { ids, texts, rest } = read(path, "label", self.len, options, observer)?;
         let others = self.join(ids.as_ref(), texts.cells.len(), path)?;
         if let Some(first) = others.iter().position(Option::is_none) {
             let (count, id) =
@@ -136,10 +204,20 @@ impl Source {
                 remedy,
             ));
         }
-        let cells = others
-            .iter()
-            .map(|other| other.map(|other| texts.cells[other].clone()).unwrap_or_default());
-        self.texts.extend(self.label.replace(TextColumn::new(texts.name.clone(), cells.collect())));
+        let label = texts.select(&others);
+        // The file of ids may have brought the same labels along.
+        self.texts.retain(|text| *text != label);
+        self.texts.extend(self.label.replace(label));
+        // A column that was no key of the join is one more to carry.
+        let is_key = |ids: &TextColumn| {
+            others.iter().enumerate().all(|(row, other)| {
+                other.is_none_or(|other| key(&ids.cells[other]) == key(&self.id(row)))
+            })
+        };
+        self.texts.extend(
+            ids.filter(|ids| ids.are_real_ids() && !is_key(ids)).map(|ids| ids.select(&others)),
+        );
+        self.carry(rest, &others);
         Ok(())
     }
 }

@@ -4,10 +4,10 @@ use numeric::Matrix;
 
 use crate::{Error, Result};
 
-/// Reads a PNG as a shape, line by line from the top: a pixel is inside if it is dark and opaque.
+/// Reads a picture as a shape, line by line from the top: a pixel is inside if it is dark and opaque.
 pub fn read_mask(path: &Path) -> Result<Matrix<bool>> {
     let unreadable =
-        |error| Error::new(path, format!("cannot be read as a PNG: {error}"), "check the file");
+        |error| Error::new(path, format!("cannot be read as a picture: {error}"), "check the file");
     let picture = crate::decoding::decode(path, image::DynamicImage::into_luma_alpha8)?
         .map_err(unreadable)?;
     let mask = Matrix::from_fn(picture.height() as usize, picture.width() as usize, |y, x| {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use numeric::{Matrix, Unobserved};
 use sha2::{Digest, Sha256};
 
-use crate::arrays::Array;
+use crate::arrays;
 use crate::bytes::Bytes;
-use crate::content::Content;
-use crate::{Dataset, Error, Labels, Result};
+use crate::content::Format;
+use crate::{Dataset, Error, Labels, Result, Values};
 
 /// The four files, without `.gz`, and the SHA-256 of their unpacked bytes.
 pub const FILES: [(&str, &str); 4] = [
@@ -25,13 +25,16 @@ const TEST_LABELS: &[u8] = include_bytes!("../mnist/t10k-labels-idx1-ubyte.gz");
 /// Far more than any of the four files has.
 const MAX_UNPACKED_BYTES: u64 = 1 << 28;
 
-/// A file's path, and its array if it holds one.
-type File = (PathBuf, Option<Array>);
+/// A file's path, and the shape and values of its array if it holds one.
+type File = (PathBuf, Option<(Vec<usize>, Values)>);
 
-fn file(bytes: Bytes<'_>, path: &Path) -> Result<File> {
-    let array =
-        if let Content::Array(array) = Content::new(bytes, path)? { Some(array) } else { None };
-    Ok((path.to_owned(), array))
+fn file(mut bytes: Bytes<'_>, path: &Path) -> Result<File> {
+    if Format::of(&bytes.start, path)? != Format::Array {
+        return Ok((path.to_owned(), None));
+    }
+    let header = arrays::header(&mut bytes.all, path)?;
+    let values = header.read_values(&mut bytes.all, path)?;
+    Ok((path.to_owned(), Some((header.shape, values))))
 }
 
 /// The 10,000 test digits, which are built in.
@@ -114,7 +117,7 @@ pub fn read_folder(folder: &Path) -> Result<Dataset> {
 }
 
 fn array((path, content): File, axes: usize) -> Result<(PathBuf, Vec<usize>, Vec<f32>)> {
-    if let Some(Array { shape, values }) = content
+    if let Some((shape, values)) = content
         && let (Some(values), true) = (values.into_narrow(), shape.len() == axes)
     {
         return Ok((path, shape, values.into_values()));

@@ -1,3 +1,7 @@
+use std::path::Path;
+
+use crate::{Error, Features, Result};
+
 /// What parts a number's whole from its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
@@ -32,8 +36,8 @@ pub struct ReadOptions {
     pub id_column: Option<String>,
     /// The column of labels.
     pub label_column: Option<String>,
-    /// The columns of values, by name or as `first:last`. By default all that hold numbers and are
-    /// not named like an id or a label.
+    /// The columns of values, by name or as `first:last`; they may hold numbers, vectors or categories.
+    /// By default the one column of vectors, or else all numbers that are not named like an id or a label.
     pub columns: Option<Vec<String>>,
     /// Columns to carry as text, though they hold numbers.
     pub text_columns: Vec<String>,
@@ -43,6 +47,13 @@ pub struct ReadOptions {
     pub optional_names: bool,
     /// Width and height, if each row is a picture stored line by line, in grey or as RGB.
     pub image_size: Option<[usize; 2]>,
+    /// The sheet of a workbook. By default the first that is not hidden or empty.
+    pub sheet: Option<String>,
+    /// The array of an `.npz` or safetensors file. By default the only one with rows of numbers.
+    pub array: Option<String>,
+    /// What a model's columns held.
+    #[doc(hidden)]
+    pub expected_features: Features,
 }
 
 impl ReadOptions {
@@ -54,6 +65,31 @@ impl ReadOptions {
             ("text_columns", !self.text_columns.is_empty()),
         ];
         set.into_iter().find_map(|(name, is_set)| (is_set && !self.optional_names).then_some(name))
+    }
+
+    /// Refuses a choice of a part that the file does not have. `own` is the option that it takes.
+    pub(crate) fn check_part(&self, path: &Path, own: Option<&str>) -> Result<()> {
+        let parts = [
+            ("sheet", &self.sheet, "an .xlsx workbook"),
+            ("array", &self.array, "an .npz or safetensors file"),
+        ];
+        match parts.into_iter().find(|(name, given, _)| given.is_some() && own != Some(name)) {
+            Some((name, _, kind)) => {
+                Err(Error::new(path, format!("it is not {kind}"), &format!("leave out `{name}`")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// For values whose ids, labels and texts may come from elsewhere.
+    pub(crate) fn for_values(&self) -> Self {
+        Self { optional_names: true, ..self.clone() }
+    }
+
+    /// For columns that go with the values of another file or array.
+    pub(crate) fn for_metadata(&self) -> Self {
+        let Self { id_column, label_column, text_columns, optional_names, .. } = self.clone();
+        Self { id_column, label_column, text_columns, optional_names, ..self.for_companion() }
     }
 
     /// The options that also serve the smaller files that come with an input.

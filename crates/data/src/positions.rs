@@ -4,11 +4,9 @@ use std::path::Path;
 
 use numeric::{MAX_MAGNITUDE, Matrix, Observer, Unobserved};
 
-use crate::bytes::Bytes;
-use crate::content::Content;
 use crate::error::{preview, quoted};
 use crate::table::Purpose;
-use crate::{Error, ReadOptions, Result, Source, TextColumn};
+use crate::{Error, ReadOptions, Result, Source, Supply, TextColumn};
 
 /// Places in one to three dimensions, from a table or an array.
 #[derive(Clone, Debug)]
@@ -31,11 +29,10 @@ impl Positions {
         // A number names a column of the input's alone.
         own.id_column = options.id_column.clone().filter(|name| name.parse::<usize>().is_err());
         (own.text_columns, own.optional_names) = (vec!["cluster".to_owned()], true);
-        let source = Content::new(Bytes::open(path, observer)?, path)?.into_source(
-            path,
-            &own,
-            Purpose::Positions,
-        )?;
+        if path.is_dir() {
+            return Err(Error::new(path, "it is a folder", "give the table of places in it"));
+        }
+        let source = Supply::Path(path).read_for(Purpose::Positions, &own, observer)?;
         if source.columns.len() > 3 {
             let names = preview(source.columns.iter().map(|name| quoted(name)));
             let problem = format!("it has {} columns of numbers ({names})", source.columns.len());

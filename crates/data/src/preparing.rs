@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use numeric::{Matrix, Observer, Unobserved};
+use numeric::{Matrix, Observer, Rows, Unobserved};
 use preprocess::{Moments, PrepareParams, Prepared, Preprocessing, Scale, Values};
 
 use crate::error::quoted;
@@ -13,7 +13,7 @@ impl Source {
     /// used up, since two copies may not fit in memory.
     pub fn prepare(&mut self, rows: Vec<usize>, params: &PrepareParams) -> Result<Prepared> {
         self.check_rows(&self.values, &rows)?;
-        let values = Cow::Owned(self.take_values());
+        let values = Cow::Owned(self.take_dense_values()?);
         let (prepared, note) = self.prepare_values(values, rows, params, &Unobserved)?;
         self.notes.extend(note);
         Ok(prepared)
@@ -23,8 +23,31 @@ impl Source {
     pub fn prepare_like(&mut self, rows: Vec<usize>, steps: Preprocessing) -> Result<Prepared> {
         self.check_steps(&steps)?;
         self.check_rows(&self.values, &rows)?;
-        let values = Cow::Owned(self.take_values());
+        let values = Cow::Owned(self.take_dense_values()?);
         self.prepare_values_like(values, rows, steps, &Unobserved)
+    }
+
+    /// Puts each column's mean in the place of its missing values.
+    #[doc(hidden)]
+    pub fn fill_missing(&mut self) -> Result<()> {
+        memory::require(8 * self.len * self.columns.len(), &self.path)?;
+        let means =
+            Moments::of(&self.values, &[], &Unobserved).map_err(|error| self.located(error))?.means;
+        let filled = |row, column| {
+            Some(self.values.get(row, column))
+                .filter(|value| !value.is_nan())
+                .unwrap_or(means[column])
+        };
+        self.values = Matrix::from_fn(self.len, means.len(), filled).into();
+        Ok(())
+    }
+
+    /// A [`Prepared`] that a caller gets has its rows in its matrix.
+    fn take_dense_values(&mut self) -> Result<Values> {
+        let values = self.take_values();
+        let Some(sparse) = values.sparse() else { return Ok(values) };
+        memory::require(4 * sparse.rows() * sparse.columns(), &self.path)?;
+        Ok(sparse.to_matrix().into())
     }
 
     #[doc(hidden)]
@@ -41,7 +64,13 @@ impl Source {
         params: &PrepareParams,
         observer: &dyn Observer,
     ) -> Result<(Prepared, Option<Note>)> {
-        let values = self.kept(values, &rows)?;
+        let (mut values, mut params) = (self.kept(values, &rows)?, params.clone());
+        params.narrows = params.narrows && values.survive_narrowing();
+        if params.narrows && values.precision() == 8 {
+            values = Cow::Owned(values.narrowed());
+        }
+        params.categories = self.features.categories();
+        let params = &params;
         let located = |error| self.located(error);
         let mut wild = params.wild_rows(&values, observer).map_err(located)?;
         let mut moments = Moments::of(&values, &wild, observer).map_err(located)?;
@@ -57,9 +86,10 @@ impl Source {
         }
         let as_they_are = params.scale != Scale::Standard && !self.are_pixels;
         let note = as_they_are.then(|| self.drowning(&moments.deviations)).flatten();
-        let mut prepared = Preprocessing::fit(&values, &wild, &moments, params, observer)
-            .and_then(|steps| steps.apply(values, rows, false, observer))
-            .map_err(located)?;
+        let steps =
+            Preprocessing::fit(&values, &wild, &moments, params, observer).map_err(located)?;
+        self.check_filling(&values, &steps)?;
+        let mut prepared = steps.apply(values, rows, false, observer).map_err(located)?;
         prepared.wild = wild;
         Ok((prepared, note))
     }
@@ -73,9 +103,20 @@ impl Source {
         observer: &dyn Observer,
     ) -> Result<Prepared> {
         self.check_steps(&steps)?;
+        self.check_filling(&values, &steps)?;
         steps
             .apply(self.kept(values, &rows)?, rows, true, observer)
             .map_err(|error| self.located(error))
+    }
+
+    /// Refuses steps that would make a sparse matrix dense, where there is no room for that.
+    fn check_filling(&self, values: &Values, steps: &Preprocessing) -> Result<()> {
+        let is_filled = values.sparse().is_some() && !steps.keeps_zeros();
+        let bytes = if is_filled { 4 * values.rows() * values.columns() } else { 0 };
+        memory::require(bytes, &self.path).map_err(|mut error| {
+            error.problem = format!("centring would make it dense, and {}", error.problem);
+            error.with_remedy("leave out `scale`, or use the atlas under the Euclidean metric")
+        })
     }
 
     fn check_steps(&self, steps: &Preprocessing) -> Result<()> {
@@ -90,6 +131,8 @@ impl Source {
     fn check_rows(&self, values: &Values, rows: &[usize]) -> Result<()> {
         let refuse = |problem, remedy| Err(Error::new(&self.path, problem, remedy));
         match rows.last() {
+            // One part of many may lose all its rows.
+            None if self.first_row > 0 || !self.is_last => Ok(()),
             None => refuse(
                 "no row has all its values",
                 "set `missing` to mean, or choose fewer `columns`",
@@ -107,7 +150,11 @@ impl Source {
         let (is_whole, is_owned) = (rows.len() == values.rows(), matches!(values, Cow::Owned(_)));
         let copied = if is_whole || is_owned { 0 } else { values.precision() };
         let narrowed = if values.precision() == 4 && (is_owned || !is_whole) { 0 } else { 4 };
-        memory::require(values.rows() * (32 + values.columns() * (copied + narrowed)), &self.path)?;
+        let bytes = match values.sparse() {
+            Some(sparse) => 8 * sparse.entries() * usize::from(!is_owned),
+            None => values.rows() * values.columns() * (copied + narrowed),
+        };
+        memory::require(32 * values.rows() + bytes, &self.path)?;
         Ok(if is_whole { values } else { Cow::Owned(values.into_owned().keep_rows(rows)) })
     }
 

@@ -6,52 +6,86 @@ use std::path::Path;
 use numeric::{Observer, Unobserved};
 
 use crate::bytes::Bytes;
-use crate::content::Content;
+use crate::folders::Folder;
+use crate::sink::Sink;
 use crate::table::Purpose;
-use crate::{ReadOptions, Result, Source, images, mnist};
+use crate::{ReadOptions, Result, Source, content, images, mnist};
 
-impl Source {
-    /// Reads delimited text, `.npy` or IDX, plain or gzipped; a folder of PNG and JPEG files; or a
-    /// folder of IDX files under MNIST's names. The content tells which it is, not the name.
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::read_observed(path, options, &Unobserved)
+/// What rows are read from.
+pub enum Supply<'a> {
+    /// A file or a folder.
+    Path(&'a Path),
+    /// A stream, with its name for messages.
+    Stream(&'a mut dyn Read, &'a Path),
+}
+
+impl<'a> Supply<'a> {
+    /// Its name in messages.
+    pub fn name(&self) -> &'a Path {
+        let (Self::Path(path) | Self::Stream(_, path)) = self;
+        path
     }
 
-    #[doc(hidden)]
-    pub fn read_observed(
-        path: &Path,
+    fn fill(self, sink: &mut Sink<'_>) -> Result<()> {
+        let observer = sink.observer;
+        let path = match self {
+            Self::Stream(bytes, name) => {
+                return content::read(Bytes::new(bytes, name, observer)?, name, sink);
+            }
+            Self::Path(path) if !path.is_dir() => {
+                return content::read(Bytes::open(path, observer)?, path, sink);
+            }
+            Self::Path(path) => path,
+        };
+        if mnist::FILES.iter().any(|(name, _)| mnist::find(path, name).is_some()) {
+            let digits = Source::from_dataset("", mnist::read_folder(path)?);
+            return sink.push_whole(Source { path: path.to_owned(), ..digits });
+        }
+        let folder = Folder::list(path)?;
+        match folder.shards(sink.purpose == Purpose::Data) {
+            Some(shards) => shards.read(sink),
+            None => sink.push_whole(images::read_folder(folder, observer)?),
+        }
+    }
+
+    pub(crate) fn read_for(
+        self,
+        purpose: Purpose,
         options: &ReadOptions,
         observer: &dyn Observer,
-    ) -> Result<Self> {
-        if !path.is_dir() {
-            let content = Content::new(Bytes::open(path, observer)?, path)?;
-            return content.into_source(path, options, Purpose::Data);
-        }
-        let source = match mnist::FILES.iter().any(|(name, _)| mnist::find(path, name).is_some()) {
-            true => {
-                Self { path: path.to_owned(), ..Self::from_dataset("", mnist::read_folder(path)?) }
-            }
-            false => images::read_folder(path, observer)?,
-        };
-        source.with_options(options)
+    ) -> Result<Source> {
+        Sink::whole(self.name(), options, purpose, observer, |sink| self.fill(sink))
+    }
+
+    /// All rows.
+    pub fn read(self, options: &ReadOptions, observer: &dyn Observer) -> Result<Source> {
+        self.read_for(Purpose::Data, options, observer)
+    }
+
+    /// Hands the rows to `take` in parts of a bounded size. The first part settles each column's use.
+    pub(crate) fn read_in_parts(
+        self,
+        options: &ReadOptions,
+        observer: &dyn Observer,
+        take: &mut dyn FnMut(Source) -> Result<()>,
+    ) -> Result<()> {
+        let mut sink = Sink::new(self.name(), options, Purpose::Data, observer, take);
+        sink.in_parts = true;
+        self.fill(&mut sink)?;
+        sink.finish()
+    }
+}
+
+impl Source {
+    /// Reads a table (delimited text, JSON Lines, word vectors and, with their features, Parquet, Arrow
+    /// and `.xlsx`), an array (`.npy`, `.npz`, safetensors, IDX) or a sparse matrix, plain or gzipped; or
+    /// a folder of shards, of pictures, or of IDX files under MNIST's names. The content tells which.
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Supply::Path(path).read(options, &Unobserved)
     }
 
     /// Reads a stream as [`read`](Self::read) reads a file. `name` is for messages.
-    pub fn from_reader(bytes: impl Read, name: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::from_reader_observed(bytes, name, options, &Unobserved)
-    }
-
-    #[doc(hidden)]
-    pub fn from_reader_observed(
-        bytes: impl Read,
-        name: &Path,
-        options: &ReadOptions,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        Content::new(Bytes::new(bytes, name, observer)?, name)?.into_source(
-            name,
-            options,
-            Purpose::Data,
-        )
+    pub fn from_reader(mut bytes: impl Read, name: &Path, options: &ReadOptions) -> Result<Self> {
+        Supply::Stream(&mut bytes, name).read(options, &Unobserved)
     }
 }

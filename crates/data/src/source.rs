@@ -3,36 +3,11 @@ use std::path::{Path, PathBuf};
 
 use crate::error::quoted;
 use crate::limits::MAX_VALUE;
-use crate::{Dataset, Error, Labels, Note, Pictures, Result, Scale, Values};
-
-/// A text for each row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TextColumn {
-    /// The column's name; empty for the index that pandas or R writes.
-    pub name: String,
-    /// One for each row.
-    pub cells: Vec<String>,
-}
-
-impl TextColumn {
-    /// A named column.
-    pub fn new(name: impl Into<String>, cells: Vec<String>) -> Self {
-        Self { name: name.into(), cells }
-    }
-
-    /// Whether these ids are more than an unnamed count of the rows.
-    pub(crate) fn are_real_ids(&self) -> bool {
-        !self.name.is_empty() || !self.counts_rows()
-    }
-
-    /// Whether the cells are 0, 1, 2, … or 1, 2, 3, …
-    pub(crate) fn counts_rows(&self) -> bool {
-        let from =
-            |first: usize| self.cells.iter().zip(first..).all(|(cell, n)| cell.parse() == Ok(n));
-        from(0) || from(1)
-    }
-}
+use crate::origins::Origins;
+use crate::{
+    Carried, Dataset, Error, Features, Labels, Note, NumberColumn, Pictures, Result, Scale,
+    TextColumn, Values,
+};
 
 /// Everything that an input holds, before any row is dropped or any value scaled.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,10 +33,21 @@ pub struct Source {
     pub notes: Vec<Note>,
     /// Whether the values are the pictures' pixels.
     pub are_pixels: bool,
+    /// The numbers that are not among the values.
+    #[doc(hidden)]
+    pub numbers: Vec<NumberColumn>,
+    #[doc(hidden)]
+    pub features: Features,
+    /// In a part of an input, the rows before it and whether it ends the input.
+    #[doc(hidden)]
+    pub first_row: usize,
+    #[doc(hidden)]
+    pub is_last: bool,
+    /// Whether the values are those of a table's columns that held numbers, with no one's say.
+    pub(crate) are_found: bool,
     /// The number of rows, which outlasts the values.
     pub(crate) len: usize,
-    /// Each row's line, in a table.
-    pub(crate) lines: Vec<u64>,
+    pub(crate) origins: Origins,
     /// Rows whose image could not be read, in rising order.
     pub(crate) unreadable: Vec<usize>,
 }
@@ -83,7 +69,12 @@ impl Source {
             pictures: None,
             notes: Vec::new(),
             are_pixels: false,
-            lines: Vec::new(),
+            numbers: Vec::new(),
+            features: Features::default(),
+            first_row: 0,
+            is_last: true,
+            are_found: false,
+            origins: Origins::default(),
             unreadable: Vec::new(),
         }
     }
@@ -112,9 +103,27 @@ impl Source {
 
     /// A row's id: the user's, or else its number from 0. Panics if there is no such row.
     pub fn id(&self, row: usize) -> Cow<'_, str> {
-        self.ids
-            .as_ref()
-            .map_or_else(|| row.to_string().into(), |ids| ids.cells[row].as_str().into())
+        self.ids.as_ref().map_or_else(
+            || (self.first_row + row).to_string().into(),
+            |ids| ids.cells[row].as_str().into(),
+        )
+    }
+
+    /// The texts and the numbers, in the order of their files.
+    #[doc(hidden)]
+    pub fn carried(&self) -> Vec<Carried<'_>> {
+        let texts =
+            self.texts.iter().enumerate().map(|(index, text)| ((index, 1), Carried::Texts(text)));
+        let numbers =
+            self.numbers.iter().map(|column| ((column.after, 0), Carried::Numbers(column)));
+        let mut all = Vec::from_iter(texts.chain(numbers));
+        all.sort_by_key(|&(place, _)| place);
+        all.into_iter().map(|(_, column)| column).collect()
+    }
+
+    /// Whether the ids are only a first column of text that happens to be unique.
+    pub(crate) fn are_ids_guessed(&self) -> bool {
+        self.ids.as_ref().is_some_and(|ids| self.texts.iter().any(|text| text.name == ids.name))
     }
 
     /// An error about one value.
@@ -125,15 +134,17 @@ impl Source {
         remedy: &str,
     ) -> Error {
         let id = self.ids.as_ref().map(|ids| format!(" (id {})", quoted(&ids.cells[row])));
-        let (id, name) = (id.unwrap_or_default(), quoted(&self.columns[column]));
-        let error = match self.lines.get(row) {
-            Some(&line) => Error::at(&self.path, line, format!("column {name}{id} {what}"), remedy),
-            None => {
-                let place = format!("row {row}, column {column} (both from 0){id}");
+        let own = self.features.lone_vector().unwrap_or(&self.columns[column]);
+        let (id, name) = (id.unwrap_or_default(), quoted(own));
+        let error = self
+            .origins
+            .error(row, format!("column {name}{id} {what}"), remedy)
+            .unwrap_or_else(|| {
+                let place =
+                    format!("row {}, column {column} (both from 0){id}", self.first_row + row);
                 Error::new(&self.path, format!("{place} {what}"), remedy)
-            }
-        };
-        error.in_cell(row, &self.columns[column])
+            });
+        error.in_cell(row, own)
     }
 
     #[doc(hidden)]
@@ -184,7 +195,8 @@ impl Source {
         {
             return Err(Error::new(&self.path, text, remedy));
         }
-        let mut dataset = Dataset::new(scale.apply(&self.values));
+        crate::memory::require(4 * self.len * self.columns.len(), &self.path)?;
+        let mut dataset = Dataset::new(scale.apply_with(&self.values, &self.features.categories()));
         if let Some(column) = preprocess::blurred_column(&self.values, &dataset.values) {
             let problem = format!(
                 "the values of column {} are too large, or too close together, for 32-bit floats",
@@ -199,14 +211,15 @@ impl Source {
         if let Some(label) = self.label {
             if let Some(row) = label.cells.iter().position(String::is_empty) {
                 let problem = format!("column {} has no label", quoted(&label.name));
-                let line = self.lines.get(row).copied();
-                return Err(Error::new(&self.path, problem, "fill it or remove the row")
-                    .on_line(line)
+                let remedy = "fill it or remove the row";
+                let error = self.origins.error(row, &problem, remedy);
+                return Err(error
+                    .unwrap_or_else(|| Error::new(&self.path, problem, remedy))
                     .in_cell(row, &label.name));
             }
             dataset.labels = Some(Labels::from_texts(label.cells));
         }
-        let size = self.pictures.map(|pictures| pictures.size());
+        let size = self.pictures.filter(|_| self.are_pixels).map(|pictures| pictures.size());
         dataset.image_size =
             size.filter(|[width, height]| width * height == dataset.values.columns());
         Ok(dataset)

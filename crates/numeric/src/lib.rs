@@ -41,6 +41,7 @@ mod query;
 mod rng;
 mod rows;
 mod search;
+mod sparse;
 mod unit_rows;
 
 pub use adjacency::Adjacency;
@@ -56,6 +57,7 @@ pub use prototypes::Prototypes;
 pub use rng::Rng;
 pub use rows::Rows;
 pub use search::Nearest;
+pub use sparse::SparseMatrix;
 pub use unit_rows::normalize;
 
 // Hidden items serve gasmap's other crates, and may change in any release.

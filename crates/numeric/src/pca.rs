@@ -20,6 +20,7 @@ const COLUMNS_PER_DIRECTION: usize = 12;
 /// Rows whose products are summed in `f32`, and columns that are multiplied together.
 const COVARIANCE_BLOCK: usize = 256;
 const STRIP: usize = 96;
+const WIDE_STRIP: usize = 8 * STRIP;
 
 /// Principal components, by subspace iteration. Very wide data needs no matrix of columns by columns.
 ///
@@ -194,6 +195,20 @@ fn centered(
     block
 }
 
+fn strip_of(rows: &Matrix, columns: std::ops::Range<usize>) -> Factor {
+    let mut strip = Factor::zeros(rows.rows(), columns.len());
+    rows.iter_rows()
+        .enumerate()
+        .for_each(|(index, row)| strip.set_row(index, &row[columns.clone()]));
+    strip
+}
+
+fn add_strip<'a>(sums: impl Iterator<Item = &'a mut [f64]>, first: usize, share: &Matrix) {
+    for (sums, share) in sums.zip(share.iter_rows()) {
+        sums[first..].iter_mut().zip(share).for_each(|(sum, &value)| *sum += f64::from(value));
+    }
+}
+
 /// Xᵀ·X, for the centred and scaled sample X.
 fn covariance(
     data: &dyn Rows,
@@ -209,18 +224,9 @@ fn covariance(
             let by_column = rows.transposed();
             // Only the lower triangle, strip by strip.
             for first in (0..columns).step_by(STRIP) {
-                let strip = first..columns.min(first + STRIP);
-                let mut right = Factor::zeros(rows.rows(), strip.len());
-                rows.iter_rows()
-                    .enumerate()
-                    .for_each(|(index, row)| right.set_row(index, &row[strip.clone()]));
+                let right = strip_of(&rows, first..columns.min(first + STRIP));
                 let share = right.multiply(by_column.view().slice_rows(first..columns));
-                for (sums, share) in sums.chunks_mut(columns).skip(first).zip(share.iter_rows()) {
-                    sums[first..]
-                        .iter_mut()
-                        .zip(share)
-                        .for_each(|(sum, &value)| *sum += f64::from(value));
-                }
+                add_strip(sums.chunks_mut(columns).skip(first), first, &share);
             }
         })?;
     let whole =
@@ -241,10 +247,12 @@ fn apply_covariance(
     let sums =
         observer.sum_blocks(sample.len(), 2 * BLOCK, basis.values().len(), |block, sums| {
             let rows = centered(data, sample[block].iter().copied(), mean, scale);
-            let mut right = Factor::zeros(rows.rows(), rows.columns());
-            rows.iter_rows().enumerate().for_each(|(index, row)| right.set_row(index, row));
-            let share = right.multiply(axes.multiply(rows.view()).transposed().view());
-            sums.iter_mut().zip(share.values()).for_each(|(sum, &value)| *sum += f64::from(value));
+            let scores = axes.multiply(rows.view()).transposed();
+            // A strip at a time stays in the cache, and leaves the allocator no large holes.
+            for first in (0..mean.len()).step_by(WIDE_STRIP) {
+                let right = strip_of(&rows, first..mean.len().min(first + WIDE_STRIP));
+                add_strip(sums.chunks_mut(mean.len()), first, &right.multiply(scores.view()));
+            }
         })?;
     Matrix::new(sums, basis.rows(), basis.columns())
 }

@@ -1,4 +1,4 @@
-use crate::{Matrix, MatrixView, machine};
+use crate::{Matrix, MatrixView, SparseMatrix, machine};
 
 /// Data that can hand out one dense row at a time, however it is stored.
 pub trait Rows: Sync {
@@ -13,6 +13,12 @@ pub trait Rows: Sync {
 
     /// Hints that a row will be read soon.
     fn prefetch_row(&self, _row: usize) {}
+
+    /// The entries, where the rows are held so.
+    #[doc(hidden)]
+    fn sparse(&self) -> Option<&SparseMatrix> {
+        None
+    }
 
     /// Copies all rows into a dense matrix.
     fn to_matrix(&self) -> Matrix {

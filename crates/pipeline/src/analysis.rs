@@ -67,7 +67,7 @@ impl Model {
     ) -> Result<Analysis<'a>> {
         let (prepared, atlas) = (&answers.prepared, self.atlas());
         let is_own = prepared.preprocessing == self.preprocessing
-            && answers.descriptions.is_empty() == atlas.is_none()
+            && answers.descriptions.len() == atlas.map_or(0, |_| prepared.rows.len())
             && atlas.is_none_or(|atlas| {
                 answers.levels == atlas.levels()
                     && answers.descriptions.iter().all(|row| atlas.could_give(row))
@@ -130,7 +130,7 @@ impl<'a> Analysis<'a> {
         )?;
         if let (Some(atlas), Some(rows)) = (self.model.atlas(), &answers.projected) {
             let shown = MapInput {
-                data: &input.prepared.matrix,
+                data: input.prepared.data(),
                 rows,
                 purpose: Purpose::Clusters,
                 axes: 2,
@@ -160,40 +160,45 @@ impl<'a> Analysis<'a> {
         let known = pairs.filter(|&(_, &class)| !labels.names[class].is_empty());
         let (clusters, classes): (Vec<usize>, Vec<usize>) =
             known.map(|(row, &class)| (row.cluster, class)).unzip();
-        let varies = classes.iter().any(|&class| class != classes[0]);
-        let (true, Ok(Agreement { nmi, ami, ari, .. })) =
-            (varies, Agreement::between(&clusters, &classes))
-        else {
-            return Vec::new();
-        };
-        let exact = |name, value, direction, meaning| Score {
-            name,
-            value,
-            standard_error: 0.0,
-            direction,
-            meaning,
-        };
-        vec![
-            exact(
-                "nmi",
-                nmi,
-                "higher is better, 1 at best",
-                "How much the clusters tell about the labels.",
-            ),
-            exact(
-                "ari",
-                ari,
-                "higher is better, 1 at best, 0 by chance",
-                "How often clusters and labels agree on whether two rows belong together.",
-            ),
-            exact(
-                "ami",
-                ami,
-                "higher is better, 1 at best, 0 by chance",
-                "How much more the clusters tell about the labels than chance would.",
-            ),
-        ]
+        agreement(&clusters, &classes)
     }
+}
+
+/// How well the rows' clusters match their classes; nothing if those are all alike.
+pub fn agreement(clusters: &[usize], classes: &[usize]) -> Vec<Score> {
+    let varies = classes.iter().any(|&class| class != classes[0]);
+    let (true, Ok(Agreement { nmi, ami, ari, .. })) =
+        (varies, Agreement::between(clusters, classes))
+    else {
+        return Vec::new();
+    };
+    let exact = |name, value, direction, meaning| Score {
+        name,
+        value,
+        standard_error: 0.0,
+        direction,
+        meaning,
+    };
+    vec![
+        exact(
+            "nmi",
+            nmi,
+            "higher is better, 1 at best",
+            "How much the clusters tell about the labels.",
+        ),
+        exact(
+            "ari",
+            ari,
+            "higher is better, 1 at best, 0 by chance",
+            "How often clusters and labels agree on whether two rows belong together.",
+        ),
+        exact(
+            "ami",
+            ami,
+            "higher is better, 1 at best, 0 by chance",
+            "How much more the clusters tell about the labels than chance would.",
+        ),
+    ]
 }
 
 /// For the files and the report.

@@ -38,7 +38,7 @@ impl Model {
     ) -> Result<Answers> {
         let mut notes = Notes::new(observer);
         let (data, prepared) = self.prepare(data, settings, &mut notes)?;
-        let rows = &prepared.matrix;
+        let rows = prepared.data();
         memory::check(
             &data.source.path,
             rows.rows(),

@@ -18,7 +18,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Takes a matrix of `f32` or `f64`, with a row for each sample. A missing value is NaN.
+    /// Takes a matrix of `f32` or `f64`, or a [sparse one](crate::SparseMatrix), with a row for each sample. A missing value is NaN.
     pub fn new(values: impl Into<Values>) -> Result<Self> {
         let source = Source::new(Path::new("array"), values);
         let (rows, columns) = (source.rows(), source.columns.len());

@@ -51,7 +51,7 @@ impl Model {
         let ((atlas, landmarks), observer) = (self.earlier_map()?, notes.observer);
         // The fit will say what there is to say about these rows.
         let (_, prepared) = self.prepare(data.into(), settings, &mut notes.muted())?;
-        let rows = &prepared.matrix;
+        let rows = prepared.data();
         memory::check(
             &data.source.path,
             rows.rows(),

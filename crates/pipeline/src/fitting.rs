@@ -4,7 +4,7 @@ use assign::spread_onto_observed;
 use atlas::{Atlas, AtlasParams, Purpose, Trained};
 use data::Prepared;
 use elmvis::{Elmvis, ElmvisParams};
-use numeric::{Choice, Matrix, Observer, Pca, Stage, Unobserved};
+use numeric::{Choice, Matrix, Observer, Pca, Rows, Stage, Unobserved};
 use serde_json::json;
 
 use crate::answers::{Placement, Task};
@@ -46,7 +46,7 @@ impl Settings {
         let (data, mut prepared, schema) = self.prepare(data, &mut notes)?;
         let points = Points::new(self, data, &prepared, &notes)?;
         let (rows, point_count) =
-            (&prepared.matrix, points.as_ref().map(|points| points.places.rows()));
+            (prepared.data(), points.as_ref().map(|points| points.places.rows()));
         memory::check_fit(self, &data.source.path, rows)?;
         let given = points.as_ref().map(|points| points.places.columns()).or(self.dimensions);
         let axes = given.or(earlier.as_ref().map(Matrix::columns)).unwrap_or(2);
@@ -78,12 +78,12 @@ impl Settings {
                     Some(_) => Purpose::Points,
                     None => Purpose::Free,
                 };
-                let fit = |rows: &Matrix| {
+                let fit = |rows: &dyn Rows| {
                     Atlas::fit_observed(rows, &self.atlas_params(), purpose, observer)
                 };
                 let trained = train(data, &mut prepared, &mut notes, &fit)?;
                 self.arrange(
-                    (trained, &prepared.matrix),
+                    (trained, prepared.data()),
                     (points, axes),
                     earlier.as_ref(),
                     observer,
@@ -109,7 +109,7 @@ impl Settings {
 
     fn arrange(
         &self,
-        (trained, data): (Trained, &Matrix),
+        (trained, data): (Trained, &dyn Rows),
         (points, axes): (Option<Points>, usize),
         earlier: Option<&Matrix<f64>>,
         observer: &dyn Observer,
@@ -139,7 +139,7 @@ impl Settings {
         mut points: Matrix<f64>,
         observer: &dyn Observer,
     ) -> Result<(Fitted, Found)> {
-        let rows = &prepared.matrix;
+        let rows = prepared.data();
         // ELMVIS+ has no empty points, so the first principal components choose which to use.
         if points.rows() > rows.rows() {
             let axes = Pca::fit_observed(rows, points.columns(), observer)?;
@@ -180,9 +180,9 @@ pub(crate) fn train(
     data: &Dataset,
     prepared: &mut Prepared,
     notes: &mut Notes<'_>,
-    fit: &dyn Fn(&Matrix) -> numeric::Result<Trained>,
+    fit: &dyn Fn(&dyn Rows) -> numeric::Result<Trained>,
 ) -> Result<Trained> {
-    let fitted = notes.observer.during(Stage::Training, || fit(&prepared.matrix));
+    let fitted = notes.observer.during(Stage::Training, || fit(prepared.data()));
     let trained = fitted.map_err(|error| Error::from(error).in_file(&data.source.path))?;
     let atlas = &trained.atlas;
     prepared.wild.extend(&trained.wild);

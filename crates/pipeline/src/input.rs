@@ -51,7 +51,7 @@ impl<'a> Input<'a> {
     }
 
     /// The labels, unless they are a quantity: numbers of which most rows have their own.
-    pub(crate) fn classes(&self) -> Option<&Labels> {
+    pub fn classes(&self) -> Option<&Labels> {
         let labels = self.labels.as_ref()?;
         let mut sizes = vec![0; labels.names.len()];
         labels
@@ -65,7 +65,9 @@ impl<'a> Input<'a> {
 
     /// Whether every row has a label, as the measure `hit` needs.
     pub(crate) fn is_labelled(&self) -> bool {
-        self.labels.as_ref().is_some_and(|labels| !labels.names[0].is_empty())
+        self.labels
+            .as_ref()
+            .is_some_and(|labels| labels.names.first().is_some_and(|name| !name.is_empty()))
     }
 
     /// The most common label of some rows, and its share of them.

@@ -35,6 +35,7 @@ pub mod limits;
 pub mod memory;
 mod model;
 mod notes;
+mod parts;
 mod points;
 mod preparing;
 mod reading;
@@ -60,14 +61,18 @@ pub use error::{Error, Place, Result};
 pub use layout::{Layout, Places};
 pub use metrics::Measure;
 pub use model::Model;
-pub use numeric::{Choice, ErrorKind, Level, Matrix, Message, Metric, Observer, Stage, Unobserved};
+pub use numeric::{
+    Choice, ErrorKind, Level, Matrix, Message, Metric, Observer, SparseMatrix, Stage, Unobserved,
+};
 pub use reading::Reading;
 pub use scoring::{LayoutScores, Sample, Score, Scoring};
 pub use settings::{Method, Missing, Settings};
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
+    analysis::agreement,
     answers::{Placement, Task},
+    data::Supply,
     input::Input,
     scoring::usual_k,
     stored::MODEL_FILE,

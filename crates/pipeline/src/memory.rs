@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use atlas::Quality;
-use numeric::{ErrorKind, Matrix, Message};
+use numeric::{ErrorKind, Message, Rows};
 
 use crate::wording::counted;
 use crate::{Error, Layout, Method, Model, Result, Settings};
@@ -33,9 +33,7 @@ pub fn for_pca(columns: usize, components: usize) -> usize {
     let copies = if columns * columns > 1 << 17 { threads().min(16) + 2 } else { 18 };
     let covariance =
         if axes >= 48 && columns <= 12 * axes { 8 * copies * columns * columns } else { 0 };
-    covariance
-        + axes * (24 * columns + 32 * axes)
-        + threads().min(16) * columns * (12 * axes + 1536)
+    covariance + axes * (24 * columns + 32 * axes) + threads().min(16) * columns * (8 * axes + 768)
 }
 
 /// Reduced rows with their units, residuals and descriptions.
@@ -86,7 +84,7 @@ pub fn for_fit(settings: &Settings, rows: usize, columns: usize) -> usize {
     pca.max(for_projected(rows, width) + known + clustering.max(saving).max(arranging))
 }
 
-pub(crate) fn check_fit(settings: &Settings, path: &Path, rows: &Matrix) -> Result<()> {
+pub(crate) fn check_fit(settings: &Settings, path: &Path, rows: &dyn Rows) -> Result<()> {
     let remedy = match settings.method {
         Method::Elmvis => "use fewer rows, or lower `neurons`",
         Method::Atlas => "fit a sample of the rows and apply the model to the rest, or lower `pca`",
@@ -114,10 +112,15 @@ pub fn for_search(rows: usize, columns: usize) -> usize {
     rows * (4 * columns + 60) + threads() * columns * 1536
 }
 
-pub(crate) fn for_scoring(data: &Matrix, scored: usize, layouts: usize, all_ranks: bool) -> usize {
+pub(crate) fn for_scoring(
+    data: &dyn Rows,
+    scored: usize,
+    layouts: usize,
+    all_ranks: bool,
+) -> usize {
     let (rows, results) = (data.rows(), layouts * (scored * 200 + data.rows() * 24));
     results
-        + match all_ranks {
+        + match all_ranks || data.sparse().is_some() {
             true => rows * (threads() * 230 + layouts * 16 * 24) + threads() * data.columns() * 150,
             // Each thread holds the products of up to 96 queries with every row.
             false => {

@@ -48,7 +48,7 @@ impl Points {
             _ if settings.clusters_only => return Ok(None),
             Layout::Free => return Ok(None),
             Layout::Fixed(set) => {
-                set.with_spare(&prepared.matrix, spare, settings.seed.unwrap_or(0))?
+                set.with_spare(prepared.data(), spare, settings.seed.unwrap_or(0))?
             }
             Layout::Mask(inside) => PointSet::mask(inside.view(), rows + spare)?,
             &Layout::Grid([width, height]) => {

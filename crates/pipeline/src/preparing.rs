@@ -23,6 +23,7 @@ impl Settings {
             self.metric.unwrap_or(if is_elmvis { Metric::Cosine } else { Metric::Euclidean });
         let mut params = PrepareParams::default();
         (params.unit_length, params.keep_origin) = (metric == Metric::Cosine, is_elmvis);
+        params.narrows = true;
         // ELMVIS has no constant term, so the squared error needs centred columns.
         let needs_centring = is_elmvis && !params.unit_length && scale == Scale::None;
         params.scale = if needs_centring { Scale::Center } else { scale };
@@ -87,6 +88,15 @@ impl Model {
         let (schema, source) = (&self.schema, &data.source);
         let by_name = schema.has_header && source.has_header && schema.has_unique_names();
         let by_number = schema.selected && !schema.has_header && !source.has_header;
+        if !schema.features.categories().is_empty() && source.columns != schema.columns {
+            let problem = "its categories were not read as the model's";
+            return Err(Error::of_file(
+                ErrorKind::BadInput,
+                &source.path,
+                problem,
+                "read it like the model, and leave out `columns`",
+            ));
+        }
         let is_chosen = data.options.columns.is_some() || data.options.expected_columns.is_some();
         if is_chosen
             || source.columns == schema.columns

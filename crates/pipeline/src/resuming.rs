@@ -1,5 +1,5 @@
 use atlas::Atlas;
-use numeric::{ErrorKind, Matrix, Message, Observer};
+use numeric::{ErrorKind, Message, Observer, Rows};
 
 use crate::answers::Task;
 use crate::fitting::{train, without_map};
@@ -37,9 +37,9 @@ impl Model {
         }
         let like_stored =
             settings.clone().clusters_only().pca(params.components).units(params.units);
-        memory::check_fit(&like_stored, &data.source.path, &prepared.matrix)?;
+        memory::check_fit(&like_stored, &data.source.path, prepared.data())?;
 
-        let resume = |rows: &Matrix| earlier.resume_observed(rows, params.clone(), observer);
+        let resume = |rows: &dyn Rows| earlier.resume_observed(rows, params.clone(), observer);
         let trained = train(data, &mut prepared, &mut notes, &resume)?;
         let [before, after] =
             [earlier, &trained.atlas].map(|atlas| atlas.params().steps.unwrap_or_default());

@@ -1,4 +1,4 @@
-use data::ReadOptions;
+use data::{Features, ReadOptions};
 use elmvis::Objective;
 use numeric::Metric;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,9 @@ pub(crate) struct Schema {
     pub(crate) metric: Metric,
     #[serde(with = "numeric::by_name")]
     pub(crate) scale: data::Scale,
+    /// Stored apart, since a model without any is of an earlier format.
+    #[serde(skip)]
+    pub(crate) features: Features,
 }
 
 impl Schema {
@@ -27,7 +30,8 @@ impl Schema {
         Self {
             columns: source.columns.clone(),
             has_header: source.has_header,
-            selected: options.columns.is_some(),
+            selected: options.columns.is_some() && source.features.is_plain(),
+            features: source.features.clone(),
             id_column: options.id_column.clone(),
             label_column: options.label_column.clone(),
             text_columns: options.text_columns.clone(),
@@ -42,16 +46,20 @@ impl Schema {
 
     /// The user's options for new rows, with the model's own where they say nothing.
     pub(crate) fn options(&self, mut given: ReadOptions) -> ReadOptions {
+        let inputs = match self.features.is_plain() {
+            true => self.columns.clone(),
+            false => self.features.0.iter().map(|feature| feature.name.clone()).collect(),
+        };
+        given.expected_features = self.features.clone();
         if self.has_header && self.has_unique_names() {
-            given.expected_columns = Some(self.columns.clone());
+            given.expected_columns = Some(inputs.clone());
             // The same names in another order must not change the model's.
             let same = |names: &mut Vec<String>| {
-                names.len() == self.columns.len()
-                    && names.iter().all(|name| self.columns.contains(name))
+                names.len() == inputs.len() && names.iter().all(|name| inputs.contains(name))
             };
             given.columns.take_if(same);
-        } else if self.selected && !self.has_header {
-            given.columns.get_or_insert_with(|| self.columns.clone());
+        } else if !self.has_header && (self.selected || !self.features.categories().is_empty()) {
+            given.columns.get_or_insert(inputs);
         }
         let named = given.id_column.is_some()
             || given.label_column.is_some()

@@ -157,7 +157,7 @@ impl Scoring {
     pub(crate) fn bytes(&self, input: &Input<'_>, layouts: usize) -> usize {
         let all_ranks = self.measures(input).into_iter().any(Measure::needs_all_ranks);
         crate::memory::for_scoring(
-            &input.prepared.matrix,
+            input.prepared.data(),
             self.scored_rows(input.rows()),
             layouts,
             all_ranks,
@@ -181,7 +181,7 @@ impl Scoring {
         params.global = measures.iter().any(|measure| measure.is_global());
         let classes = input.labels.as_ref().map(|labels| labels.classes.as_slice());
         let all =
-            score_layouts_observed(&input.prepared.matrix, layouts, classes, &params, observer)?;
+            score_layouts_observed(input.prepared.data(), layouts, classes, &params, observer)?;
         let scores = |raw: Scores| {
             let mean = |&measure: &Measure| {
                 let (found, (direction, meaning)) = (raw.get(measure, k)?, explained(measure));

@@ -74,8 +74,13 @@ impl Model {
         archive.put_vector("input.spread", &steps.spread);
         archive.put_vector("input.origin", &steps.origin);
         archive.put_vector("input.unit", &[steps.unit]);
-        if steps.clamps {
-            archive.put_settings("clamps", &true);
+        for (name, _) in
+            [("clamps", steps.clamps), ("narrows", steps.narrows)].iter().filter(|step| step.1)
+        {
+            archive.put_settings(name, &true);
+        }
+        if !self.schema.features.is_plain() {
+            archive.put_settings("features", &self.schema.features);
         }
         self.atlas().inspect(|atlas| atlas.save(&mut archive));
         Ok(archive.to_bytes()?)
@@ -83,7 +88,14 @@ impl Model {
 
     fn parse(bytes: &[u8]) -> numeric::Result<Self> {
         let archive = Archive::from_bytes(bytes)?;
-        let schema: Schema = archive.settings("input")?;
+        let mut schema: Schema = archive.settings("input")?;
+        if archive.contains("features") {
+            schema.features = archive.settings("features")?;
+            consistent(
+                schema.features.width() == schema.columns.len(),
+                "its features do not fit its columns",
+            )?;
+        }
         let mut steps = Preprocessing::default();
         (steps.fill, steps.center) =
             (archive.vector("input.fill")?, archive.vector("input.center")?);
@@ -91,6 +103,7 @@ impl Model {
             (archive.vector("input.spread")?, archive.vector("input.origin")?);
         steps.unit = archive.vector("input.unit")?.first().copied().unwrap_or_default();
         steps.clamps = archive.contains("clamps") && archive.settings("clamps")?;
+        steps.narrows = archive.contains("narrows") && archive.settings("narrows")?;
         steps.unit_length = schema.metric == Metric::Cosine;
         let fits = steps.is_valid() && steps.fill.len() == schema.columns.len();
         consistent(fits, "its preprocessing does not fit its columns")?;

@@ -9,14 +9,18 @@
 //! # Ok::<(), gasmap_preprocess::Error>(())
 //! ```
 
+mod applying;
+mod narrowing;
+mod prepared;
 mod scaling;
 mod steps;
 mod values;
 mod wild;
 
 pub use numeric::{Error, Matrix, Result};
+pub use prepared::Prepared;
 pub use scaling::Scale;
-pub use steps::{PrepareParams, Prepared, Preprocessing};
+pub use steps::{PrepareParams, Preprocessing};
 pub use values::Values;
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]

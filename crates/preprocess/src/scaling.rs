@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use numeric::kernels::vectorized;
 use numeric::{MAX_MAGNITUDE, Matrix, Observer, Result, Unobserved};
 
@@ -80,8 +82,13 @@ impl Moments {
 }
 
 impl Scale {
-    /// What to subtract from each column, and what to divide it by.
-    pub(crate) fn transforms(self, moments: &Moments) -> (Vec<f64>, Vec<f64>) {
+    /// What to subtract from each column, and what to divide it by. The columns that mark the
+    /// `categories` of one column get a variance of 1 together.
+    pub(crate) fn transforms(
+        self,
+        moments: &Moments,
+        categories: &[Range<usize>],
+    ) -> (Vec<f64>, Vec<f64>) {
         let transform = |(&mean, &deviation): (&f64, &f64)| match self {
             Self::None => (0.0, 1.0),
             Self::Standard if deviation > ROUNDING_NOISE * mean.abs() => (mean, deviation),
@@ -89,13 +96,24 @@ impl Scale {
             Self::Standard => (mean, mean.abs().max(1.0)),
             Self::Center => (mean, 1.0),
         };
-        moments.means.iter().zip(&moments.deviations).map(transform).unzip()
+        let (centers, mut spreads): (_, Vec<f64>) =
+            moments.means.iter().zip(&moments.deviations).map(transform).unzip();
+        for marks in categories {
+            let variance: f64 = moments.deviations[marks.clone()].iter().map(|own| own * own).sum();
+            spreads[marks.clone()].fill(if variance > 0.0 { variance.sqrt() } else { 1.0 });
+        }
+        (centers, spreads)
     }
 
     /// Scales every column.
     pub fn apply(self, values: &Values) -> Matrix {
+        self.apply_with(values, &[])
+    }
+
+    #[doc(hidden)]
+    pub fn apply_with(self, values: &Values, categories: &[Range<usize>]) -> Matrix {
         let moments = Moments::of(values, &[], &Unobserved).expect("nothing cancels it");
-        let (centers, spreads) = self.transforms(&moments);
+        let (centers, spreads) = self.transforms(&moments, categories);
         Matrix::from_fn(values.rows(), values.columns(), |row, column| {
             ((values.get(row, column) - centers[column]) / spreads[column]) as f32
         })

@@ -1,5 +1,8 @@
 use numeric::kernels::vectorized;
-use numeric::{Matrix, parallel};
+use numeric::{Matrix, Rows, SparseMatrix, parallel};
+
+/// A sparse matrix of up to so many cells is made dense, which is quicker.
+const MAX_FILLED_CELLS: usize = 1 << 24;
 
 /// Numbers as a file holds them, at its precision. A missing value is NaN.
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +12,7 @@ pub struct Values(pub(crate) Stored);
 pub(crate) enum Stored {
     Narrow(Matrix<f32>),
     Wide(Matrix<f64>),
+    Sparse(SparseMatrix),
 }
 
 impl From<Matrix<f32>> for Values {
@@ -23,12 +27,24 @@ impl From<Matrix<f64>> for Values {
     }
 }
 
+impl From<SparseMatrix> for Values {
+    fn from(matrix: SparseMatrix) -> Self {
+        let cells = matrix.rows().saturating_mul(matrix.columns());
+        if cells <= MAX_FILLED_CELLS {
+            matrix.to_matrix().into()
+        } else {
+            Self(Stored::Sparse(matrix))
+        }
+    }
+}
+
 impl Values {
     /// The number of rows.
     pub fn rows(&self) -> usize {
         match &self.0 {
             Stored::Narrow(matrix) => matrix.rows(),
             Stored::Wide(matrix) => matrix.rows(),
+            Stored::Sparse(matrix) => matrix.rows(),
         }
     }
 
@@ -37,6 +53,7 @@ impl Values {
         match &self.0 {
             Stored::Narrow(matrix) => matrix.columns(),
             Stored::Wide(matrix) => matrix.columns(),
+            Stored::Sparse(matrix) => matrix.columns(),
         }
     }
 
@@ -45,6 +62,7 @@ impl Values {
         match &self.0 {
             Stored::Narrow(matrix) => matrix.row(row)[column].into(),
             Stored::Wide(matrix) => matrix.row(row)[column],
+            Stored::Sparse(matrix) => matrix.get(row, column).into(),
         }
     }
 }
@@ -55,9 +73,13 @@ impl Values {
         if let Stored::Narrow(matrix) = self.0 { Some(matrix) } else { None }
     }
 
+    pub fn sparse(&self) -> Option<&SparseMatrix> {
+        if let Stored::Sparse(matrix) = &self.0 { Some(matrix) } else { None }
+    }
+
     /// The bytes of one value.
     pub fn precision(&self) -> usize {
-        if matches!(self.0, Stored::Narrow(_)) { 4 } else { 8 }
+        if matches!(self.0, Stored::Wide(_)) { 8 } else { 4 }
     }
 
     #[inline(always)]
@@ -67,11 +89,26 @@ impl Values {
                 out.iter_mut().zip(matrix.row(row)).for_each(|(out, &value)| *out = value.into());
             }
             Stored::Wide(matrix) => out.copy_from_slice(matrix.row(row)),
+            Stored::Sparse(matrix) => {
+                let (columns, values) = matrix.row(row);
+                out.fill(0.0);
+                columns
+                    .iter()
+                    .zip(values)
+                    .for_each(|(&column, &value)| out[column as usize] = value.into());
+            }
         }
     }
 
     /// Each row that has a value for which `test` holds, with the first such column.
     pub fn find(&self, test: impl Fn(f64) -> bool + Sync) -> Vec<(usize, usize)> {
+        if let Some(matrix) = self.sparse().filter(|_| !test(0.0)) {
+            let first = |row: usize| {
+                let (columns, values) = matrix.row(row);
+                Some((row, columns[values.iter().position(|&value| test(value.into()))?] as usize))
+            };
+            return (0..self.rows()).filter_map(first).collect();
+        }
         let blocks = parallel::map_blocks(self.rows(), 1024, |block| {
             let (mut values, mut found) = (vec![0.0; self.columns()], Vec::new());
             vectorized(
@@ -107,6 +144,7 @@ impl Values {
         match self.0 {
             Stored::Narrow(matrix) => keep(matrix, rows).into(),
             Stored::Wide(matrix) => keep(matrix, rows).into(),
+            Stored::Sparse(matrix) => Self(Stored::Sparse(matrix.keep_rows(rows))),
         }
     }
 

@@ -5,6 +5,7 @@ use std::io::{Result, Write};
 use data::spreadsheet_safe;
 use pipeline::{Analysis, Cluster, ClusterLevel, FittedCluster};
 
+use crate::tally::Tally;
 use crate::text::rounded;
 
 fn write(
@@ -105,17 +106,14 @@ pub(crate) struct Share {
 
 impl Share {
     /// At a level, from 1. Novel rows count toward the whole, but toward no cluster.
-    pub(crate) fn all(analysis: &Analysis<'_>, level: usize) -> Vec<Self> {
-        let (rows, found) =
-            (analysis.answers().descriptions(), &analysis.answers().levels()[level - 1]);
-        let mut novel = vec![0; found.clusters().len()];
-        rows.iter().filter(|row| row.is_novel).for_each(|row| novel[found.cluster_of(row)] += 1);
+    pub(crate) fn all(analysis: &Analysis<'_>, tally: &Tally, level: usize) -> Vec<Self> {
+        let found = &analysis.answers().levels()[level - 1];
         let fitted_rows: usize = found.clusters().iter().map(|cluster| cluster.size).sum();
-        let share = |(cluster, now, before): (usize, &Cluster, &FittedCluster)| {
-            let sizes = [before.size, now.size - novel[cluster]];
+        let share = |(cluster, _, before): (usize, &Cluster, &FittedCluster)| {
+            let [size, novel] = tally.sizes[level - 1][cluster];
             let (fitted, new) =
-                (sizes[0] as f64 / fitted_rows as f64, sizes[1] as f64 / rows.len() as f64);
-            Self { cluster, sizes, fitted, new, novel: novel[cluster] }
+                (before.size as f64 / fitted_rows as f64, size as f64 / tally.used_rows as f64);
+            Self { cluster, sizes: [before.size, size], fitted, new, novel }
         };
         in_use(analysis, level).map(share).collect()
     }
@@ -129,16 +127,15 @@ impl Share {
     }
 }
 
-pub(crate) fn shares(out: &mut dyn Write, analysis: &Analysis<'_>) -> Result<()> {
+pub(crate) fn shares(out: &mut dyn Write, analysis: &Analysis<'_>, tally: &Tally) -> Result<()> {
     let line = |level: usize, share: Share| {
         let counts = [level, share.cluster, share.sizes[0], share.sizes[1], share.novel]
             .map(|count| count.to_string());
         let shares = [share.fitted, share.new, share.new - share.fitted].map(rounded);
-        [&counts[..], &shares, &[format!("{:.2}", share.significance(analysis.input.rows()))]]
-            .concat()
+        [&counts[..], &shares, &[format!("{:.2}", share.significance(tally.used_rows))]].concat()
     };
     let of_level =
-        |level| Share::all(analysis, level).into_iter().map(move |share| line(level, share));
+        |level| Share::all(analysis, tally, level).into_iter().map(move |share| line(level, share));
     let header = [
         "level",
         "cluster",

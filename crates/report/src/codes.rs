@@ -1,19 +1,20 @@
 //! codes.npz, as `scipy.sparse.save_npz` writes a CSR matrix.
 
-use numeric::Observer;
-use pipeline::Analysis;
-use std::io::{BufWriter, Cursor, Error, Result, Write};
+use std::io::{BufWriter, Error, Result, Write};
 
 use atlas::Atlas;
+use numeric::Observer;
 use sparse_code::{Encoder, Output};
-use zip::write::SimpleFileOptions;
+use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipWriter};
 
-type Zip = ZipWriter<Cursor<Vec<u8>>>;
+use crate::tally::Tally;
+
+type Zip<'a> = ZipWriter<StreamWriter<&'a mut dyn Write>>;
 
 /// Adds an `.npy` file with one axis, or with none if it has no `length`.
 fn add<const BYTES: usize>(
-    zip: &mut Zip,
+    zip: &mut Zip<'_>,
     name: &str,
     kind: &str,
     length: Option<usize>,
@@ -43,33 +44,24 @@ fn add<const BYTES: usize>(
 }
 
 /// A row for each line of rows.csv, and a column for each unit. A dropped row has no entries.
-pub(crate) fn to_bytes(
-    analysis: &Analysis<'_>,
+pub(crate) fn write(
+    out: &mut dyn Write,
+    tally: &Tally,
     atlas: &Atlas,
     observer: &dyn Observer,
-) -> Result<Vec<u8>> {
-    let (encoder, rows) =
-        (Encoder::new(atlas.graph().clone(), Output::Relaxed), analysis.input.source.rows());
+) -> Result<()> {
+    let (encoder, rows) = (Encoder::new(atlas.graph().clone(), Output::Relaxed), tally.rows());
     let codes = || {
-        analysis
-            .answers()
-            .descriptions()
-            .iter()
-            .take_while(|_| !observer.is_cancelled())
-            .map(|row| encoder.unit_codes().row(row.unit))
+        let units = tally.each_unit().take_while(|_| !observer.is_cancelled());
+        units.map(|unit| unit.map_or((&[][..], &[][..]), |unit| encoder.unit_codes().row(unit)))
     };
-    let mut starts = vec![0; rows + 1];
-    analysis
-        .input
-        .prepared
-        .rows
-        .iter()
-        .zip(codes())
-        .for_each(|(&row, (units, _))| starts[row + 1] = units.len());
-    (0..rows).for_each(|row| starts[row + 1] += starts[row]);
-
-    let (mut zip, entries) = (ZipWriter::new(Cursor::new(Vec::new())), Some(starts[rows]));
-    let wide = |value: &usize| (*value as i64).to_le_bytes();
+    let ends = codes().scan(0, |end, (units, _)| {
+        *end += units.len();
+        Some(*end)
+    });
+    let (mut zip, entries) =
+        (ZipWriter::new_stream(out), Some(codes().map(|code| code.0.len()).sum()));
+    let wide = |value: usize| (value as i64).to_le_bytes();
     add(
         &mut zip,
         "indices",
@@ -77,9 +69,9 @@ pub(crate) fn to_bytes(
         entries,
         codes().flat_map(|code| code.0).map(|&unit| (unit as i32).to_le_bytes()),
     )?;
-    add(&mut zip, "indptr", "<i8", Some(starts.len()), starts.iter().map(wide))?;
+    add(&mut zip, "indptr", "<i8", Some(rows + 1), [0].into_iter().chain(ends).map(wide))?;
     add(&mut zip, "format", "|S3", None, [*b"csr"].into_iter())?;
-    add(&mut zip, "shape", "<i8", Some(2), [rows, atlas.graph().units()].iter().map(wide))?;
+    add(&mut zip, "shape", "<i8", Some(2), [rows, atlas.graph().units()].into_iter().map(wide))?;
     add(
         &mut zip,
         "data",
@@ -88,5 +80,5 @@ pub(crate) fn to_bytes(
         codes().flat_map(|code| code.1).map(|value| value.to_le_bytes()),
     )?;
     observer.check().map_err(Error::other)?;
-    Ok(zip.finish()?.into_inner())
+    zip.finish().map(drop).map_err(Into::into)
 }

@@ -1,10 +1,10 @@
 //! The clusters in a few lines of words.
 
-use numeric::indices::{count, members};
 use pipeline::wording::counted;
 use pipeline::{Analysis, Atlas, ClusterLevel, Task};
 
 use crate::cluster_tables::Share;
+use crate::tally::Tally;
 
 const SHOWN_SIZES: usize = 12;
 const SHOWN_CHANGES: usize = 5;
@@ -16,17 +16,18 @@ fn some_of(sizes: &[usize]) -> String {
     shown.join(", ") + if sizes.len() > SHOWN_SIZES { ", …" } else { "" }
 }
 
-pub(crate) fn of_clusters(analysis: &Analysis<'_>, atlas: &Atlas) -> Vec<String> {
-    let mut sizes =
-        Vec::from_iter(analysis.clusters().iter().map(|found| found.size).filter(|&size| size > 0));
+pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas) -> Vec<String> {
+    let mut sizes = Vec::from_iter(tally.shown_sizes.iter().copied().filter(|&size| size > 0));
     sizes.sort_by(|a, b| b.cmp(a));
     let mut lines =
         vec![format!("{}, by size: {}", counted(sizes.len(), "cluster"), some_of(&sizes))];
     match analysis.task() {
         _ if atlas.levels().is_empty() => {}
-        Task::Apply => {
-            lines.extend(of_novelty(analysis).into_iter().chain(of_shares(analysis, atlas.level())))
-        }
+        Task::Apply => lines.extend(of_novelty(tally).into_iter().chain(of_shares(
+            analysis,
+            tally,
+            atlas.level(),
+        ))),
         _ => lines.extend(of_levels(atlas)),
     }
     lines
@@ -57,16 +58,11 @@ fn of_levels(atlas: &Atlas) -> Vec<String> {
     lines
 }
 
-/// The size of each group of novel rows.
-pub(crate) fn novel_sizes(analysis: &Analysis<'_>) -> Vec<usize> {
-    let groups = Vec::from_iter(analysis.answers().novel_groups().iter().flatten().copied());
-    members(count(&groups), groups).iter().map(Vec::len).collect()
-}
-
-fn of_novelty(analysis: &Analysis<'_>) -> Vec<String> {
-    let sizes = novel_sizes(analysis);
+fn of_novelty(tally: &Tally) -> Vec<String> {
+    let mut sizes = tally.novel_groups.clone();
+    sizes.sort_by(|a, b| b.cmp(a));
     let (novel, together) = (sizes.iter().sum::<usize>(), sizes.partition_point(|&size| size > 1));
-    let share = 100.0 * novel as f64 / analysis.input.rows() as f64;
+    let share = 100.0 * novel as f64 / tally.used_rows as f64;
     let mut lines =
         vec![format!("{} ({share:.1}%), unlike any that were fitted", counted(novel, "novel row"))];
     if together > 0 {
@@ -79,9 +75,9 @@ fn of_novelty(analysis: &Analysis<'_>) -> Vec<String> {
     lines
 }
 
-fn of_shares(analysis: &Analysis<'_>, level: usize) -> Vec<String> {
-    let clarity = |share: &Share| share.significance(analysis.input.rows()).abs();
-    let mut changed = Share::all(analysis, level);
+fn of_shares(analysis: &Analysis<'_>, tally: &Tally, level: usize) -> Vec<String> {
+    let clarity = |share: &Share| share.significance(tally.used_rows).abs();
+    let mut changed = Share::all(analysis, tally, level);
     changed.retain(|share| clarity(share) >= CLEAR_CHANGE);
     changed.sort_by(|a, b| clarity(b).total_cmp(&clarity(a)));
     let line = |share: &Share| {

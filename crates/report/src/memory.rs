@@ -14,6 +14,7 @@ const MOSAIC: usize = 110_000_000;
 pub fn bytes_to_report(analysis: &Analysis<'_>) -> usize {
     let (input, source) = (&analysis.input, analysis.input.source);
     let (rows, columns, shown) = (input.rows(), input.columns.len(), shown_rows(input.rows()));
+    let columns = if input.prepared.data().sparse().is_some() { 128 } else { columns };
     // Wide rows are first tried on 112 principal components.
     let projection = if columns > 300 && shown > 4000 { for_pca(columns, 112) } else { 0 };
     let neighbors = for_search(rows, columns).max(projection) + shown * 300;

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use pipeline::{Error, ErrorKind, MODEL_FILE, Result};
 use staging::{MARK, StagedFolder, resolved};
 
+use crate::tables::Format;
+
 pub(crate) const SUMMARY: &str = "summary.json";
 /// Every file that may be written.
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 14] = [
     "rows.csv",
+    "rows.parquet",
     SUMMARY,
     MODEL_FILE,
     "codes.npz",
@@ -46,7 +49,7 @@ pub(crate) fn check_harmless(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
         |input: &&PathBuf| input.is_dir() && resolved(folder).starts_with(resolved(input));
     inputs.iter().find(holds_it).map_or(Ok(()), |input| {
         let problem = format!(
-            "it is within the input {}, whose next run would read the new pictures",
+            "it is within the input {}, whose next run would read the results",
             input.display()
         );
         Err(refusal(folder, problem, "write to another folder"))
@@ -59,6 +62,7 @@ pub(crate) fn check_harmless(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
 pub struct Output {
     pub(crate) folder: StagedFolder,
     pub(crate) tables_only: bool,
+    pub(crate) format: Format,
     pub(crate) command: Option<String>,
 }
 
@@ -78,12 +82,17 @@ impl Output {
         };
         let folder =
             StagedFolder::open(path, NAMES.into_iter().filter(is_listed).map(str::to_owned))?;
-        Ok(Self { folder, tables_only: false, command: None })
+        Ok(Self { folder, tables_only: false, format: Format::Csv, command: None })
     }
 
     /// Whether to leave out the scores, the pictures and the report. Default false.
     pub fn tables_only(self, tables_only: bool) -> Self {
         Self { tables_only, ..self }
+    }
+
+    /// The format of the table of rows. Default CSV.
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
     }
 
     /// What the report shows as the way to make it again. Default nothing.

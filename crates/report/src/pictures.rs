@@ -73,8 +73,8 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>) -> Figure {
     }
     if colorings.is_empty() {
         // With neither clusters nor labels, the rows' own values show the order of the map.
-        let first = numeric::Pca::fit(&input.prepared.matrix, 1)
-            .and_then(|pca| pca.transform(&input.prepared.matrix));
+        let first = numeric::Pca::fit(input.prepared.data(), 1)
+            .and_then(|pca| pca.transform(input.prepared.data()));
         let values: Vec<f64> =
             first.map(|scores| scores.map(f64::from).into_values()).unwrap_or_default();
         colorings.push((

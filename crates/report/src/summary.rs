@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::cluster_tables::kind;
 use crate::findings;
+use crate::tally::Tally;
 
 /// What was found and written. `Display` gives the lines that the command prints.
 #[derive(Clone, Debug)]
@@ -26,13 +27,14 @@ fn map_scores(evaluation: &Evaluation) -> Option<&LayoutScores> {
 impl Summary {
     pub(crate) fn new(
         analysis: &Analysis<'_>,
+        tally: &Tally,
         evaluation: Evaluation,
         folder: &Path,
         files: Vec<String>,
     ) -> Self {
         let mut lines = Vec::new();
         if let Some(atlas) = analysis.model().atlas() {
-            lines.extend(findings::of_clusters(analysis, atlas));
+            lines.extend(findings::of_clusters(analysis, tally, atlas));
             lines.extend(evaluation.clusters.iter().map(Score::to_string));
         }
         if let Some(objective) = analysis.objective() {
@@ -67,12 +69,17 @@ pub(crate) fn warnings(analysis: &Analysis<'_>) -> Vec<String> {
     analysis.warnings().map(|warning| warning.with_flags()).collect()
 }
 
-pub(crate) fn to_json(analysis: &Analysis<'_>, evaluation: &Evaluation, files: &[String]) -> Value {
+pub(crate) fn to_json(
+    analysis: &Analysis<'_>,
+    tally: &Tally,
+    evaluation: &Evaluation,
+    files: &[String],
+) -> Value {
     let (input, source) = (&analysis.input, analysis.input.source);
     let mut counts = json!({
-        "rows": source.rows(),
-        "used_rows": input.rows(),
-        "dropped_rows": source.rows() - input.rows(),
+        "rows": tally.rows(),
+        "used_rows": tally.used_rows,
+        "dropped_rows": tally.rows() - tally.used_rows,
         "columns": input.columns.len(),
     });
     if let Some(atlas) = analysis.model().atlas() {
@@ -105,7 +112,7 @@ pub(crate) fn to_json(analysis: &Analysis<'_>, evaluation: &Evaluation, files: &
         "settings": analysis.settings(),
         "counts": counts,
         "scores": scores,
-        "warnings": warnings(analysis),
+        "warnings": tally.warnings,
         "files": files,
     });
     if let Some(atlas) = analysis.model().atlas().filter(|atlas| !atlas.levels().is_empty()) {
@@ -113,10 +120,17 @@ pub(crate) fn to_json(analysis: &Analysis<'_>, evaluation: &Evaluation, files: &
         summary["level"] = atlas.level().into();
         summary["levels"] = (1..).zip(atlas.levels()).map(level).collect();
         if analysis.task() == Task::Apply {
-            let sizes = findings::novel_sizes(analysis);
+            let sizes = &tally.novel_groups;
             summary["counts"]["novel_rows"] = sizes.iter().sum::<usize>().into();
             summary["counts"]["novel_groups"] = sizes.len().into();
         }
+    }
+    if let Some(name) = source.features.lone_vector() {
+        summary["input"]["vector_column"] = name.into();
+    }
+    if !source.numbers.is_empty() {
+        summary["input"]["number_columns"] =
+            source.numbers.iter().map(|column| column.name.as_str()).collect();
     }
     if let Some(objective) = analysis.objective() {
         summary["objective"] = objective.into();

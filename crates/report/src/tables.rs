@@ -1,19 +1,41 @@
-//! rows.csv.
+//! The table of rows, as CSV or Parquet.
 
-use std::io::{Error, Result, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
-use data::spreadsheet_safe;
-use numeric::Observer;
-use pipeline::{Analysis, Task};
+use data::{Carried, Written, WrittenColumn, spreadsheet_safe};
+use numeric::{Choice, Observer};
+use pipeline::{Analysis, Description, Task};
 
-use crate::text::{number, rounded};
+use crate::text::{number, significant};
 
 const GAS_COLUMNS: [&str; 4] = ["cluster", "unit", "distance", "outlier_score"];
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// Rows that one thread formats together, and that are held before they are written.
 const BLOCK: usize = 1024;
 const BATCH: usize = 32 * BLOCK;
+
+/// The format of the table of rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `rows.csv`.
+    #[default]
+    Csv,
+    /// `rows.parquet`, in which the input's columns keep their types.
+    #[cfg(feature = "parquet")]
+    Parquet,
+}
+
+impl Choice for Format {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![
+            ("csv", Self::Csv),
+            #[cfg(feature = "parquet")]
+            ("parquet", Self::Parquet),
+        ]
+    }
+}
 
 /// The user's names, with `input_` before those that rows.csv uses or that are there twice.
 fn carried_names<'a>(
@@ -37,103 +59,157 @@ fn carried_names<'a>(
     chosen
 }
 
-/// The columns of results: some before the user's, and the levels after them, so that a program
-/// which counts columns finds the same ones under any number of levels.
-struct Columns {
-    axes: usize,
-    before: Vec<&'static str>,
-    after: Vec<String>,
+/// A result for each row of the input, from its place among those that are used.
+fn spread<T>(analysis: &Analysis<'_>, result: impl Fn(usize) -> Option<T>) -> Vec<Option<T>> {
+    let mut cells = Vec::from_iter((0..analysis.input.source.rows()).map(|_| None));
+    analysis
+        .answers()
+        .rows()
+        .iter()
+        .enumerate()
+        .for_each(|(index, &row)| cells[row] = result(index));
+    cells
 }
 
-impl Columns {
-    fn of(analysis: &Analysis<'_>) -> Self {
-        let axes = analysis.answers().positions().map_or(0, |positions| positions.columns().max(2));
-        let before = [
-            if analysis.model().atlas().is_some() { &GAS_COLUMNS[..] } else { &[] },
-            &AXES[..axes],
-        ]
-        .concat();
-        let mut after =
-            Vec::from_iter((1..=analysis.levels().len()).map(|level| format!("cluster_{level}")));
-        if !after.is_empty() {
-            let novelty: &[&str] =
-                if analysis.task() == Task::Apply { &["novel", "novel_group"] } else { &[] };
-            after.extend(["membership"].iter().chain(novelty).map(|&name| name.to_owned()));
-        }
-        Self { axes, before, after }
+/// Some results come before the user's columns and the levels after them, so that a program which
+/// counts columns finds the same ones under any number of levels.
+fn columns<'a>(analysis: &Analysis<'a>) -> Vec<WrittenColumn<'a>> {
+    let (source, answers) = (analysis.input.source, analysis.answers());
+    let column = |name: &str, cells| WrittenColumn { name: name.to_owned(), cells };
+    let counts = |of: &dyn Fn(&Description) -> usize| {
+        Written::Counts(spread(analysis, |index| Some(of(&answers.descriptions()[index]))))
+    };
+    let numbers = |of: fn(&Description) -> f64| {
+        Written::Numbers(spread(analysis, |index| Some(of(&answers.descriptions()[index]))))
+    };
+    let ids = match &source.ids {
+        Some(ids) => Written::Carried(Carried::Texts(ids)),
+        None => Written::Counts(
+            (source.first_row..source.first_row + source.rows()).map(Some).collect(),
+        ),
+    };
+    let mut before = vec![column("id", ids)];
+    if analysis.model().atlas().is_some() {
+        let cells = [
+            counts(&|row| row.cluster),
+            counts(&|row| row.unit),
+            numbers(|row| significant(row.distance)),
+            numbers(|row| significant(row.outlier_score)),
+        ];
+        before.extend(GAS_COLUMNS.into_iter().zip(cells).map(|(name, cells)| column(name, cells)));
     }
-
-    /// The cells before and after the user's, for a used row. There may be more than columns.
-    fn results(&self, analysis: &Analysis<'_>, index: usize) -> [Vec<String>; 2] {
-        let (answers, [mut before, mut after]) = (analysis.answers(), [Vec::new(), Vec::new()]);
-        if let Some(found) = answers.descriptions().get(index) {
-            before.extend([
-                found.cluster.to_string(),
-                found.unit.to_string(),
-                rounded(found.distance),
-                rounded(found.outlier_score),
-            ]);
-            after.extend(answers.levels().iter().map(|level| level.cluster_of(found).to_string()));
-            after.push(number((found.membership * 1e3).round() / 1e3));
-            if let Some(group) = answers.novel_groups().get(index) {
-                after.push(u8::from(found.is_novel).to_string());
-                after.extend(group.map(|group| group.to_string()));
-            }
-        }
-        let place = answers.positions().map_or(&[][..], |positions| positions.row(index));
-        before.extend((0..self.axes).map(|axis| number(place.get(axis).copied().unwrap_or(0.0))));
-        [before, after]
+    if let Some(places) = answers.positions() {
+        let axis = |axis| {
+            Written::Numbers(spread(analysis, |index| {
+                Some(places.row(index).get(axis).map_or(0.0, |value| value + 0.0))
+            }))
+        };
+        before.extend((0..places.columns().max(2)).map(|index| column(AXES[index], axis(index))));
     }
-
-    fn lines(&self, analysis: &Analysis<'_>, rows: Range<usize>) -> Result<Vec<u8>> {
-        let (source, used) = (analysis.input.source, analysis.answers().rows());
-        let (mut table, mut index) =
-            (csv::Writer::from_writer(Vec::new()), used.partition_point(|&row| row < rows.start));
-        for row in rows {
-            let is_used = used.get(index) == Some(&row);
-            let [mut before, mut after] =
-                if is_used { self.results(analysis, index) } else { Default::default() };
-            index += usize::from(is_used);
-            before.resize(self.before.len(), String::new());
-            after.resize(self.after.len(), String::new());
-            table.write_field(spreadsheet_safe(&source.id(row)).as_bytes())?;
-            before.iter().try_for_each(|cell| table.write_field(cell))?;
-            for text in source.label.iter().chain(&source.texts) {
-                table.write_field(spreadsheet_safe(&text.cells[row]).as_bytes())?;
-            }
-            table.write_record(after)?;
+    let levels = (1..).zip(answers.levels());
+    let mut after = Vec::from_iter(levels.map(|(number, level)| {
+        column(&format!("cluster_{number}"), counts(&|row| level.cluster_of(row)))
+    }));
+    if !after.is_empty() {
+        after.push(column("membership", numbers(|row| (row.membership * 1e3).round() / 1e3)));
+        if analysis.task() == Task::Apply {
+            after.push(column("novel", counts(&|row| row.is_novel.into())));
+            after.push(column(
+                "novel_group",
+                Written::Counts(spread(analysis, |index| answers.novel_groups()[index])),
+            ));
         }
-        table.into_inner().map_err(csv::IntoInnerError::into_error)
     }
-}
-
-pub(crate) fn rows(
-    out: &mut dyn Write,
-    analysis: &Analysis<'_>,
-    observer: &dyn Observer,
-) -> Result<()> {
-    let (source, columns) = (analysis.input.source, Columns::of(analysis));
-    let carried = carried_names(
-        source.label.iter().chain(&source.texts).map(|text| text.name.as_str()),
-        &columns.after,
+    let is_written =
+        |column: &Carried<'_>| !matches!(column, Carried::Numbers(numbers) if !numbers.is_written);
+    let own = Vec::from_iter(
+        source.label.iter().map(Carried::Texts).chain(source.carried()).filter(is_written),
     );
-    let header = ["id"]
+    let later = Vec::from_iter(after.iter().map(|column| column.name.clone()));
+    let names = carried_names(own.iter().map(|column| column.name()), &later);
+    let own = names
         .into_iter()
-        .chain(columns.before.iter().copied())
-        .chain(carried.iter().chain(&columns.after).map(String::as_str));
-    let mut table = csv::Writer::from_writer(&mut *out);
-    table.write_record(header.map(|name| spreadsheet_safe(name).into_owned()))?;
-    table.flush()?;
-    drop(table);
-    for first in (0..source.rows()).step_by(BATCH) {
-        let lines =
-            |block: Range<usize>| columns.lines(analysis, first + block.start..first + block.end);
-        for lines in observer
-            .map_blocks(BATCH.min(source.rows() - first), BLOCK, lines)
-            .map_err(Error::other)?
-        {
-            out.write_all(&lines?)?;
+        .zip(&own)
+        .map(|(name, &cells)| WrittenColumn { name, cells: Written::Carried(cells) });
+    before.into_iter().chain(own).chain(after).collect()
+}
+
+fn lines(columns: &[WrittenColumn<'_>], rows: Range<usize>) -> io::Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        for column in columns {
+            let cell = match &column.cells {
+                Written::Counts(counts) => counts[row].map(|count| count.to_string().into()),
+                Written::Numbers(numbers) => numbers[row].map(|value| number(value).into()),
+                Written::Texts(texts) => texts[row].map(spreadsheet_safe),
+                Written::Carried(carried) => Some(spreadsheet_safe(carried.text(row))),
+            };
+            table.write_field(cell.unwrap_or_default().as_bytes())?;
+        }
+        table.write_record(None::<&[u8]>)?;
+    }
+    table.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+/// The table while its parts are written.
+pub(crate) struct RowsTable {
+    /// Set by the first part.
+    names: Vec<String>,
+    #[cfg(feature = "parquet")]
+    parquet: Option<data::ParquetTable>,
+}
+
+impl RowsTable {
+    #[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
+    pub(crate) fn new(format: Format) -> Self {
+        Self {
+            names: Vec::new(),
+            #[cfg(feature = "parquet")]
+            parquet: (format == Format::Parquet).then(Default::default),
         }
     }
-    Ok(())
+
+    pub(crate) fn add(
+        &mut self,
+        out: &mut dyn Write,
+        analysis: &Analysis<'_>,
+        observer: &dyn Observer,
+    ) -> io::Result<()> {
+        let (columns, source) = (columns(analysis), analysis.input.source);
+        let is_first = self.names.is_empty();
+        if is_first {
+            self.names = columns.iter().map(|column| column.name.clone()).collect();
+        }
+        // A column that the input and its metadata have alike is there once, which only all rows can tell.
+        if !columns.iter().map(|column| &column.name).eq(&self.names) {
+            return Err(io::Error::other(
+                "the input and its metadata have a column of one name that is alike only in some parts; rename it in one of them",
+            ));
+        }
+        #[cfg(feature = "parquet")]
+        if let Some(table) = &mut self.parquet {
+            table.write(&columns, source.rows(), out)?;
+            return self
+                .parquet
+                .take_if(|_| source.is_last)
+                .map_or(Ok(()), |table| table.finish(out));
+        }
+        if is_first {
+            let mut table = csv::Writer::from_writer(&mut *out);
+            table
+                .write_record(self.names.iter().map(|name| spreadsheet_safe(name).into_owned()))?;
+            table.flush()?;
+        }
+        for first in (0..source.rows()).step_by(BATCH) {
+            let lines =
+                |block: Range<usize>| lines(&columns, first + block.start..first + block.end);
+            for lines in observer
+                .map_blocks(BATCH.min(source.rows() - first), BLOCK, lines)
+                .map_err(io::Error::other)?
+            {
+                out.write_all(&lines?)?;
+            }
+        }
+        Ok(())
+    }
 }

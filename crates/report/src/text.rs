@@ -1,18 +1,14 @@
 //! Numbers and users' text, as files hold them.
 
-/// The shortest text that reads back as the same number.
-pub(crate) fn number(value: f64) -> String {
-    // Adding 0 turns −0 into 0.
-    if value == 0.0 || (1e-5..1e16).contains(&value.abs()) {
-        (value + 0.0).to_string()
-    } else {
-        format!("{value:e}")
-    }
-}
+pub(crate) use data::shortest as number;
 
 /// A number that went through `f32`, to the digits that mean something.
+pub(crate) fn significant(value: f64) -> f64 {
+    format!("{value:.6e}").parse().unwrap_or(value)
+}
+
 pub(crate) fn rounded(value: f64) -> String {
-    number(format!("{value:.6e}").parse().unwrap_or(value))
+    number(significant(value))
 }
 
 pub(crate) fn shortened(text: &str, length: usize) -> String {

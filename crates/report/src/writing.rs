@@ -1,15 +1,22 @@
 //! Which files an analysis gives, and in which order they appear.
 
+use std::io::Write;
 use std::path::Path;
 
-use numeric::parallel;
-use pipeline::{Analysis, Evaluation, MODEL_FILE, Observer, Result, Stage, Task, Unobserved};
-use staging::StagedFolder;
+use numeric::{Choice, parallel};
+use pipeline::{
+    Analysis, Error, ErrorKind, Evaluation, MODEL_FILE, Model, Observer, Reading, Result, Settings,
+    Stage, Supply, Task, Unobserved,
+};
+use staging::{StagedFile, StagedFolder};
 
 use crate::memory::check_memory;
 use crate::output::{SUMMARY, check_harmless, refusal};
-use crate::{Output, Summary, cluster_tables, codes, graphml, page, pictures, summary, tables};
+use crate::tables::RowsTable;
+use crate::tally::Tally;
+use crate::{Output, Summary, cluster_tables, codes, graphml, page, pictures, summary};
 
+const CODES: &str = "codes.npz";
 const WITHOUT_PICTURES: &str = "gasmap has written the model and the tables, which are whole and belong together. \
     It has not finished the scores, the pictures and the report.";
 
@@ -39,37 +46,9 @@ impl Report for Analysis<'_> {
     }
 
     fn write_to(&self, output: Output, observer: &dyn Observer) -> Result<Summary> {
-        let Output { mut folder, tables_only, command } = output;
-        let (path, is_fit) = (folder.path().to_owned(), self.task() != Task::Apply);
-        check_harmless(&path, &self.files())?;
-        if !is_fit && folder.is_earlier(MODEL_FILE) && path.join(MODEL_FILE).exists() {
-            let problem =
-                format!("it holds another run's {MODEL_FILE} and the rows that belong to it");
-            return Err(refusal(&path, problem, "write to another folder"));
-        }
-        observer.during(Stage::WritingTables, || add_tables(&mut folder, self, observer))?;
-        let mut evaluation = Evaluation::default();
-        if is_fit && !tables_only {
-            add_summary(&mut folder, self, &evaluation)?;
-            folder.commit_part(WITHOUT_PICTURES)?;
-            check_memory(
-                self,
-                "the model and the tables are written, and `tables_only` asks for no more",
-            )?;
-            evaluation = self.evaluate(observer)?;
-            for (name, bytes) in
-                observer.during(Stage::Drawing, || pictures::draw(self, observer))?
-            {
-                folder.add(name, |out| out.write_all(&bytes))?;
-            }
-            let page = page::render(self, &evaluation, command.as_deref(), observer)?;
-            folder.add("report.html", |out| out.write_all(page.as_bytes()))?;
-        } else if !tables_only {
-            evaluation = self.evaluate(observer)?;
-        }
-        let files = add_summary(&mut folder, self, &evaluation)?;
-        folder.commit()?;
-        Ok(Summary::new(self, evaluation, &path, files))
+        let mut writing = Writing::new(output)?;
+        writing.add(self, observer)?;
+        writing.finish(self, observer)
     }
 
     fn page(&self, observer: &dyn Observer) -> Result<String> {
@@ -78,48 +57,161 @@ impl Report for Analysis<'_> {
     }
 }
 
-fn add_tables(
-    folder: &mut StagedFolder,
-    analysis: &Analysis<'_>,
-    observer: &dyn Observer,
-) -> Result<()> {
-    let atlas = analysis.model().atlas();
-    // Compressing takes one thread, and as long as all else here.
-    let (codes, rows) = parallel::both(
-        || atlas.map(|atlas| codes::to_bytes(analysis, atlas, observer)),
-        || folder.add("rows.csv", |out| tables::rows(out, analysis, observer)),
-    );
-    rows?;
-    observer.check()?;
-    if let Some(codes) = codes {
-        folder
-            .add("codes.npz", |out| out.write_all(codes.as_ref().map_err(|error| error.kind())?))?;
+impl Output {
+    /// Writes the files of `gasmap apply` for an input that may be larger than memory. It is answered
+    /// [in parts](Model::apply_in_parts).
+    pub fn apply(
+        self,
+        model: &Model,
+        input: impl AsRef<Path>,
+        reading: &Reading,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<Summary> {
+        self.apply_to_supply(model, Supply::Path(input.as_ref()), reading, settings, observer)
     }
-    if analysis.task() == Task::Apply {
-        if !analysis.levels().is_empty() {
-            folder.add("shares.csv", |out| cluster_tables::shares(out, analysis))?;
+
+    #[doc(hidden)]
+    pub fn apply_to_supply(
+        self,
+        model: &Model,
+        supply: Supply<'_>,
+        reading: &Reading,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<Summary> {
+        let (mut writing, mut summary) = (Some(Writing::new(self)?), None);
+        model.apply_to_supply(supply, reading, settings, observer, &mut |part| {
+            writing.as_mut().expect("no part follows the last").add(part, observer)?;
+            summary = writing
+                .take_if(|_| part.input.source.is_last)
+                .map(|writing| writing.finish(part, observer))
+                .transpose()?;
+            Ok(())
+        })?;
+        Ok(summary.expect("an input has a last part, or is an error"))
+    }
+}
+
+/// A folder's files, while the rows come in one or more parts.
+struct Writing {
+    /// It must go before the folder, which removes itself only if it is empty.
+    file: Option<StagedFile>,
+    output: Output,
+    rows: RowsTable,
+    tally: Tally,
+}
+
+impl Writing {
+    fn new(output: Output) -> Result<Self> {
+        let file = Some(output.folder.begin(&Self::rows_name(&output))?);
+        Ok(Self { file, rows: RowsTable::new(output.format), output, tally: Tally::default() })
+    }
+
+    fn rows_name(output: &Output) -> String {
+        format!("rows.{}", output.format.name())
+    }
+
+    fn add(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
+        let (folder, source) = (&self.output.folder, analysis.input.source);
+        check_harmless(folder.path(), &analysis.files())?;
+        if analysis.task() == Task::Apply
+            && folder.is_earlier(MODEL_FILE)
+            && folder.path().join(MODEL_FILE).exists()
+        {
+            let problem =
+                format!("it holds another run's {MODEL_FILE} and the rows that belong to it");
+            return Err(refusal(folder.path(), problem, "write to another folder"));
         }
-        return Ok(());
+        self.tally.add(analysis);
+        if source.is_last && self.tally.used_rows == 0 {
+            return Err(Error::of_file(
+                ErrorKind::BadInput,
+                &source.path,
+                "no row has all its values",
+                "set `missing` to mean",
+            ));
+        }
+        observer.during(Stage::WritingTables, || self.add_tables(analysis, observer))
     }
-    let model = analysis.model().to_bytes()?;
-    folder.add(MODEL_FILE, |out| out.write_all(&model))?;
-    if let Some(atlas) = atlas {
-        folder.add("clusters.csv", |out| cluster_tables::clusters(out, analysis, atlas.level()))?;
-        folder.add("levels.csv", |out| cluster_tables::levels(out, analysis))?;
-        folder.add("gas.graphml", |out| graphml::write(out, analysis, atlas))?;
+
+    fn add_tables(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
+        let (name, Self { file, output: Output { folder, .. }, rows, tally }) =
+            (Self::rows_name(&self.output), self);
+        let mut add_rows = |out: &mut dyn Write| rows.add(out, analysis, observer);
+        if !analysis.input.source.is_last {
+            return Ok(file.as_mut().expect("the table is open").append(&mut add_rows)?);
+        }
+        let atlas = analysis.model().atlas();
+        // Compressing takes one thread, and as long as all else here.
+        let (codes, whole) = parallel::both(
+            || {
+                atlas.map(|atlas| {
+                    folder
+                        .begin(CODES)?
+                        .filled(&mut |out| codes::write(out, tally, atlas, observer))
+                })
+            },
+            || file.take().expect("the table is open").filled(&mut add_rows),
+        );
+        folder.add_whole(&name, whole?);
+        codes.transpose()?.into_iter().for_each(|codes| folder.add_whole(CODES, codes));
+        if analysis.task() == Task::Apply {
+            if !analysis.levels().is_empty() {
+                folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
+            }
+            return Ok(());
+        }
+        let model = analysis.model().to_bytes()?;
+        folder.add(MODEL_FILE, |out| out.write_all(&model))?;
+        if let Some(atlas) = atlas {
+            folder.add("clusters.csv", |out| {
+                cluster_tables::clusters(out, analysis, atlas.level())
+            })?;
+            folder.add("levels.csv", |out| cluster_tables::levels(out, analysis))?;
+            folder.add("gas.graphml", |out| graphml::write(out, analysis, atlas))?;
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// `analysis` is the last part's.
+    fn finish(self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<Summary> {
+        let Self { output: Output { mut folder, tables_only, command, .. }, tally, .. } = self;
+        let (path, mut evaluation) = (folder.path().to_owned(), Evaluation::default());
+        if analysis.task() != Task::Apply && !tables_only {
+            add_summary(&mut folder, analysis, &tally, &evaluation)?;
+            folder.commit_part(WITHOUT_PICTURES)?;
+            check_memory(
+                analysis,
+                "the model and the tables are written, and `tables_only` asks for no more",
+            )?;
+            evaluation = analysis.evaluate(observer)?;
+            for (name, bytes) in
+                observer.during(Stage::Drawing, || pictures::draw(analysis, observer))?
+            {
+                folder.add(name, |out| out.write_all(&bytes))?;
+            }
+            let page = page::render(analysis, &evaluation, command.as_deref(), observer)?;
+            folder.add("report.html", |out| out.write_all(page.as_bytes()))?;
+        } else if !tables_only {
+            evaluation.clusters = tally.scores();
+        }
+        let files = add_summary(&mut folder, analysis, &tally, &evaluation)?;
+        folder.commit()?;
+        Ok(Summary::new(analysis, &tally, evaluation, &path, files))
+    }
 }
 
 /// Returns the names of all files so far.
 fn add_summary(
     folder: &mut StagedFolder,
     analysis: &Analysis<'_>,
+    tally: &Tally,
     evaluation: &Evaluation,
 ) -> Result<Vec<String>> {
     let others = folder.names().iter().map(String::as_str).filter(|&name| name != SUMMARY);
     let files = Vec::from_iter(others.chain([SUMMARY]).map(str::to_owned));
-    let summary = summary::to_json(analysis, evaluation, &files);
+    let summary = summary::to_json(analysis, tally, evaluation, &files);
     folder.add(SUMMARY, |out| writeln!(out, "{summary:#}"))?;
     Ok(files)
 }

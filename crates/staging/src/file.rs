@@ -33,16 +33,23 @@ impl StagedFile {
         Self::open(path)?.filled(&mut |out| out.write_all(bytes))
     }
 
+    /// Lets `write` add to the file.
+    pub fn append(
+        &mut self,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, &mut self.file);
+        write(&mut out).and_then(|()| out.flush()).map_err(Error::at(&self.path))
+    }
+
     /// Lets `write` fill the file, and brings it to the disk.
     pub fn filled(
         mut self,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Self> {
-        let mut out = BufWriter::with_capacity(1 << 16, &mut self.file);
-        let written = write(&mut out).and_then(|()| out.flush());
-        drop(out);
+        self.append(write)?;
         // Some file systems tell of a full disk only now.
-        written.and_then(|()| self.file.sync_all()).map_err(Error::at(&self.path))?;
+        self.file.sync_all().map_err(Error::at(&self.path))?;
         Ok(self)
     }
 

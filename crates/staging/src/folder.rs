@@ -77,10 +77,20 @@ impl StagedFolder {
         name: &str,
         mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        self.staged.push(StagedFile::open(&self.path.join(name))?.filled(&mut write)?);
+        self.add_whole(name, self.begin(name)?.filled(&mut write)?);
+        Ok(())
+    }
+
+    /// Starts a file that takes several steps to write.
+    pub fn begin(&self, name: &str) -> Result<StagedFile> {
+        StagedFile::open(&self.path.join(name))
+    }
+
+    /// Adds a file that was [begun](Self::begin) under this name, and then filled.
+    pub fn add_whole(&mut self, name: &str, file: StagedFile) {
+        self.staged.push(file);
         self.names.retain(|other| other != name);
         self.names.push(name.to_owned());
-        Ok(())
     }
 
     /// Puts the files so far in place, and removes all of earlier runs. The mark stays, and says `state`.

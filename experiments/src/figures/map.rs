@@ -97,9 +97,11 @@ impl PanelSpec for MapPanel {
     }
 
     fn check_data(&self, run: Run<'_>, origin: &Origin) -> Result<()> {
-        let data = run.data_of(chosen_point(&self.filter, run.plan, origin)?, &self.map);
+        let point = chosen_point(&self.filter, run.plan, origin)?;
+        let data = run.data_of(point, &self.map);
         match self.show {
             Show::Labels | Show::Clusters => Ok(()),
+            Show::Images if run.pictures_of(point, &self.map).is_some() => Ok(()),
             Show::Colors => origin.ensure(
                 data.values.columns() == 3,
                 "show",
@@ -140,7 +142,14 @@ impl PanelSpec for MapPanel {
                 };
                 at_rows(Marks::Colors(data.values.iter_rows().map(color).collect()))
             }
-            Show::Images => at_rows(Marks::Tiles(pictures())),
+            Show::Images => {
+                at_rows(Marks::Tiles(match scene.run.pictures_of(point, &self.map) {
+                    Some(own) => Vec::from_iter((0..data.values.rows()).map(|row| {
+                        Bitmap::from_pixels(own.get(row), own.size()[0], own.channels())
+                    })),
+                    None => pictures(),
+                }))
+            }
             Show::ColoredImages => at_rows(Marks::Tiles(
                 pictures()
                     .into_iter()

@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use ::data::{Dataset, DecimalMark, Generator, ReadOptions, Scale, Source, mnist};
+use ::data::{Companions, Dataset, DecimalMark, Generator, ReadOptions, Scale, Source, mnist};
+use numeric::Unobserved;
+use pipeline::Missing;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -10,7 +12,15 @@ use crate::error::{Origin, unknown};
 const DEFAULT_GENERATED_ROWS: usize = 10_000;
 const MAX_GENERATED_ROWS: usize = 20_000_000;
 const MAX_MARK_COLUMNS: usize = 100_000;
-const TABLE_KEYS: [&str; 9] = [
+const FILE_KEYS: [&str; 17] = [
+    "sheet",
+    "array",
+    "missing",
+    "ids",
+    "labels",
+    "metadata",
+    "images",
+    "within",
     "label_column",
     "columns",
     "delimiter",
@@ -39,7 +49,7 @@ pub(crate) struct DataSpec {
     image_size: Option<[usize; 2]>,
     label_column: Option<String>,
     columns: Option<Vec<String>>,
-    delimiter: Option<char>,
+    delimiter: Option<String>,
     header: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     id_column: Option<String>,
@@ -51,6 +61,25 @@ pub(crate) struct DataSpec {
     decimal: Option<Named<DecimalMark>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skip_lines: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    array: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    missing: Option<Named<Missing>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ids: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    labels: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metadata: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    images: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<PathBuf>,
+    /// Those five, as they are found from the working folder.
+    #[serde(skip)]
+    pub(crate) companions: Companions,
     /// Set if `source` is no built-in name.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
@@ -86,23 +115,23 @@ impl DataSpec {
             spec.path = Some(path);
         }
         let generated = spec.generator().is_some();
-        let is_table = spec.path.as_deref().is_some_and(|path| !path.is_dir());
-        for key in TABLE_KEYS {
+        for key in FILE_KEYS {
             origin.ensure(
-                is_table || part.get(key).is_none(),
+                spec.path.is_some() || part.get(key).is_none(),
                 key,
-                format!("`{key}` is only for table files; remove it"),
+                format!("`{key}` is only for files; remove it"),
             )?;
         }
+        spec.find_companions(part.folder(), &origin)?;
         origin.ensure(
             generated || spec.seed.is_none(),
             "seed",
             "`seed` is only for generators; remove it",
         )?;
         origin.ensure(
-            spec.delimiter.is_none_or(|c| c.is_ascii()),
+            spec.delimiter.is_none() || spec.delimiter().is_some(),
             "delimiter",
-            "`delimiter` must be an ASCII character",
+            "`delimiter` must be an ASCII character, \"tab\" or \"space\"",
         )?;
         origin.ensure(spec.rows != Some(0), "rows", "`rows` must be at least 1")?;
         let feasible = !generated || spec.rows.is_none_or(|rows| rows <= MAX_GENERATED_ROWS);
@@ -116,6 +145,39 @@ impl DataSpec {
             spec.seed.get_or_insert(0);
         }
         Ok(Located { value: spec, origin })
+    }
+
+    fn find_companions(&mut self, folder: &Path, origin: &Origin) -> Result<()> {
+        let found = |given: &mut Option<PathBuf>| {
+            let given = given.as_mut()?;
+            let path = folder.join(&*given);
+            if given.is_absolute() {
+                *given = given.file_name().unwrap_or_default().into();
+            }
+            Some(path)
+        };
+        let within = found(&mut self.within).map(|both| {
+            let parts = both.to_str().and_then(|both| both.rsplit_once(':'));
+            let within =
+                parts.and_then(|(path, cluster)| Some((path.into(), cluster.parse().ok()?)));
+            within.ok_or_else(|| {
+                origin
+                    .error("within", "write a file and a cluster's number, like \"out/rows.csv:3\"")
+            })
+        });
+        let [ids, labels, metadata, images] =
+            [&mut self.ids, &mut self.labels, &mut self.metadata, &mut self.images].map(found);
+        self.companions = Companions { ids, metadata, labels, images, within: within.transpose()? };
+        Ok(())
+    }
+
+    fn delimiter(&self) -> Option<u8> {
+        match self.delimiter.as_deref()?.as_bytes() {
+            b"tab" => Some(b'\t'),
+            b"space" => Some(b' '),
+            &[byte] => Some(byte),
+            _ => None,
+        }
     }
 
     fn generator(&self) -> Option<Generator> {
@@ -171,10 +233,11 @@ impl DataSpec {
         let mut options = ReadOptions::default();
         (options.label_column, options.id_column, options.columns) =
             (label_column, id_column, columns);
-        (options.delimiter, options.header) = (self.delimiter.map(|c| c as u8), self.header);
+        (options.delimiter, options.header) = (self.delimiter(), self.header);
         (options.encoding, options.decimal) =
             (encoding, self.decimal.as_ref().map(|mark| mark.value));
         options.text_columns = text_columns.unwrap_or_default();
+        (options.sheet, options.array) = (self.sheet.clone(), self.array.clone());
         options.skip_lines = self.skip_lines.unwrap_or(0);
         options
     }
@@ -183,7 +246,16 @@ impl DataSpec {
         let scale = self.scale.value;
         let mut set = match (&self.path, self.generator()) {
             (Some(path), _) => {
-                let mut whole = Source::read(path, &self.options())?;
+                let options = self.options();
+                let mut whole = Source::read(path, &self.companions.options(&options))?;
+                self.companions.join(&mut whole, &options, &Unobserved)?;
+                match self.missing.as_ref().map(|missing| missing.value) {
+                    Some(Missing::Drop) if !whole.complete_rows().is_empty() => {
+                        whole.keep_rows(&whole.complete_rows())
+                    }
+                    Some(Missing::Mean) => whole.fill_missing()?,
+                    _ => {}
+                }
                 let (values, source) = (whole.take_values(), whole.clone());
                 whole.values = values;
                 return Ok((whole.into_dataset(scale)?, source));

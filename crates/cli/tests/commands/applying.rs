@@ -34,7 +34,8 @@ fn a_row_gets_the_same_answer_alone_in_a_batch_and_at_fitting() {
         desk.ok(&format!("{command} t.csv -o {name} --tables-only"));
         desk.ok(&format!("apply {name}/model.safetensors t.csv -o all"));
         desk.ok(&format!("apply {name} one.csv -o one"));
-        let (mut all, one) = (desk.table("all/rows.csv"), desk.table("one/rows.csv").remove(0));
+        let (mut all, mut one) = (desk.table("all/rows.csv"), desk.table("one/rows.csv").remove(0));
+        assert_eq!(one.remove("extra").unwrap(), "9");
         assert!(
             one.len() >= 3 && one.iter().all(|(column, value)| all[41][column] == *value),
             "{name}: {one:?}"

@@ -6,6 +6,7 @@ mod free_maps;
 mod hard_inputs;
 mod levels;
 mod maps;
+mod metadata;
 mod safety;
 mod scoring;
 mod wild_rows;

@@ -1,212 +1,223 @@
-//! Binary arrays: a header in one of two formats, and then plain numbers.
+//! Binary arrays: a header in one of several formats, and then plain numbers.
 
+pub(crate) mod elements;
 mod header;
 mod idx;
 mod npy;
+pub(crate) mod stack;
 
 use std::io::Read;
 use std::path::Path;
 
-use numeric::Matrix;
-
-use self::header::{Header, Kind};
-use crate::bytes::Bytes;
+use self::header::header_bytes;
+pub(crate) use self::header::{Header, Kind};
+use crate::growing::Growing;
 use crate::limits::beyond_limits;
-use crate::memory::{self, reserve};
-use crate::{Error, Result, Source, Values};
+use crate::sink::Sink;
+use crate::{Error, Result, Values, memory};
 
-/// Shorter axes are more likely to be a few series than a picture.
-const MIN_PICTURE_SIDE: usize = 8;
+/// The bytes that are decoded at a time.
+const CHUNK: usize = 1 << 18;
 
-pub(crate) struct Array {
-    pub(crate) shape: Vec<usize>,
-    /// The first axis by all others.
-    pub(crate) values: Values,
+/// The header of a `.npy` or IDX file.
+pub(crate) fn header(bytes: &mut dyn Read, path: &Path) -> Result<Header> {
+    let start = header_bytes(bytes, 4, path)?;
+    let read = if start[0] == 0 { idx::header } else { npy::header };
+    read(&mut start.chain(bytes), path)
 }
 
-pub(crate) enum Found {
-    Numbers(Array),
-    Texts(Vec<String>),
+/// The bytes after a header, which must be as many as it promises.
+pub(crate) struct Body<'a> {
+    header: &'a Header,
+    bytes: &'a mut dyn Read,
+    path: &'a Path,
+    found: usize,
+    chunk: Vec<u8>,
 }
 
-/// The array in a stream, or `None` if it is in neither format.
-pub(crate) fn read(bytes: &mut Bytes<'_>, path: &Path) -> Result<Option<Found>> {
-    let Bytes { start, all: bytes, length } = bytes;
-    let header = match start[..] {
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::header(bytes, path)?,
-        [0, 0, 8..=14, 1..=32, ..] => idx::header(bytes, path)?,
-        _ => return Ok(None),
-    };
-    let shape = &header.shape;
-    let Some((&rows, rest)) = shape.split_first().filter(|_| !shape.contains(&0)) else {
-        let problem = format!("its shape is {shape:?}, which has no rows of values");
-        return Err(Error::new(path, problem, "save an array with a row for each sample"));
-    };
-    let columns = rest.iter().fold(1, |product: usize, &size| product.saturating_mul(size));
-    if let Some((problem, remedy)) = beyond_limits(rows, columns) {
-        return Err(Error::new(
-            path,
-            format!("by its header's shape {shape:?}, {problem}"),
-            remedy,
-        ));
+impl Body<'_> {
+    fn mismatch(&self, actual: &str, remedy: &str) -> Error {
+        let (shape, promised) =
+            (&self.header.shape, self.header.count().saturating_mul(self.header.bytes));
+        let problem =
+            format!("its header's shape {shape:?} promises {promised} bytes, but {actual} follow");
+        Error::new(self.path, problem, remedy)
     }
-    // A file that is cut short is told so, however much its header promises.
-    if length.is_none_or(|length| length / header.bytes as u64 >= (rows * columns) as u64) {
-        let needed = (rows * columns).saturating_mul(header.bytes_in_memory());
-        memory::require(needed, path).map_err(|mut error| {
-            error.problem = format!("by its header's shape {shape:?}, {}", error.problem);
-            error
-        })?;
+
+    fn fetch(&mut self, length: usize) -> Result<usize> {
+        self.chunk.clear();
+        let read = self.bytes.take(length as u64).read_to_end(&mut self.chunk);
+        read.map_err(|error| Error::io(self.path, error))
     }
-    if let Kind::Text(width) = header.kind {
-        return header.texts(bytes, path, width).map(|texts| Some(Found::Texts(texts)));
+
+    /// Hands the next `count` elements to `visit`, a few at a time. Memory grows only with what has come.
+    pub(crate) fn each(
+        &mut self,
+        mut count: usize,
+        mut visit: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        while count > 0 {
+            let now = count.min((CHUNK / self.header.bytes).max(1));
+            let length = self.fetch(now * self.header.bytes)?;
+            self.found += length;
+            if length < now * self.header.bytes {
+                return Err(self.mismatch(
+                    &format!("only {}", self.found),
+                    "the file is cut short, so get it again",
+                ));
+            }
+            visit(&self.chunk)?;
+            count -= now;
+        }
+        Ok(())
     }
-    let values = match header.is_narrow() {
-        true => header.matrix(bytes, path, [rows, columns], |value| value as f32)?.into(),
-        false => header.matrix(bytes, path, [rows, columns], |value| value)?.into(),
-    };
-    Ok(Some(Found::Numbers(Array { shape: header.shape, values })))
+
+    /// Reading on to the end also checks an archive's checksum.
+    pub(crate) fn end(mut self) -> Result<()> {
+        if self.fetch(1)? == 0 {
+            Ok(())
+        } else {
+            Err(self.mismatch("more", "save a single array to the file"))
+        }
+    }
+
+    fn decode_into(&mut self, count: usize, values: &mut Growing) -> Result<()> {
+        let (header, path, mut narrow, mut wide) = (self.header, self.path, Vec::new(), Vec::new());
+        self.each(count, |chunk| match header.is_narrow() {
+            true => {
+                values.extend_narrow(header.decode(chunk, |value| value as f32, &mut narrow), path)
+            }
+            false => values.extend(header.decode(chunk, |value| value, &mut wide), path),
+        })
+    }
 }
 
 impl Header {
-    /// Whether `f32` holds every value exactly.
-    fn is_narrow(&self) -> bool {
-        self.bytes <= 2 || (self.kind, self.bytes) == (Kind::Float, 4)
+    /// The number of elements.
+    pub(crate) fn count(&self) -> usize {
+        self.shape.iter().fold(1, |product: usize, &size| product.saturating_mul(size))
+    }
+
+    pub(crate) fn body<'a>(&'a self, bytes: &'a mut dyn Read, path: &'a Path) -> Body<'a> {
+        Body { header: self, bytes, path, found: 0, chunk: Vec::new() }
+    }
+
+    /// The first axis by all others.
+    fn sides(&self, path: &Path) -> Result<[usize; 2]> {
+        let shape = &self.shape;
+        match shape.split_first().filter(|_| !shape.contains(&0)) {
+            Some((&rows, rest)) => Ok([
+                rows,
+                rest.iter().fold(1, |product: usize, &size| product.saturating_mul(size)),
+            ]),
+            None => {
+                let problem = format!("its shape is {shape:?}, which has no rows of values");
+                Err(Error::new(path, problem, "save an array with a row for each sample"))
+            }
+        }
+    }
+
+    fn by_shape(&self, mut error: Error) -> Error {
+        error.problem = format!("by its header's shape {:?}, {}", self.shape, error.problem);
+        error
     }
 
     /// The most that one value takes until it is prepared.
     fn bytes_in_memory(&self) -> usize {
-        if let Kind::Text(width) = self.kind {
-            return 5 * self.bytes / width + 56;
-        }
         let (read, narrowed) = if self.is_narrow() { (4, 0) } else { (8, 4) };
         let as_picture = usize::from(self.shape.len() > 2);
         read + narrowed.max(if self.fortran_order { read } else { 0 }) + as_picture
     }
 
-    /// Each kind has a loop of its own, since a choice inside the loop keeps it from vectorising.
-    fn decode<const BYTES: usize, T>(
-        &self,
-        chunk: &[u8],
-        convert: impl Fn(f64) -> T,
-        values: &mut Vec<T>,
-    ) {
-        let (big_endian, spare) = (self.big_endian, 64 - 8 * BYTES as u32);
-        let words = chunk.as_chunks::<BYTES>().0.iter().map(|bytes| {
-            let mut word = [0; 8];
-            word[..BYTES].copy_from_slice(bytes);
-            if big_endian { u64::from_be_bytes(word) >> spare } else { u64::from_le_bytes(word) }
-        });
-        match (self.kind, BYTES) {
-            (Kind::Bool, _) => values.extend(words.map(|bits| f64::from(bits != 0)).map(convert)),
-            (Kind::Unsigned | Kind::Text(_), _) => {
-                values.extend(words.map(|bits| bits as f64).map(convert))
-            }
-            (Kind::Pixel, _) => {
-                values.extend(words.map(|bits| f64::from(bits as f32 / 255.0)).map(convert))
-            }
-            (Kind::Signed, _) => values
-                .extend(words.map(|bits| ((bits << spare) as i64 >> spare) as f64).map(convert)),
-            (Kind::Float, 2) => values
-                .extend(words.map(|bits| half::f16::from_bits(bits as u16).to_f64()).map(convert)),
-            (Kind::Float, 4) => {
-                values.extend(words.map(|bits| f32::from_bits(bits as u32).into()).map(convert))
-            }
-            (Kind::Float, _) => values.extend(words.map(f64::from_bits).map(convert)),
+    /// Each element of an array with one column, as text with all its digits.
+    pub(crate) fn read_list(&self, bytes: &mut dyn Read, path: &Path) -> Result<Vec<String>> {
+        let [rows, columns] = self.sides(path)?;
+        if columns != 1 {
+            return Err(Error::new(
+                path,
+                format!("its shape is {:?}", self.shape),
+                "give one entry for each row",
+            ));
         }
+        if let Some((problem, remedy)) = beyond_limits(rows, 1) {
+            return Err(self.by_shape(Error::new(path, problem, remedy)));
+        }
+        // With its copies while it is joined.
+        memory::require(rows * (200 + self.bytes), path).map_err(|error| self.by_shape(error))?;
+        let (mut body, mut cells) = (self.body(bytes, path), Vec::new());
+        body.each(rows, |chunk| {
+            cells.extend(chunk.chunks(self.bytes).map(|element| self.text(element)));
+            Ok(())
+        })?;
+        body.end().map(|()| cells)
     }
 
-    fn texts(&self, bytes: &mut dyn Read, path: &Path, width: usize) -> Result<Vec<String>> {
-        if self.shape.len() != 1 {
-            return Err(Error::new(path, "it is a table of texts", "save it as CSV"));
+    /// The numbers of an array that is stored row after row.
+    pub(crate) fn read_values(&self, bytes: &mut dyn Read, path: &Path) -> Result<Values> {
+        let ([rows, columns], mut body, mut values) =
+            (self.sides(path)?, self.body(bytes, path), Growing::default());
+        if let Some((problem, remedy)) = beyond_limits(rows, columns) {
+            return Err(self.by_shape(Error::new(path, problem, remedy)));
         }
-        let (rows, length) = (self.shape[0], self.bytes / width);
-        let codes = Self { shape: vec![rows, length], bytes: width, fortran_order: false, ..*self };
-        let text = |codes: &[u32]| match width {
-            1 => String::from_utf8_lossy(&Vec::from_iter(codes.iter().map(|&code| code as u8)))
-                .into_owned(),
-            _ => codes
-                .iter()
-                .map(|&code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
-                .collect(),
-        };
-        let codes = codes.matrix(bytes, path, [rows, length], |code| code as u32)?;
-        Ok(codes.iter_rows().map(|codes| text(codes).trim_end_matches('\0').to_owned()).collect())
+        body.decode_into(self.count(), &mut values)?;
+        body.end().map(|()| values.take(rows, columns))
     }
 
-    /// Memory grows with what has come, since a header may promise anything.
-    fn matrix<T: Copy>(
+    /// `length` is that of the file, where it is known.
+    pub(crate) fn read_into(
         &self,
         bytes: &mut dyn Read,
+        length: Option<u64>,
         path: &Path,
-        [rows, columns]: [usize; 2],
-        convert: impl Fn(f64) -> T + Copy,
-    ) -> Result<Matrix<T>> {
-        let (mut values, mut chunk, mut found) = (Vec::new(), Vec::new(), 0);
-        let promised = rows * columns * self.bytes;
-        while found <= promised {
-            chunk.clear();
-            match bytes
-                .take(1 << 20)
-                .read_to_end(&mut chunk)
-                .map_err(|error| Error::io(path, error))?
-            {
-                0 => break,
-                length => found += length,
-            }
-            reserve(&mut values, chunk.len() / self.bytes, path)?;
-            match self.bytes {
-                1 => self.decode::<1, T>(&chunk, convert, &mut values),
-                2 => self.decode::<2, T>(&chunk, convert, &mut values),
-                4 => self.decode::<4, T>(&chunk, convert, &mut values),
-                _ => self.decode::<8, T>(&chunk, convert, &mut values),
-            }
-        }
-        if found != promised {
-            let (actual, remedy) = match found < promised {
-                true => (format!("only {found}"), "the file is cut short, so get it again"),
-                false => ("more".to_owned(), "save a single array to the file"),
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        if let Kind::Text(_) = self.kind {
+            let remedy = if self.shape.len() == 1 {
+                "use it for `ids` or `labels`"
+            } else {
+                "save it as CSV"
             };
-            let shape = &self.shape;
-            let problem = format!(
-                "its header's shape {shape:?} promises {promised} bytes, but {actual} follow"
-            );
-            return Err(Error::new(path, problem, remedy));
+            return Err(Error::new(path, "it holds texts and no numbers", remedy));
         }
-        values.shrink_to_fit();
-        if !self.fortran_order {
-            return Ok(Matrix::new(values, rows, columns).expect("the count was checked"));
+        let [rows, columns] = self.sides(path)?;
+        // A file that is cut short is told so, however much its header promises.
+        let is_whole =
+            length.is_none_or(|length| length / self.bytes as u64 >= self.count() as u64);
+        let needed = if is_whole { self.count().saturating_mul(self.bytes_in_memory()) } else { 0 };
+        sink.expect(path, [rows, columns], needed).map_err(|error| self.by_shape(error))?;
+        sink.begin_array(path, &self.shape[1..])?;
+
+        let (mut body, mut by_column) = (self.body(bytes, path), Growing::default());
+        if self.fortran_order {
+            body.decode_into(self.count(), &mut by_column)?;
         }
         let offset = |mut column: usize| {
-            let axes = self.shape[1..].iter().rev();
-            axes.fold(0, |offset, size| {
+            self.shape[1..].iter().rev().fold(0, |offset, size| {
                 let index = column % size;
                 column /= size;
                 offset * size + index
             })
         };
-        let starts: Vec<usize> = (0..columns).map(|column| offset(column) * rows).collect();
-        Ok(Matrix::from_fn(rows, columns, |row, column| values[starts[column] + row]))
-    }
-}
-
-impl Array {
-    pub(crate) fn into_source(self, path: &Path) -> Source {
-        let mut source = Source::new(path, self.values);
-        let large = |[width, height]: [usize; 2]| width.min(height) >= MIN_PICTURE_SIDE;
-        match self.shape[1..] {
-            [height, width] | [1, height, width] if large([width, height]) => {
-                source.show_pixels(Some(([width, height], 1)));
+        let starts = Vec::from_iter(
+            (0..columns).filter(|_| self.fortran_order).map(|column| offset(column) * rows),
+        );
+        let mut done = 0;
+        while done < rows {
+            sink.check()?;
+            let (now, stack) =
+                (sink.room()?.min(rows - done).min((16 * CHUNK).div_ceil(columns)), sink.stack());
+            match self.fortran_order {
+                true => (done..done + now).try_for_each(|row| {
+                    stack.values.extend(
+                        &Vec::from_iter(starts.iter().map(|start| by_column.get(start + row))),
+                        path,
+                    )
+                })?,
+                false => body.decode_into(now * columns, &mut stack.values)?,
             }
-            [height, width, channels @ (1 | 3)] if large([width, height]) => {
-                source.show_pixels(Some(([width, height], channels)));
-            }
-            [3, height, width] if large([width, height]) => {
-                source.show_pixels(Some(([width, height], 3)));
-                source.pictures.iter_mut().for_each(crate::Pictures::interleave_planes);
-            }
-            _ => {}
+            stack.count(now)?;
+            done += now;
         }
-        source
+        body.end()
     }
 }

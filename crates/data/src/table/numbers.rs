@@ -1,6 +1,9 @@
 //! Numbers as people and spreadsheets write them.
 
+use std::borrow::Cow;
+
 use crate::DecimalMark::{self, Comma, Point};
+use crate::carried::shortest;
 use crate::error::quoted;
 
 const MISSING: [&str; 11] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", "."];
@@ -19,7 +22,7 @@ pub(super) fn is_word(text: &str) -> bool {
     !is_missing(text) && !is_number(text)
 }
 
-pub(super) fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
+pub(crate) fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
     let (decimal, group) = if mark == Point { ('.', ',') } else { (',', '.') };
     if !text.contains(group) {
         let plain = if mark == Point { text.parse() } else { text.replace(',', ".").parse() };
@@ -43,6 +46,30 @@ pub(super) fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
     let numeric = well_grouped && groups.concat().bytes().all(|byte| byte.is_ascii_digit());
     let value: f64 = format!("{}.{fraction}", groups.concat()).parse().ok().filter(|_| numeric)?;
     Some(sign * value)
+}
+
+/// A number that is carried along, written in the one way that every format can give. `None` for a
+/// word, and for a code such as 007, which would not come back from a number.
+pub(super) fn plain(text: &str, mark: DecimalMark) -> Option<Cow<'_, str>> {
+    if is_missing(text) {
+        return Some("".into());
+    }
+    if let Some(truth) = ["true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text))
+    {
+        return Some(truth.into());
+    }
+    if mark == Comma {
+        return Some(plain(&text.replace('.', "x").replace(',', "."), Point)?.into_owned().into());
+    }
+    let value: f64 = text.parse().ok()?;
+    match text.strip_prefix('-').unwrap_or(text).as_bytes() {
+        [b'+' | b'.', ..] | [b'0', b'0'..=b'9', ..] => None,
+        _ if text.contains(['e', 'E']) || value == 0.0 => {
+            value.is_finite().then(|| shortest(value).into())
+        }
+        _ if text.contains('.') => Some(text.trim_end_matches('0').trim_end_matches('.').into()),
+        _ => Some(text.into()),
+    }
 }
 
 /// The only mark under which the text is a number, if just one is.

@@ -2,23 +2,28 @@
 
 use std::collections::HashMap;
 
-use super::header::{Top, counts_rows};
 use super::names::{is_id_name, is_label_name};
 use super::numbers::{is_number, is_word};
-use super::records::Record;
-use crate::ReadOptions;
+use super::vectors::{self, Look};
+use crate::carried::counts_rows;
 use crate::error::{preview, quoted};
+use crate::{ReadOptions, Shape};
+
+/// Other vectors than the values are carried as text up to this length.
+const MAX_CARRIED_LENGTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Data,
     /// Columns named x, y and z are the values, if there are such.
     Positions,
+    /// There are no values, and every column is carried.
+    Metadata,
 }
 
 /// A column with no name is an index, or goes by its number.
-pub(super) fn shown_name(names: &[String], column: usize) -> String {
-    match names[column].as_str() {
+pub(super) fn shown_name(name: &str, column: usize) -> String {
+    match name {
         "" if column == 0 => "index".to_owned(),
         "" => (column + 1).to_string(),
         name => name.to_owned(),
@@ -69,55 +74,109 @@ pub(super) enum Role {
     /// Named like an id, or the index of pandas or R. The best of these becomes the id.
     Key,
     Text,
-    /// Text or empty in the sample. It becomes a feature if numbers prevail further down.
+    /// Text or empty in the sample. It holds numbers after all if they prevail further down.
     Open,
-    /// Numbers that were not asked for.
+    /// Numbers that are not among the values.
+    Numbers,
+    /// A feature of categories, whose cells are carried too.
+    Category,
+    /// Vectors that are not the values.
     Unused,
+}
+
+/// A column's name and first cells.
+pub(super) struct Sampled<'a> {
+    pub(super) name: &'a str,
+    pub(super) cells: Vec<&'a str>,
+    /// Whether its type is text.
+    pub(super) is_text: bool,
+}
+
+impl Sampled<'_> {
+    fn count(&self, test: fn(&str) -> bool) -> usize {
+        self.cells.iter().filter(|cell| test(cell)).count()
+    }
+
+    fn role(&self, is_first: bool) -> Role {
+        let name = self.name.to_lowercase();
+        let is_index = is_first && name.is_empty()
+            || name.starts_with("unnamed: 0")
+            || matches!(name.as_str(), "index" | "level_0" | "...1")
+                && is_first
+                && counts_rows(self.cells.iter().copied());
+        match self.name {
+            name if is_id_name(name) || is_index => Role::Key,
+            name if is_label_name(name) => Role::Text,
+            _ if !self.is_text && self.count(is_number) >= self.count(is_word).max(1) => {
+                Role::Feature
+            }
+            _ => Role::Open,
+        }
+    }
 }
 
 pub(super) struct Roles {
     pub(super) of: Vec<Role>,
-    /// In the order asked for.
-    pub(super) features: Vec<usize>,
+    /// In the order asked for. Categories that are still to be found are an empty list.
+    pub(super) features: Vec<(usize, Shape)>,
+    /// Whether all numbers are values, because nothing else was said or found.
+    pub(super) are_found: bool,
+    /// Whether the numbers that are carried are those that a choice of columns left out.
+    pub(super) has_leftovers: bool,
+    /// Whether the values are short vectors, taken with no one's say.
+    pub(super) are_doubtful: bool,
 }
 
 type Fault = (String, &'static str);
 
+/// The column of vectors that is the values, where nothing else is said.
+fn lone_vector(
+    looks: &[Option<Look>],
+    shown: &[String],
+    options: &ReadOptions,
+) -> Result<Option<usize>, Fault> {
+    let mut found = Vec::from_iter((0..looks.len()).filter(|&column| looks[column].is_some()));
+    if let Some(&column) = found
+        .iter()
+        .find(|&&column| options.expected_features.lone_vector() == Some(&shown[column]))
+    {
+        return Ok(Some(column));
+    }
+    let is_even = |column: &usize| looks[*column].is_some_and(|look| look.is_even);
+    if found.iter().any(is_even) {
+        found.retain(is_even);
+    }
+    if found.len() > 1 {
+        let names = preview(found.iter().map(|&column| quoted(&shown[column])));
+        return Err((
+            format!("it has several columns of vectors: {names}"),
+            "choose the values with `columns`",
+        ));
+    }
+    Ok(found.pop())
+}
+
 impl Roles {
     pub(super) fn new(
-        top: &Top,
-        rows: &[Record],
+        columns: &[Sampled<'_>],
+        has_header: bool,
         options: &ReadOptions,
         purpose: Purpose,
     ) -> Result<Self, Fault> {
-        let names = &top.names;
-        let shown: Vec<String> = (0..names.len()).map(|column| shown_name(names, column)).collect();
+        let shown = Vec::from_iter(
+            columns.iter().enumerate().map(|(index, column)| shown_name(column.name, index)),
+        );
         let find = |wanted: &[String], remedy| {
             find_columns(&shown, wanted).map_err(|problem| (problem, remedy))
         };
-        let count = |column: usize, test: fn(&str) -> bool| {
-            rows.iter().filter(|row| test(row.cell(column))).count()
-        };
-        let is_index = |column: usize| {
-            let name = names[column].to_lowercase();
-            column == 0 && name.is_empty()
-                || name.starts_with("unnamed: 0")
-                || matches!(name.as_str(), "index" | "level_0" | "...1")
-                    && column == 0
-                    && counts_rows(rows)
-        };
-        let by_look = |column: usize| match &names[column] {
-            name if is_id_name(name) || is_index(column) => Role::Key,
-            name if is_label_name(name) => Role::Text,
-            _ if count(column, is_number) >= count(column, is_word).max(1) => Role::Feature,
-            _ => Role::Open,
-        };
-        let mut of: Vec<Role> = (0..names.len()).map(by_look).collect();
+        let mut of = Vec::from_iter(
+            columns.iter().enumerate().map(|(index, column)| column.role(index == 0)),
+        );
 
         let axes = ["x", "y", "z"].map(str::to_owned);
-        let chosen = match (&options.columns, &options.expected_columns) {
+        let mut chosen = match (&options.columns, &options.expected_columns) {
             (Some(columns), _) => Some(find(columns, "check `columns`")?),
-            (None, Some(expected)) if top.header.is_some() => {
+            (None, Some(expected)) if has_header => {
                 Some(find(expected, "give the file each column that the model was fitted on")?)
             }
             _ if purpose == Purpose::Positions => {
@@ -125,45 +184,89 @@ impl Roles {
             }
             _ => None,
         };
-        if let Some(chosen) = &chosen {
-            for role in &mut of {
-                *role = match *role {
-                    Role::Feature => Role::Unused,
-                    Role::Open => Role::Text,
-                    other => other,
-                };
-            }
-            chosen.iter().for_each(|&column| of[column] = Role::Feature);
-        }
         let named = [
             (&options.text_columns[..], Role::Text, "check `text_columns`"),
             (options.label_column.as_slice(), Role::Label, "check `label_column`"),
             (options.id_column.as_slice(), Role::Id, "check `id_column`"),
         ];
+        let is_asked =
+            |column: &usize| chosen.as_ref().is_some_and(|chosen| chosen.contains(column));
+        let look = |column: usize| {
+            (of[column] == Role::Open || of[column] != Role::Feature && is_asked(&column))
+                .then(|| vectors::look(&columns[column].cells))
+        };
+        let mut looks = Vec::from_iter((0..columns.len()).map(|column| look(column).flatten()));
         for (wanted, role, remedy) in named {
-            let present = |name: &&String| !options.optional_names || shown.contains(name);
+            let present = |name: &&String| {
+                !options.optional_names || find(std::slice::from_ref(name), "").is_ok()
+            };
             for column in find(&Vec::from_iter(wanted.iter().filter(present).cloned()), remedy)? {
-                if chosen.as_ref().is_some_and(|chosen| chosen.contains(&column))
-                    || of[column] == Role::Label
-                {
+                if is_asked(&column) || of[column] == Role::Label {
                     return Err((
-                        format!("column {} is given two uses", quoted(&names[column])),
+                        format!("column {} is given two uses", quoted(columns[column].name)),
                         remedy,
                     ));
                 }
-                of[column] = role;
+                (of[column], looks[column]) = (role, None);
             }
         }
-        let by_name = (0..names.len())
-            .find(|&column| of[column] == Role::Text && is_label_name(&names[column]));
+
+        let mut are_doubtful = false;
+        if chosen.is_none()
+            && purpose != Purpose::Metadata
+            && let Some(column) = lone_vector(&looks, &shown, options)?
+        {
+            let numbers = of.iter().filter(|&&role| role == Role::Feature).count();
+            are_doubtful = options.expected_features.is_plain()
+                && looks[column].is_some_and(|look| look.length < numbers.min(8));
+            chosen = Some(vec![column]);
+        }
+        let are_found = chosen.is_none() && purpose != Purpose::Metadata;
+        let features = chosen.unwrap_or_else(|| {
+            (0..of.len()).filter(|&column| are_found && of[column] == Role::Feature).collect()
+        });
+        let shape = |column: usize| {
+            let expected =
+                options.expected_features.0.iter().find(|feature| feature.name == shown[column]);
+            let is_free = options.expected_columns.is_none() && purpose == Purpose::Data;
+            let sampled = &columns[column];
+            match (expected.map(|feature| &feature.shape), looks[column]) {
+                (Some(known @ Shape::Categories(_)), _)
+                | (Some(known @ Shape::Vector(_)), None) => known.clone(),
+                (_, Some(look)) => Shape::Vector(look.length),
+                _ if is_free && !are_found && sampled.count(is_word) > sampled.count(is_number) => {
+                    Shape::Categories(Vec::new())
+                }
+                _ => Shape::Number,
+            }
+        };
+        let features = Vec::from_iter(features.into_iter().map(|column| (column, shape(column))));
+        let has_vectors = features.iter().any(|(_, shape)| matches!(shape, Shape::Vector(_)));
+        let has_leftovers = !are_found && !has_vectors && purpose != Purpose::Metadata;
+        for (role, look) in of.iter_mut().zip(&looks) {
+            *role = match *role {
+                Role::Feature => Role::Numbers,
+                Role::Open if has_leftovers => Role::Text,
+                Role::Open
+                    if look
+                        .is_some_and(|look| look.is_even && look.length > MAX_CARRIED_LENGTH) =>
+                {
+                    Role::Unused
+                }
+                other => other,
+            };
+        }
+        for (column, shape) in &features {
+            of[*column] =
+                if matches!(shape, Shape::Categories(_)) { Role::Category } else { Role::Feature };
+        }
+        let by_name = (0..of.len())
+            .find(|&column| of[column] == Role::Text && is_label_name(columns[column].name));
         if let Some(column) = by_name.filter(|&column| {
-            !of.contains(&Role::Label) && !options.text_columns.contains(&names[column])
+            !of.contains(&Role::Label) && !options.text_columns.contains(&shown[column])
         }) {
             of[column] = Role::Label;
         }
-        let features = chosen.unwrap_or_else(|| {
-            (0..names.len()).filter(|&column| of[column] == Role::Feature).collect()
-        });
-        Ok(Self { of, features })
+        Ok(Self { of, features, are_found, has_leftovers, are_doubtful })
     }
 }

@@ -78,3 +78,67 @@ fn pictures_are_paired_with_rows_by_id() {
     assert!(problem("id,v\ntwo,1\n").contains("fits both"));
     assert!(problem("id,v\nnone,1\n").contains("no picture has"));
 }
+
+#[test]
+fn deep_pictures_keep_their_levels_and_are_stretched_to_be_seen() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, level) in [("a.png", 1030u16), ("b.tif", 1130), ("c.tiff", 1080)] {
+        let picture = image::ImageBuffer::from_pixel(9, 9, image::Luma([level]));
+        picture.save(folder.path().join(name)).unwrap();
+    }
+    let source = Source::read(folder.path(), &ReadOptions::default()).unwrap();
+    assert_eq!(
+        [0, 1, 2].map(|row| (source.values.get(row, 7) * 65535.0).round()),
+        [1030.0, 1130.0, 1080.0]
+    );
+    let shown = [0, 1, 2].map(|row| source.pictures.as_ref().unwrap().get(row)[0]);
+    assert!(matches!(shown, [0, 255, 127..=128]), "{shown:?}");
+}
+
+/// One picture in each format.
+fn encoded() -> Vec<(&'static str, Vec<u8>)> {
+    let noisy =
+        RgbImage::from_fn(
+            48,
+            48,
+            |x, y| Rgb([if x < 24 { 0 } else { 255 } ^ (x * y % 4) as u8; 3]),
+        );
+    let encode = |extension| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        noisy.write_to(&mut bytes, image::ImageFormat::from_extension(extension).unwrap()).unwrap();
+        (extension, bytes.into_inner())
+    };
+    ["bmp", "gif", "jpg", "png", "tif", "webp"].map(encode).to_vec()
+}
+
+#[test]
+fn every_format_is_read_whole_or_listed_as_unreadable() {
+    let folder = tempfile::tempdir().unwrap();
+    for (extension, bytes) in encoded() {
+        std::fs::write(folder.path().join(format!("a.{extension}")), &bytes).unwrap();
+        std::fs::write(folder.path().join(format!("b-{extension}")), &bytes).unwrap();
+        std::fs::write(
+            folder.path().join(format!("cut.{extension}")),
+            &bytes[..bytes.len() * 9 / 10],
+        )
+        .unwrap();
+    }
+    let source = Source::read(folder.path(), &ReadOptions::default()).unwrap();
+    assert_eq!((source.rows(), source.readable_rows()), (18, Vec::from_iter(0..12)));
+    assert!(
+        (0..12).all(|row| source.values.get(row, 0) < 0.05 && source.values.get(row, 71) > 0.95)
+    );
+    let mask = gasmap_data::read_mask(&folder.path().join("b-png")).unwrap();
+    assert_eq!(mask.values().iter().filter(|&&inside| inside).count(), 24 * 48);
+}
+
+#[test]
+fn damaged_pictures_never_panic() {
+    let (folder, originals) =
+        (tempfile::tempdir().unwrap(), Vec::from_iter(encoded().into_iter().map(|file| file.1)));
+    for (number, bytes) in conformance::damaged_copies(&originals, 300).enumerate() {
+        std::fs::write(folder.path().join(format!("{number}.png")), bytes).unwrap();
+    }
+    let source = Source::read(folder.path(), &ReadOptions::default()).unwrap();
+    assert!((source.rows() / 10..source.rows() * 9 / 10).contains(&source.readable_rows().len()));
+}

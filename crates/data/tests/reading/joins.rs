@@ -41,6 +41,23 @@ fn labels_come_in_order_or_by_id() {
     assert_eq!(labels(WITHOUT, npy("'|u1'", "False", "(3,)", &[7, 8, 7])).unwrap(), "7|8|7");
     let wide = ['é', 'a', 'b', '\0', 'c', '\0'].map(|c| u32::from(c).to_le_bytes()).concat();
     assert_eq!(labels(WITHOUT, npy("'<U2'", "False", "(3,)", &wide)).unwrap(), "éa|b|c");
+    let list =
+        |kind: &str, bytes: &[u8]| labels(WITHOUT, npy(kind, "False", "(3,)", bytes)).unwrap();
+    let large = [(1i64 << 53) + 1, 1 << 53, i64::MIN];
+    assert_eq!(
+        list("'>i8'", &large.map(i64::to_be_bytes).concat()),
+        "9007199254740993|9007199254740992|-9223372036854775808"
+    );
+    assert_eq!(
+        list("'<u8'", &[u64::MAX, 0, 1].map(u64::to_le_bytes).concat()),
+        "18446744073709551615|0|1"
+    );
+    assert_eq!(list("'<f4'", &[0.1, f32::NAN, 7.0].map(f32::to_le_bytes).concat()), "0.1||7");
+    assert_eq!(
+        list("'<f2'", &[0x2e66u16, 0x4700, 0xbe00].map(u16::to_le_bytes).concat()),
+        "0.1|7|-1.5"
+    );
+    assert_eq!(labels(WITH_IDS, "{\"id\": \"q\", \"label\": 5}").unwrap(), "|5|");
     assert_eq!(labels(WITH_IDS, "id,label\nq,b\n").unwrap(), "|b|");
     assert_eq!(labels(WITH_IDS, "a\nb\n").unwrap_err(), "it has 2 rows, but t has 3");
     assert!(labels(WITH_IDS, "id,label\nq,b\nq,c\n").unwrap_err().contains("more than once"));

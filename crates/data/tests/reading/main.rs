@@ -2,12 +2,14 @@
 
 mod arrays;
 mod built_in;
+mod forms;
 mod formulas;
 mod fuzzing;
 mod images;
 mod joins;
 mod preprocessing;
 mod tables;
+mod vectors;
 
 use gasmap_data::{PrepareParams, ReadOptions, Scale, Source};
 

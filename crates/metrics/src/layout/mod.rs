@@ -58,7 +58,8 @@ pub fn score_layouts_observed(
     let space = DataSpace::new(data, params.metric)?;
     let maps: Vec<MapSpace> = layouts.iter().map(|&layout| MapSpace::new(layout)).collect();
     let scorer = Scorer::new(rows, labels, params);
-    let tallies = if params.all_ranks || scorer.depth > MAX_COUNTED_K {
+    // Counting works on a dense copy.
+    let tallies = if params.all_ranks || scorer.depth > MAX_COUNTED_K || space.sparse().is_some() {
         sorting::tally(&space, &maps, &queries, &scorer, params.all_ranks, observer)?
     } else {
         counting::tally(&space, &maps, &queries, &scorer, observer)?

@@ -1,7 +1,7 @@
 //! Exact squared distances, in `f64`. They define every rank.
 
 use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Matrix, MatrixView, Metric, Observer, Result, Rows, UnitRows};
+use numeric::{Matrix, MatrixView, Metric, Observer, Result, Rows, SparseMatrix, UnitRows};
 
 pub(super) struct DataSpace<'a> {
     pub(super) data: &'a dyn Rows,
@@ -37,8 +37,19 @@ impl<'a> DataSpace<'a> {
         }
     }
 
+    /// The entries, if distances are taken from them alone.
+    pub(super) fn sparse(&self) -> Option<&SparseMatrix> {
+        self.data.sparse().filter(|_| self.unit_rows.is_none())
+    }
+
     /// From each of a few queries to every row; unfinished if the work is cancelled.
     pub(super) fn distances(&self, queries: &[usize], observer: &dyn Observer) -> Matrix<f64> {
+        if let Some(sparse) = self.sparse() {
+            return match observer.is_cancelled() {
+                true => Matrix::zeros(queries.len(), sparse.rows()),
+                false => sparse.squared_distances(queries),
+            };
+        }
         let (rows, columns) = (self.data.rows(), self.data.columns());
         let (mut scratch, mut others) = (vec![0.0; columns], Matrix::zeros(2, columns));
         let mut own = Matrix::zeros(queries.len(), columns);

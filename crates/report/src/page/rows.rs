@@ -2,7 +2,7 @@
 
 use metrics::{Measure, estimate_local_trust_observed};
 use neighbors::nearest_rows_observed;
-use numeric::{Matrix, Rng};
+use numeric::{Matrix, Pca, Rng};
 use pipeline::{Analysis, Input, LayoutScores, Observer, Result, usual_k};
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ const MIN_SAMPLE: usize = 10_000;
 /// The values of columns, and the characters of texts, that a page holds at most.
 const MAX_VALUES: usize = 1_200_000;
 const MAX_CHARACTERS: usize = 6_000_000;
+const SPARSE_COMPONENTS: usize = 64;
 const MAX_COLUMNS: usize = 100;
 const MAX_PIXEL_COLUMNS: usize = 6;
 
@@ -53,7 +54,15 @@ impl Shown {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let input = &analysis.input;
-        let (data, total) = (&input.prepared.matrix, input.rows());
+        let (mut data, total) = (input.prepared.data(), input.rows());
+        // The exact search would make a sparse matrix dense.
+        let scores_of_sparse = data.sparse().map(|_| match analysis.model().atlas() {
+            Some(atlas) => atlas.reduction().transform(data),
+            None => Pca::fit_observed(data, SPARSE_COMPONENTS, observer)?
+                .transform_observed(data, observer),
+        });
+        let scores_of_sparse = scores_of_sparse.transpose()?;
+        data = scores_of_sparse.as_ref().map_or(data, |scores| scores);
         let mut rows = Rng::stream(analysis.seed(), 1).sample(total, shown_rows(total));
         let typical = analysis.clusters().iter().flat_map(|cluster| &cluster.typical_rows);
         rows.extend(typical.filter_map(|row| input.prepared.rows.binary_search(row).ok()));
@@ -85,7 +94,7 @@ impl Shown {
         } else {
             MAX_COLUMNS.min(MAX_VALUES / rows.len())
         };
-        let mut columns = Vec::from_iter(0..data.columns());
+        let mut columns = Vec::from_iter(0..input.columns.len());
         if columns.len() > most {
             columns = analysis.ranked_columns.iter().copied().take(most).collect();
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use gasmap::{
-    Analysis, Layout, MODEL_FILE, Model, Output, Places, Report, RowScoresFile, read_mask,
+    Analysis, Layout, MODEL_FILE, Model, Output, Places, Report, RowScoresFile, Supply, read_mask,
     scores_to_json,
 };
 
@@ -22,11 +22,10 @@ fn open(args: &OutputArgs, paths: &[PathBuf], model: Option<&Path>) -> gasmap::R
         model.map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path.to_owned() });
     let output = Output::open(&args.output, &[paths, model_file.as_slice()].concat())?;
     let command = command_line(&[paths, model.map(Path::to_owned).as_slice()].concat());
-    Ok(output.tables_only(args.tables_only).command(command))
+    Ok(output.tables_only(args.tables_only).format(args.format).command(command))
 }
 
 fn write(analysis: &Analysis<'_>, output: Output, console: &Console) -> Outcome {
-    console.defer_signals();
     console.summary(analysis.write_to(output, console)?)
 }
 
@@ -65,10 +64,10 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
 pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
     let model = Model::load(&args.model)?;
     let output = open(&args.output, &args.input.files(), Some(&args.model))?;
-    model.check_applicable(&args.input.settings())?;
-    let mut data = args.input.read(Some(&model), console)?;
-    let answers = model.apply_observed(data.spend(), &args.input.settings(), console)?;
-    write(&model.analyze(&answers, &data, console)?, output, console)
+    let (reading, settings) = (args.input.reading(), args.input.settings());
+    let apply =
+        |supply: Supply<'_>| output.apply_to_supply(&model, supply, &reading, &settings, console);
+    console.summary(args.input.with_supply(apply)?)
 }
 
 pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Outcome {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 
 use gasmap::{Level, Message, Observer, Stage};
@@ -75,10 +75,14 @@ impl Console {
 
     /// From now on Ctrl-C cancels the work, and so never falls between two files' renaming.
     pub(crate) fn defer_signals(&self) {
-        for signal in [SIGINT, SIGTERM] {
-            // Where that fails the signal ends the run at once, which leaves the folder marked.
-            let _ = signal_hook::flag::register_usize(signal, self.signal.clone(), signal as usize);
-        }
+        static DEFERRED: Once = Once::new();
+        DEFERRED.call_once(|| {
+            for signal in [SIGINT, SIGTERM] {
+                // Where that fails the signal ends the run at once, which leaves the folder marked.
+                let _ =
+                    signal_hook::flag::register_usize(signal, self.signal.clone(), signal as usize);
+            }
+        });
     }
 
     /// Ends the process as the signal would have, which a shell's loop relies on.
@@ -91,6 +95,9 @@ impl Console {
 
 impl Observer for Console {
     fn started(&self, stage: Stage) {
+        if stage == Stage::WritingTables {
+            self.defer_signals();
+        }
         if !self.quiet && std::io::stderr().is_terminal() {
             let bar = ProgressBar::no_length()
                 .with_style(style("{spinner} {msg} {elapsed}"))

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
-use gasmap::{Layout, Measure, Method, Places, Quality, Sample, Scoring, Search, Settings, limits};
+use gasmap::{
+    Format, Layout, Measure, Method, Places, Quality, Sample, Scoring, Search, Settings, limits,
+};
 
 use self::reading::InputArgs;
 use self::values::{choice, count};
@@ -56,6 +58,9 @@ pub(crate) struct OutputArgs {
     /// Make no pictures, report or scores
     #[arg(long)]
     pub(crate) tables_only: bool,
+    /// Of the table of rows; parquet keeps the columns' types
+    #[arg(long, default_value = "csv", value_parser = choice::<Format>())]
+    pub(crate) format: Format,
 }
 
 #[derive(Args)]
@@ -166,7 +171,7 @@ pub(crate) struct ScoreArgs {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) input: InputArgs,
-    /// A rows.csv, or a table or .npy of 2 or 3 columns
+    /// A rows.csv or rows.parquet, or a table or .npy of 2 or 3 columns
     #[arg(value_name = "LAYOUT", required = true, help_heading = None)]
     pub(crate) layouts: Vec<PathBuf>,
 }

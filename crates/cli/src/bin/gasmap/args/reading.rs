@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use gasmap::{
     Dataset, DecimalMark, Metric, Missing, Model, Observer, ReadOptions, Reading, Scale, Settings,
+    Supply,
 };
 
 use super::values::{self, choice};
@@ -10,7 +11,7 @@ use super::values::{self, choice};
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
-    /// A table, .npy or IDX file, plain or gzipped; a folder of images; - for standard input; or mnist-10k
+    /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; a folder of shards or of images; - for standard input; or mnist-10k
     #[arg(value_name = "INPUT", help_heading = None)]
     path: PathBuf,
     /// How far apart two rows are [default: euclidean; cosine for --method elmvis]
@@ -22,7 +23,7 @@ pub(crate) struct InputArgs {
     /// What to do where a value is missing
     #[arg(long, default_value = "error", value_parser = choice::<Missing>())]
     missing: Missing,
-    /// The columns of values, such as a,b,f:k [default: all numbers but ids and labels]
+    /// The columns of values, such as a,b,f:k; texts become categories [default: the one column of vectors, or else all numbers but ids and labels]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     columns: Option<Vec<String>>,
     /// Columns to carry as text, though they hold numbers
@@ -40,6 +41,9 @@ pub(crate) struct InputArgs {
     /// Labels from a file: one for each row, or a table of id and label
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
+    /// A table of more columns, carried along and never clustered on; joined by id, or else in order
+    #[arg(long, value_name = "FILE")]
+    metadata: Option<PathBuf>,
     /// Only the rows that an earlier run put in a cluster, such as out/rows.csv:3
     #[arg(long, value_name = "ROWS_CSV:CLUSTER", value_parser = values::within)]
     within: Option<(PathBuf, usize)>,
@@ -49,6 +53,12 @@ pub(crate) struct InputArgs {
     /// Show each row's values as a picture of this size, in grey or RGB
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     image_size: Option<[usize; 2]>,
+    /// The sheet of a workbook [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The array of an .npz or safetensors file [default: the only one with rows of numbers]
+    #[arg(long, value_name = "NAME")]
+    array: Option<String>,
     /// A character, `tab` or `space` [default: found from the file]
     #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
     delimiter: Option<u8>,
@@ -78,24 +88,29 @@ impl InputArgs {
             .seed(self.seed)
     }
 
+    pub(crate) fn reading(&self) -> Reading {
+        let reading = self.ids.iter().fold(Reading::new(self.options()), Reading::ids);
+        let reading = self.labels.iter().fold(reading, Reading::labels);
+        let reading = self.metadata.iter().fold(reading, Reading::metadata);
+        let reading = self.images.iter().fold(reading, Reading::images);
+        self.within.iter().fold(reading, |reading, (path, cluster)| reading.within(path, *cluster))
+    }
+
+    pub(crate) fn with_supply<T>(&self, read: impl FnOnce(Supply<'_>) -> T) -> T {
+        match self.path.as_os_str() == "-" {
+            true => read(Supply::Stream(&mut std::io::stdin().lock(), "standard input".as_ref())),
+            false => read(Supply::Path(&self.path)),
+        }
+    }
+
     /// Reads the input, as the rows of `model` were read if there is one.
     pub(crate) fn read(
         &self,
         model: Option<&Model>,
         observer: &dyn Observer,
     ) -> gasmap::Result<Dataset> {
-        let reading = self.ids.iter().fold(Reading::new(self.options()), Reading::ids);
-        let reading = self.labels.iter().fold(reading, Reading::labels);
-        let reading = self.images.iter().fold(reading, Reading::images);
-        let reading = self
-            .within
-            .iter()
-            .fold(reading, |reading, (path, cluster)| reading.within(path, *cluster));
-        let reading = model.into_iter().fold(reading, Reading::like);
-        match self.path.as_os_str() == "-" {
-            true => reading.read_from(&mut std::io::stdin().lock(), "standard input", observer),
-            false => reading.read(&self.path, observer),
-        }
+        let reading = model.into_iter().fold(self.reading(), Reading::like);
+        self.with_supply(|supply| reading.read_supply(supply, observer))
     }
 
     fn options(&self) -> ReadOptions {
@@ -106,6 +121,7 @@ impl InputArgs {
         (options.id_column, options.label_column) =
             (self.id_column.clone(), self.label_column.clone());
         (options.columns, options.text_columns) = (self.columns.clone(), self.text_columns.clone());
+        (options.sheet, options.array) = (self.sheet.clone(), self.array.clone());
         options
     }
 
@@ -118,6 +134,7 @@ impl InputArgs {
             &Some(path),
             &self.ids,
             &self.labels,
+            &self.metadata,
             &self.images,
             &self.within.clone().map(|within| within.0),
         ]

@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::numbers::is_number;
-use super::records::{Record, Records, Text};
+use super::decoded::Text;
+use super::records::Records;
+use crate::table::Record;
+use crate::table::vectors::{holds_numbers, is_bracketed};
 
 /// Of equally good ones the last wins. A comma is the most likely to be something else.
 const PUNCTUATION: [u8; 4] = *b"|,;\t";
 
+/// Stands for the delimiter of a file with one bare list on each line.
+const NONE: u8 = 0x1f;
+
 /// The most common length among the records that look most like rows.
 pub(super) fn usual_length(records: &[Record]) -> usize {
-    let rank = |record: &Record| (!record.is_marked(), record.cells().any(is_number));
+    let rank = |record: &Record| (!record.is_marked(), record.cells().any(holds_numbers));
     let best = records.iter().map(rank).max();
     let mut counts = BTreeMap::new();
     for (index, record) in
@@ -34,13 +39,13 @@ fn attempt(start: &[u8], delimiter: u8) -> Option<Trial> {
     let mut reader = Records::new(start, delimiter, Path::new(""), 0);
     let (mut records, mut record) = (Vec::new(), Record::default());
     // The sample may end within a quote. Real faults are met again when the table is read.
-    while reader.read(&mut record).unwrap_or(false) {
+    while reader.next(&mut record).unwrap_or(false) {
         records.push(record.clone());
     }
     let length = usual_length(&records);
     records.retain(|record| record.len() == length);
     let numbers: Vec<&str> =
-        records.iter().flat_map(Record::cells).filter(|cell| is_number(cell)).collect();
+        records.iter().flat_map(Record::cells).filter(|cell| holds_numbers(cell)).collect();
     (length >= 2).then(|| Trial {
         delimiter,
         records: records.len(),
@@ -55,6 +60,9 @@ pub(crate) fn find(text: &Text<'_>, spaces: bool) -> u8 {
     // Excel reads and writes this hint.
     if let [b's', b'e', b'p', b'=', delimiter, b'\n', ..] = start {
         return *delimiter;
+    }
+    if text.first_lines().skip(1).all(is_bracketed) && text.first_lines().nth(1).is_some() {
+        return NONE;
     }
     let attempt =
         |delimiter: u8| attempt(start, Some(delimiter).filter(|byte| start.contains(byte))?);

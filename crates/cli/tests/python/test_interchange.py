@@ -1,10 +1,6 @@
-"""NumPy's arrays go in, and NumPy, SciPy and NetworkX open what comes out. Takes gasmap's path."""
+"""NumPy's arrays go in, and NumPy, SciPy and NetworkX open what comes out."""
 
 import csv
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import networkx
 import numpy as np
@@ -14,11 +10,12 @@ import scipy.sparse
 LABEL = "<a> & \"b\" 'é'"
 
 
-def check(gasmap, folder):
+def test_arrays_go_in_and_files_come_out(desk):
+    folder = desk.folder
+
     def cluster(name, array):
         np.save(folder / "in.npy", array)
-        flags = ["--labels", "labels.txt", "--missing", "drop", "--tables-only", "--quiet"]
-        subprocess.run([gasmap, "cluster", "in.npy", "-o", name, *flags], cwd=folder, check=True, capture_output=True)
+        desk.ok(f"cluster in.npy -o {name} --labels labels.txt --missing drop --tables-only")
         return list(csv.DictReader((folder / name / "rows.csv").read_text("utf-8").splitlines()))
 
     values = np.random.default_rng(0).integers(5, size=(200, 2, 3)) + np.arange(200)[:, None, None] % 2 * 40
@@ -46,8 +43,3 @@ def check(gasmap, folder):
         assert np.allclose(codes[index].toarray(), expected, atol=1e-6)
         assert (graph.nodes[unit]["cluster"], graph.nodes[unit]["label"]) == (int(row["cluster"]), LABEL)
         assert model["units.clusters"][unit] == int(row["cluster"])
-
-
-with tempfile.TemporaryDirectory() as scratch:
-    check(Path(sys.argv[1]).resolve(), Path(scratch))
-print("NumPy, SciPy and NetworkX agree with gasmap's files")

@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use super::delimiter::usual_length;
-use super::names::{is_id_name, is_label_name};
-use super::numbers::{is_number, is_word, parse};
-use super::records::Record;
 use crate::error::quoted;
+use crate::table::numbers::parse;
+use crate::table::vectors::{holds_numbers, holds_words};
+use crate::table::{Record, is_id_name, is_label_name};
 use crate::{DecimalMark, Error, ReadOptions, Result};
+
+/// No row counts 0, 1, 2, … for so long by chance.
+const SURE_COUNT: usize = 8;
 
 /// The top of a table.
 pub(super) struct Top {
@@ -16,6 +19,8 @@ pub(super) struct Top {
     pub(super) header: Option<Record>,
     /// How many records of the sample are titles.
     pub(super) titles: usize,
+    /// Whether a header of numbers could be a row as well.
+    pub(super) is_doubtful: bool,
 }
 
 struct Sample<'a> {
@@ -34,8 +39,8 @@ impl<'a> Sample<'a> {
         let count = |column: usize, test: fn(&str) -> bool| {
             lower.iter().filter(|row| test(row.cell(column))).count()
         };
-        let numeric =
-            (0..length).filter(|&column| count(column, is_number) >= count(column, is_word).max(1));
+        let numeric = (0..length)
+            .filter(|&column| count(column, holds_numbers) >= count(column, holds_words).max(1));
         let width = rows.iter().map(|row| row.filled_len()).max().unwrap_or(0);
         Self { records, width, numeric: numeric.collect() }
     }
@@ -46,8 +51,8 @@ impl<'a> Sample<'a> {
 
     fn is_plain_row(&self, record: &Record) -> bool {
         record.len() >= self.width
-            && self.count(record, is_word) == 0
-            && 2 * self.count(record, is_number) > self.numeric.len()
+            && self.count(record, holds_words) == 0
+            && 2 * self.count(record, holds_numbers) > self.numeric.len()
     }
 
     /// The fullest line above the rows that has words where they have numbers.
@@ -56,8 +61,8 @@ impl<'a> Sample<'a> {
         let candidates = above.filter_map(|(index, marked)| {
             let record = marked.without_mark(spaced);
             let names = record.cells().filter(|cell| !cell.is_empty()).count();
-            let worded = self.count(&record, is_word) > self.count(&record, is_number)
-                || self.count(&record, is_number) == 0 && names > 0;
+            let worded = self.count(&record, holds_words) > self.count(&record, holds_numbers)
+                || self.count(&record, holds_numbers) == 0 && names > 0;
             // R leaves out the name above its row names.
             let fits = match marked.is_marked() || spaced {
                 true => (self.width.max(2) - 1..=self.width).contains(&record.filled_len()),
@@ -65,7 +70,10 @@ impl<'a> Sample<'a> {
                     2 * names > self.width || names + 1 == self.width && record.cell(0).is_empty()
                 }
             };
-            let rank = (names.min(self.width), !marked.is_marked(), std::cmp::Reverse(index));
+            // An index has no name, and where no column holds numbers only this tells the header.
+            let unnamed = usize::from(record.cell(0).is_empty() && self.numeric.is_empty());
+            let rank =
+                ((names + unnamed).min(self.width), !marked.is_marked(), std::cmp::Reverse(index));
             (worded && fits).then_some((rank, index))
         });
         candidates.max().map(|(_, index)| index)
@@ -97,7 +105,7 @@ impl<'a> Sample<'a> {
             even || steps.len() >= 8
                 && [1.0, -1.0].iter().any(|sign| steps.iter().all(|step| sign * step > 0.0))
         };
-        let numbers: Vec<&str> = record.cells().filter(|cell| is_number(cell)).collect();
+        let numbers: Vec<&str> = record.cells().filter(|cell| holds_numbers(cell)).collect();
         let counts = numbers.iter().zip(0..).all(|(cell, number)| *cell == number.to_string());
         let fractions_below =
             below.iter().any(|row| self.values(row).iter().any(|value| value.fract() != 0.0));
@@ -106,16 +114,14 @@ impl<'a> Sample<'a> {
         if over_an_index || counts && (fractions_below || numbers.len() >= 4 && unusual) {
             return Some(true);
         }
-        let doubtful = self.count(record, is_word) > 0 || unusual && like_an_axis(record);
+        let doubtful = self.count(record, holds_words) > 0 || unusual && like_an_axis(record);
         (!doubtful).then_some(false)
     }
 }
 
 /// Whether the first cells count from 0 or from 1.
-pub(super) fn counts_rows(rows: &[Record]) -> bool {
-    [0, 1].iter().any(|&first| {
-        rows.iter().zip(first..).all(|(row, number)| row.cell(0) == number.to_string())
-    })
+fn counts_rows(rows: &[Record]) -> bool {
+    crate::carried::counts_rows(rows.iter().map(|row| row.cell(0)))
 }
 
 pub(super) fn find(
@@ -131,17 +137,18 @@ pub(super) fn find(
     let first = records.iter().position(|record| !is_remark(record)).unwrap_or(0);
     let numbered = |titles: usize| {
         let names = (1..=sample.width).map(|number| number.to_string()).collect();
-        Ok(Top { names, header: None, titles })
+        Ok(Top { names, header: None, titles, is_doubtful: false })
     };
     if options.header == Some(false) {
         return numbered(first);
     }
+    let mut is_doubtful = false;
     let index = match sample.worded_header(spaced) {
         Some(index) => index,
         None => {
-            let holds_numbers =
-                |record: &Record| !is_remark(record) && record.cells().any(is_number);
-            let index = records.iter().position(holds_numbers).unwrap_or(first);
+            let has_numbers =
+                |record: &Record| !is_remark(record) && record.cells().any(holds_numbers);
+            let index = records.iter().position(has_numbers).unwrap_or(first);
             let record = &records[index];
             if let Some(above) = records[..index]
                 .last()
@@ -169,6 +176,10 @@ pub(super) fn find(
             {
                 return numbered(index);
             }
+            let only_counts =
+                record.cells().zip(0..).all(|(cell, number)| cell == number.to_string());
+            let is_expected = options.header.is_some() || options.expected_columns.is_some();
+            is_doubtful = only_counts && record.len() < SURE_COUNT && !is_expected;
             index
         }
     };
@@ -187,5 +198,5 @@ pub(super) fn find(
         names.insert(0, String::new());
     }
     names.resize(names.len().max(header.len().min(sample.width)), String::new());
-    Ok(Top { names, header: Some(records[index].clone()), titles: index })
+    Ok(Top { names, header: Some(records[index].clone()), titles: index, is_doubtful })
 }

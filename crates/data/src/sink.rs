@@ -1,0 +1,255 @@
+//! Where every reader puts its rows: gathered into one source, or handed on in parts.
+
+use std::path::Path;
+
+use numeric::{Observer, Rows, SparseMatrix};
+
+use crate::arrays::stack::Stack;
+use crate::error::quoted;
+use crate::limits::{MAX_ROWS, PART_ROWS, PART_TEXT_BYTES, PART_VALUES, beyond_limits};
+use crate::table::{Head, Purpose, Record, Table};
+use crate::{Error, ErrorKind, Note, ReadOptions, Result, Source, memory};
+
+enum Held {
+    Nothing,
+    Table(Box<Table>),
+    Stack(Stack),
+}
+
+pub(crate) struct Sink<'a> {
+    /// The input, which may be a folder of files.
+    path: &'a Path,
+    pub(crate) options: &'a ReadOptions,
+    pub(crate) purpose: Purpose,
+    pub(crate) observer: &'a dyn Observer,
+    pub(crate) in_parts: bool,
+    /// They go with the next part.
+    pub(crate) notes: Vec<Note>,
+    /// Columns that the file's path gives to all its rows.
+    pub(crate) constants: Vec<(String, String)>,
+    /// Columns for an array's rows, from the same archive.
+    pub(crate) beside: Option<Source>,
+    /// The sheet of a workbook, and whether it has others.
+    pub(crate) sheet: Option<(String, bool)>,
+    held: Held,
+    /// The rows that were handed on.
+    done: usize,
+    take: &'a mut dyn FnMut(Source) -> Result<()>,
+}
+
+impl<'a> Sink<'a> {
+    pub(crate) fn new(
+        path: &'a Path,
+        options: &'a ReadOptions,
+        purpose: Purpose,
+        observer: &'a dyn Observer,
+        take: &'a mut dyn FnMut(Source) -> Result<()>,
+    ) -> Self {
+        let (notes, constants, held) = (Vec::new(), Vec::new(), Held::Nothing);
+        Self {
+            path,
+            options,
+            purpose,
+            observer,
+            in_parts: false,
+            notes,
+            constants,
+            beside: None,
+            sheet: None,
+            held,
+            done: 0,
+            take,
+        }
+    }
+
+    /// All that `fill` puts into a sink, as one source.
+    pub(crate) fn whole(
+        path: &Path,
+        options: &ReadOptions,
+        purpose: Purpose,
+        observer: &dyn Observer,
+        fill: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+    ) -> Result<Source> {
+        let mut whole = None;
+        let mut keep = |source| {
+            whole = Some(source);
+            Ok(())
+        };
+        let mut sink = Sink::new(path, options, purpose, observer, &mut keep);
+        fill(&mut sink)?;
+        sink.finish()?;
+        Ok(whole.expect("a sink ends with a source or an error"))
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.observer.check().map_err(|error| Error::of_method(self.path, &error))
+    }
+
+    /// Refuses a file that says it has more than can be held.
+    pub(crate) fn expect(
+        &self,
+        file: &Path,
+        [rows, columns]: [usize; 2],
+        bytes: usize,
+    ) -> Result<()> {
+        if let Some((problem, remedy)) =
+            beyond_limits(if self.in_parts { 0 } else { rows }, columns)
+        {
+            return Err(Error::new(file, problem, remedy));
+        }
+        if self.in_parts { Ok(()) } else { memory::require(bytes, file) }
+    }
+
+    /// A shard's notes say its name. Of those that are no warnings, the first few are enough.
+    pub(crate) fn add_notes(&mut self, file: &Path, notes: Vec<Note>) {
+        for mut note in notes {
+            if let Some(name) = file.strip_prefix(self.path).ok().filter(|_| file != self.path) {
+                note.text = format!("in {}, {}", name.display(), note.text);
+            }
+            if note.remedy.is_some() || self.notes.len() < 12 {
+                self.notes.push(note);
+            }
+        }
+    }
+
+    /// Says which sheet a fault is in, if it is in one.
+    pub(crate) fn in_sheet(&self, mut error: Error) -> Error {
+        if let Some((name, has_others)) = self.sheet.as_ref().filter(|_| {
+            error.kind == ErrorKind::BadInput && !error.problem.starts_with("in the sheet")
+        }) {
+            error.problem = format!("in the sheet {}, {}", quoted(name), error.problem);
+            error.remedy += if *has_others { "; or choose another with `sheet`" } else { "" };
+        }
+        error
+    }
+
+    fn unlike(file: &Path) -> Error {
+        Error::new(
+            file,
+            "it is another kind of file than those before it",
+            "keep one kind in the folder",
+        )
+    }
+
+    /// Starts a file's table, or goes on with more columns.
+    pub(crate) fn begin_table(&mut self, file: &Path, head: &Head<'_>) -> Result<()> {
+        match &mut self.held {
+            Held::Nothing => {
+                let table = Table::new(file, head, &self.constants, self.options, self.purpose)?;
+                self.held = Held::Table(Box::new(table));
+                Ok(())
+            }
+            Held::Table(table) => table.go_on(file, head, &self.constants),
+            Held::Stack(_) => Err(Self::unlike(file)),
+        }
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(crate) fn has_begun(&self) -> bool {
+        !matches!(self.held, Held::Nothing)
+    }
+
+    pub(crate) fn table(&mut self) -> &mut Table {
+        let Held::Table(table) = &mut self.held else { unreachable!("a table was begun") };
+        table
+    }
+
+    pub(crate) fn push(&mut self, record: &Record) -> Result<()> {
+        self.room()?;
+        self.table().push(record)
+    }
+
+    /// Starts a file's array, whose rows have this shape.
+    pub(crate) fn begin_array(&mut self, file: &Path, shape: &[usize]) -> Result<()> {
+        match &mut self.held {
+            Held::Nothing => self.held = Held::Stack(Stack::new(shape, file != self.path)),
+            Held::Table(_) => return Err(Self::unlike(file)),
+            Held::Stack(_) => {}
+        }
+        self.stack().begin(file, shape)
+    }
+
+    pub(crate) fn stack(&mut self) -> &mut Stack {
+        let Held::Stack(stack) = &mut self.held else { unreachable!("an array was begun") };
+        stack
+    }
+
+    /// The rows of a part depend on the data alone, and not on its files or on the machine.
+    fn part_rows(&self, columns: usize) -> usize {
+        if self.in_parts { (PART_VALUES / columns.max(1)).clamp(1, PART_ROWS) } else { MAX_ROWS }
+    }
+
+    /// How many more rows may be added, which is at least one. A full part is handed on first.
+    pub(crate) fn room(&mut self) -> Result<usize> {
+        let (rows, columns, text) = match &self.held {
+            Held::Table(table) if !self.in_parts => (table.rows(), 0, 0),
+            Held::Table(table) => (table.rows(), table.width(), table.text_bytes()),
+            Held::Stack(stack) => (stack.rows(), stack.columns(), 0),
+            Held::Nothing => (0, 0, 0),
+        };
+        let most = self.part_rows(columns);
+        if rows < most && (!self.in_parts || text < PART_TEXT_BYTES) {
+            return Ok(most - rows);
+        }
+        if let Some((problem, remedy)) = beyond_limits(rows + 1, 0) {
+            return Err(Error::new(self.path, problem, remedy));
+        }
+        self.hand_on(false).map(|()| most)
+    }
+
+    pub(crate) fn push_sparse(&mut self, matrix: SparseMatrix) -> Result<()> {
+        let (rows, most) = (matrix.rows(), self.part_rows(matrix.columns()));
+        if rows <= most {
+            return self.push_whole(Source::new(self.path, matrix));
+        }
+        (0..rows).step_by(most).try_for_each(|first| {
+            let part = Source::new(self.path, matrix.slice_rows(first..rows.min(first + most)));
+            self.emit_array(part, first + most >= rows)
+        })
+    }
+
+    /// For an input that is no table, and that comes in one piece.
+    pub(crate) fn push_whole(&mut self, source: Source) -> Result<()> {
+        self.emit_array(source, true)
+    }
+
+    fn emit_array(&mut self, mut source: Source, is_last: bool) -> Result<()> {
+        let Some(beside) = &self.beside else {
+            return self.emit(source.with_options(self.options)?, is_last);
+        };
+        source = source.with_options(&self.options.for_values())?;
+        source.adopt(beside, &Vec::from_iter((self.done..self.done + source.len).map(Some)));
+        self.emit(source, is_last)
+    }
+
+    fn emit(&mut self, mut source: Source, is_last: bool) -> Result<()> {
+        (source.first_row, source.is_last) = (self.done, is_last);
+        self.done += source.len;
+        source.notes.append(&mut self.notes);
+        source.check_magnitudes()?;
+        source.show_as(self.options.image_size)?;
+        (self.take)(source)
+    }
+
+    fn hand_on(&mut self, is_last: bool) -> Result<()> {
+        match &mut self.held {
+            Held::Table(table) => {
+                let source =
+                    table.take(self.path, is_last).map_err(|error| self.in_sheet(error))?;
+                self.emit(source, is_last)
+            }
+            Held::Stack(stack) => {
+                let source = stack.take(self.path);
+                self.emit_array(source, is_last)
+            }
+            Held::Nothing if self.done > 0 => Ok(()),
+            Held::Nothing => {
+                Err(Error::new(self.path, "it has no rows", "give it rows of numbers"))
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.hand_on(true)
+    }
+}

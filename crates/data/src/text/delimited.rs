@@ -1,0 +1,226 @@
+//! Lines of cells, from delimited text or a sheet: their titles, header, remarks and rows.
+
+use std::path::Path;
+
+use super::decoded::Text;
+use super::records::Records;
+use super::{delimiter, header};
+use crate::error::{preview, quoted};
+use crate::limits::beyond_limits;
+use crate::memory::reserve;
+use crate::sink::Sink;
+use crate::table::numbers::is_number;
+use crate::table::vectors::{holds_numbers, is_bracketed};
+use crate::table::{Head, Record};
+use crate::{DecimalMark, Error, Note, Result};
+
+/// Where lines of cells come from.
+pub(crate) trait Sheet {
+    /// Reads the next line that is not blank, and returns whether there was one.
+    fn read(&mut self, record: &mut Record) -> Result<bool>;
+
+    /// The line and length of each one so far whose cells were all empty.
+    fn empty_lines(&self) -> &[(u64, usize)];
+
+    /// Up to `count` more lines.
+    fn take(&mut self, count: usize, path: &Path) -> Result<Vec<Record>> {
+        let (mut records, mut record) = (Vec::new(), Record::default());
+        while records.len() < count && self.read(&mut record)? {
+            reserve(&mut records, 1, path)?;
+            records.push(record.clone());
+        }
+        Ok(records)
+    }
+}
+
+impl Sheet for Records<'_> {
+    fn read(&mut self, record: &mut Record) -> Result<bool> {
+        self.next(record)
+    }
+
+    fn empty_lines(&self) -> &[(u64, usize)] {
+        &self.empty
+    }
+}
+
+/// Lines that were read before.
+impl Sheet for std::vec::IntoIter<Record> {
+    fn read(&mut self, record: &mut Record) -> Result<bool> {
+        Ok(self.next().map(|next| *record = next).is_some())
+    }
+
+    fn empty_lines(&self) -> &[(u64, usize)] {
+        &[]
+    }
+}
+
+/// The first lines of a sheet, and what is known of the others.
+pub(crate) struct Start {
+    pub(crate) sample: Vec<Record>,
+    /// `None` for a workbook, whose lines may end early.
+    pub(crate) delimiter: Option<u8>,
+    /// How many times as long the whole is, or 0 if that is not known.
+    pub(crate) samples_in_file: usize,
+}
+
+pub(crate) fn read(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
+    let options = sink.options;
+    let samples_in_file = text.length.map_or(0, |length| length as usize / text.start.len().max(1));
+    let delimiter = options.delimiter.unwrap_or_else(|| match delimiter::find(&text, true) {
+        // A decimal comma can stand between commas only in quotes.
+        b',' if options.decimal == Some(DecimalMark::Comma) && !text.start.contains(&b'"') => b';',
+        found => found,
+    });
+    let sample_lines = text
+        .start
+        .split(|&byte| byte == b'\n')
+        .count()
+        .min(2 * Head::SAMPLE_ROWS + text.first_lines().filter(|line| line[0] == b'#').count());
+    let mut records = Records::of(text.lines(path), delimiter);
+    let sample = records.take(sample_lines, path)?;
+    read_sheet(
+        Start { sample, delimiter: Some(delimiter), samples_in_file },
+        &mut records,
+        path,
+        sink,
+    )
+}
+
+/// The lines that deserve a word.
+#[derive(Default)]
+struct Remarks {
+    passed_over: Vec<u64>,
+    spanning: Vec<u64>,
+    swallowing: Vec<u64>,
+    /// The first and the last row's.
+    rows: Option<[u64; 2]>,
+}
+
+/// Whether a quoted text holds what would be whole rows, had its quotes been meant as letters.
+fn swallows_rows(record: &Record, delimiter: u8) -> bool {
+    let (breaks, numbers) =
+        (record.line_breaks as usize, record.cells().filter(|cell| is_number(cell)).count());
+    record.cells().filter(|cell| cell.contains('\n') && !is_bracketed(cell.as_bytes())).any(
+        |cell| {
+            let pieces = Vec::from_iter(cell.split([char::from(delimiter), '\n']));
+            let held = pieces.iter().filter(|piece| holds_numbers(piece.trim())).count();
+            pieces.len() >= breaks * record.len() && held >= breaks * numbers.max(1)
+        },
+    )
+}
+
+pub(crate) fn read_sheet(
+    start: Start,
+    rest: &mut dyn Sheet,
+    path: &Path,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
+    let Start { sample, delimiter, samples_in_file } = start;
+    let longest = sample.iter().map(Record::len).max();
+    let longest =
+        longest.ok_or_else(|| Error::new(path, "it is empty", "give it rows of numbers"))?;
+    if let Some((problem, remedy)) = beyond_limits(0, longest) {
+        return Err(Error::new(path, problem, remedy));
+    }
+    let top = header::find(&sample, delimiter == Some(b' '), path, sink.options)?;
+    let (rows, width) =
+        (&sample[top.titles + usize::from(top.header.is_some())..], top.names.len());
+    let (has_header, line) = (top.header.is_some(), Some(sample[top.titles].line));
+    sink.begin_table(
+        path,
+        &Head { has_header, line, delimiter, ..Head::typed(&top.names, rows, Vec::new()) },
+    )?;
+    // The first lines may be unlike the rest, so only what is far too large is refused by them.
+    let bytes = sink.table().bytes_for(rows).saturating_mul(samples_in_file) / 2;
+    sink.expect(path, [0, 0], bytes)?;
+
+    let mut remarks = Remarks::default();
+    let mut visit = |record: &Record| {
+        let repeats_header =
+            |header: &Record| record.cell(0) == header.cell(0) && record.cells().eq(header.cells());
+        if record.is_marked()
+            && record.filled_len() == 1
+            && (width > 1 || record.cell(0).starts_with("# "))
+            || record.cell(0) == "#" && record.len() != width
+            || top.header.as_ref().is_some_and(repeats_header) && !record.cells().any(is_number)
+        {
+            return remember(&mut remarks.passed_over, record, path);
+        }
+        if record.len() < width && delimiter.is_some() || record.filled_len() > width {
+            let others = if has_header { "the header has" } else { "other rows have" };
+            let problem = format!("its number of fields is {}, but {others} {width}", record.len());
+            let remedy = match delimiter {
+                Some(_) => "complete or remove the line, and check its quotes and `delimiter`",
+                None => "name every column, or clear the cells beside the table",
+            };
+            return Err(Error::at(path, record.line, problem, remedy));
+        }
+        if let (1.., Some(delimiter)) = (record.line_breaks, delimiter) {
+            if swallows_rows(record, delimiter) {
+                remember(&mut remarks.swallowing, record, path)?;
+            } else if record
+                .cells()
+                .any(|cell| cell.contains('\n') && !is_bracketed(cell.as_bytes()))
+            {
+                remember(&mut remarks.spanning, record, path)?;
+            }
+        }
+        remarks.rows.get_or_insert([record.line; 2])[1] = record.line;
+        sink.push(record)
+    };
+    rows.iter().try_for_each(&mut visit)?;
+    let mut record = Record::default();
+    while rest.read(&mut record)? {
+        visit(&record)?;
+    }
+
+    let among_rows = remarks.rows.map_or(0..0, |[first, last]| first..last);
+    let empty = rest
+        .empty_lines()
+        .iter()
+        .filter(|(line, length)| among_rows.contains(line) && *length >= width);
+    let (empty, mut notes) = (Vec::from_iter(empty.map(|empty| empty.0)), Vec::new());
+    let titles = Vec::from_iter(sample[..top.titles].iter().map(|title| title.line));
+    let renumbered = "later rows are numbered without them, so write NA in those that are rows, and remove the others";
+    let lists = [
+        (
+            empty,
+            "lines passed over as all their cells are empty".to_owned(),
+            (!sink.table().has_ids()).then_some(renumbered),
+        ),
+        (
+            titles,
+            format!("lines passed over as titles, from {} on", quoted(sample[0].cell(0))),
+            None,
+        ),
+        (remarks.passed_over, "lines passed over as comments or repeated headers".to_owned(), None),
+        (remarks.spanning, "lines where a quoted text goes on to the next".to_owned(), None),
+        (
+            remarks.swallowing,
+            "lines where a quoted text takes in what looks like the next rows".to_owned(),
+            Some("if they are rows, put the text in quotes and write its own quote twice"),
+        ),
+    ];
+    for (lines, what, remedy) in lists.into_iter().filter(|list| !list.0.is_empty()) {
+        notes.push(Note {
+            text: format!("{what}: {}", preview(lines)),
+            remedy: remedy.map(str::to_owned),
+        });
+    }
+    if !has_header {
+        notes.push(Note::info("there is no header, so the columns are named 1, 2, …"));
+    }
+    if top.is_doubtful {
+        let (line, names) = (sample[top.titles].line, top.names.join(", "));
+        let text = format!(
+            "line {line} ({names}) is taken for a header, as pandas writes one, but may be a row"
+        );
+        notes.push(Note::warning(text, "set `header` to true or false"));
+    }
+    sink.add_notes(path, notes);
+    Ok(())
+}
+
+fn remember(lines: &mut Vec<u64>, record: &Record, path: &Path) -> Result<()> {
+    reserve(lines, 1, path).map(|()| lines.push(record.line))
+}

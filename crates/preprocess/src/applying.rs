@@ -1,0 +1,126 @@
+//! Fitted steps, taken on dense rows or on a sparse matrix's entries.
+
+use std::borrow::Cow;
+
+use numeric::kernels::vectorized;
+use numeric::{Error, MAX_MAGNITUDE, Matrix, Observer, Result, SparseMatrix, parallel};
+
+use crate::steps::{reach, to_unit_length};
+use crate::values::Stored;
+use crate::{Prepared, Preprocessing, Values};
+
+const BLOCK: usize = 256;
+
+impl Preprocessing {
+    /// Whether a zero stays zero.
+    #[doc(hidden)]
+    pub fn keeps_zeros(&self) -> bool {
+        self.center.iter().chain(&self.origin).all(|&shift| shift == 0.0)
+    }
+
+    /// Takes the steps. `values` are those of the input's `rows`, and owned ones in `f32` are changed
+    /// in place. A value that lies too far out gives [`Error::TooLarge`] with the input's row.
+    #[doc(hidden)]
+    pub fn apply(
+        self,
+        values: Cow<'_, Values>,
+        rows: Vec<usize>,
+        are_new: bool,
+        observer: &dyn Observer,
+    ) -> Result<Prepared> {
+        if values.sparse().is_some() && self.keeps_zeros() {
+            let Values(Stored::Sparse(matrix)) = values.into_owned() else { unreachable!() };
+            return self.apply_sparse(matrix, rows);
+        }
+        let columns = values.columns();
+        let (source, mut matrix) = match values {
+            Cow::Owned(Values(Stored::Narrow(matrix))) => (None, matrix),
+            values => (Some(values), Matrix::zeros(rows.len(), columns)),
+        };
+        let limit = if self.clamps { f64::from(MAX_MAGNITUDE) } else { f64::INFINITY };
+        let longest = if are_new && !self.clamps { self.longest_new_row() } else { f64::INFINITY };
+        let mut outcomes = vec![(0.0, None); rows.len()];
+        let mut blocks = Vec::from_iter(
+            matrix.values_mut().chunks_mut(BLOCK * columns).zip(outcomes.chunks_mut(BLOCK)),
+        );
+        parallel::for_each_chunk(&mut blocks, 1, |block, parts| {
+            let ((values, outcomes), mut cells) = (&mut parts[0], vec![0.0; columns]);
+            let each_row =
+                (block * BLOCK..).zip(values.chunks_mut(columns)).zip(outcomes.iter_mut());
+            for ((row, out), outcome) in each_row.take_while(|_| !observer.is_cancelled()) {
+                match &source {
+                    Some(source) => source.read_row(row, &mut cells),
+                    None => {
+                        cells.iter_mut().zip(&*out).for_each(|(cell, &value)| *cell = value.into())
+                    }
+                }
+                let length = self.transform(&mut cells);
+                let is_too_far = |value: &f32| value.is_nan() || value.abs() > MAX_MAGNITUDE;
+                let any_too_far = vectorized(
+                    #[inline(always)]
+                    || {
+                        out.iter_mut().zip(&cells).for_each(|(out, cell)| {
+                            *out = (cell / self.unit).clamp(-limit, limit) as f32
+                        });
+                        out.iter().fold(false, |any, value| any | is_too_far(value))
+                    },
+                );
+                let too_far = any_too_far.then(|| out.iter().position(is_too_far)).flatten();
+                let farthest = || {
+                    (0..columns).max_by(|&a, &b| {
+                        (cells[a] + self.origin[a])
+                            .abs()
+                            .total_cmp(&(cells[b] + self.origin[b]).abs())
+                    })
+                };
+                *outcome =
+                    (length, too_far.or_else(|| (length > longest).then(farthest).flatten()));
+            }
+        });
+        observer.check()?;
+        let lengths = lengths(&rows, &outcomes)?;
+        Ok(Prepared { preprocessing: self, matrix, rows, wild: Vec::new(), lengths, sparse: None })
+    }
+
+    /// Scaling to length 1 would hide a value that is absurdly far out. Of the fitted rows' size only
+    /// their means are stored, which for centred columns may be as small as the rounding of `f64`.
+    fn longest_new_row(&self) -> f64 {
+        let means = self
+            .fill
+            .iter()
+            .zip(&self.center)
+            .zip(&self.spread)
+            .map(|((fill, center), spread)| (fill - center) / spread);
+        (1e20 * reach(&Vec::from_iter(means))).max(MAX_MAGNITUDE.into())
+    }
+
+    /// It gives the bits that the dense rows would get.
+    fn apply_sparse(self, mut matrix: SparseMatrix, rows: Vec<usize>) -> Result<Prepared> {
+        let limit = if self.clamps { f64::from(MAX_MAGNITUDE) } else { f64::INFINITY };
+        let outcomes = matrix.change_rows(|columns, values| {
+            let scaled = |(&column, &value): (&u32, &f32)| {
+                let value = if value.is_nan() { self.fill[column as usize] } else { value.into() };
+                value / self.spread[column as usize]
+            };
+            let mut cells = Vec::from_iter(columns.iter().zip(&*values).map(scaled));
+            let length = if self.unit_length { to_unit_length(&mut cells) } else { 1.0 };
+            for (out, cell) in values.iter_mut().zip(cells) {
+                *out = (cell / self.unit).clamp(-limit, limit) as f32;
+            }
+            let too_far =
+                values.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE);
+            (length, too_far.map(|at| columns[at] as usize))
+        });
+        let lengths = lengths(&rows, &outcomes)?;
+        let (sparse, matrix) = (Some(matrix), Matrix::zeros(0, 0));
+        Ok(Prepared { preprocessing: self, matrix, rows, wild: Vec::new(), lengths, sparse })
+    }
+}
+
+/// Each row's length, unless a row has a column that lies too far out.
+fn lengths(rows: &[usize], outcomes: &[(f64, Option<usize>)]) -> Result<Vec<f64>> {
+    match rows.iter().zip(outcomes).find_map(|(&row, outcome)| Some((row, outcome.1?))) {
+        Some((row, column)) => Err(Error::TooLarge { row, column }),
+        None => Ok(outcomes.iter().map(|outcome| outcome.0).collect()),
+    }
+}

@@ -1,0 +1,84 @@
+//! What the files need to know of all rows, which may come in parts.
+
+use std::collections::HashMap;
+use std::num::NonZeroU16;
+
+use pipeline::{Analysis, Score, Task, agreement};
+
+/// The most that are kept of a long input's.
+const MAX_WARNINGS: usize = 100;
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) used_rows: usize,
+    /// For each row, used or not, its unit from 1.
+    units: Vec<Option<NonZeroU16>>,
+    /// By level and cluster: the rows that are not novel, and those that are.
+    pub(crate) sizes: Vec<Vec<[usize; 2]>>,
+    /// Of the clusters that `cluster` names.
+    pub(crate) shown_sizes: Vec<usize>,
+    /// By their numbers.
+    pub(crate) novel_groups: Vec<usize>,
+    pub(crate) warnings: Vec<String>,
+    /// Of new rows: each label's number, and each labelled row's cluster and class.
+    classes: HashMap<String, u32>,
+    pairs: Vec<[u32; 2]>,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, analysis: &Analysis<'_>) {
+        let (answers, first) = (analysis.answers(), self.units.len());
+        self.used_rows += answers.rows().len();
+        self.units.resize(first + analysis.input.source.rows(), None);
+        self.sizes.resize(answers.levels().len(), Vec::new());
+        for (sizes, level) in self.sizes.iter_mut().zip(answers.levels()) {
+            sizes.resize(level.clusters().len(), [0; 2]);
+            answers
+                .descriptions()
+                .iter()
+                .for_each(|row| sizes[level.cluster_of(row)][usize::from(row.is_novel)] += 1);
+        }
+        self.shown_sizes.resize(analysis.clusters().len(), 0);
+        for (&row, found) in answers.rows().iter().zip(answers.descriptions()) {
+            self.units[first + row] = NonZeroU16::new(found.unit as u16 + 1);
+            self.shown_sizes[found.cluster] += 1;
+        }
+        for &group in answers.novel_groups().iter().flatten() {
+            self.novel_groups.resize(self.novel_groups.len().max(group + 1), 0);
+            self.novel_groups[group] += 1;
+        }
+        for warning in analysis.warnings().map(|warning| warning.with_flags()) {
+            if first == 0 || self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning)
+            {
+                self.warnings.push(warning);
+            }
+        }
+        if let Some(labels) = analysis.input.classes().filter(|_| analysis.task() == Task::Apply) {
+            let number = |name: &String| {
+                let next = self.classes.len() as u32;
+                (!name.is_empty()).then(|| *self.classes.entry(name.clone()).or_insert(next))
+            };
+            let numbers = Vec::from_iter(labels.names.iter().map(number));
+            let pairs = answers.descriptions().iter().zip(&labels.classes);
+            self.pairs.extend(
+                pairs.filter_map(|(row, &class)| Some([row.cluster as u32, numbers[class]?])),
+            );
+        }
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.units.len()
+    }
+
+    /// Each row's unit, if it has one.
+    pub(crate) fn each_unit(&self) -> impl Iterator<Item = Option<usize>> {
+        self.units.iter().map(|unit| unit.map(|unit| usize::from(unit.get()) - 1))
+    }
+
+    /// How well the new rows' clusters match their labels.
+    pub(crate) fn scores(&self) -> Vec<Score> {
+        let [clusters, classes] =
+            [0, 1].map(|side| Vec::from_iter(self.pairs.iter().map(|pair| pair[side] as usize)));
+        agreement(&clusters, &classes)
+    }
+}
