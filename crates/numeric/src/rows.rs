@@ -66,6 +66,26 @@ impl Rows for Matrix {
     }
 }
 
+impl Rows for SparseMatrix {
+    fn rows(&self) -> usize {
+        self.shape()[0]
+    }
+
+    fn columns(&self) -> usize {
+        self.shape()[1]
+    }
+
+    fn read_row(&self, row: usize, out: &mut [f32]) {
+        let (indices, values) = self.row(row);
+        out.fill(0.0);
+        indices.iter().zip(values).for_each(|(&column, &value)| out[column as usize] = value);
+    }
+
+    fn sparse(&self) -> Option<&SparseMatrix> {
+        Some(self)
+    }
+}
+
 /// Some of the rows of other data, in any order, without a copy.
 pub struct Selected<'a> {
     /// All rows.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use crate::kernels::vectorized;
-use crate::{Matrix, Result, Rows, check_length, parallel, require};
+use crate::{Matrix, Result, check_length, require};
 
 /// The queries of [`SparseMatrix::squared_distances`] that fill a cache line.
 const LANES: usize = 16;
@@ -90,7 +92,7 @@ impl SparseMatrix {
 
     fn sort_rows(&mut self) {
         let (mut entries, mut kept) = (Vec::new(), 0);
-        for row in 0..self.rows() {
+        for row in 0..self.shape()[0] {
             let span = self.span(row);
             self.starts[row] = kept;
             if kept == span.start && self.indices[span.clone()].is_sorted_by(|a, b| a < b) {
@@ -108,7 +110,7 @@ impl SparseMatrix {
                 kept += 1;
             }
         }
-        self.end_at(self.rows(), kept);
+        self.end_at(self.shape()[0], kept);
     }
 
     fn end_at(&mut self, rows: usize, entries: usize) {
@@ -120,6 +122,11 @@ impl SparseMatrix {
 
     fn span(&self, row: usize) -> Range<usize> {
         self.starts[row]..self.starts[row + 1]
+    }
+
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> [usize; 2] {
+        [self.starts.len() - 1, self.columns]
     }
 
     /// The number of entries.
@@ -142,20 +149,16 @@ impl SparseMatrix {
 #[doc(hidden)]
 impl SparseMatrix {
     /// Lets `change` rewrite each row's values, on all cores, and returns what it gave for each.
-    pub fn change_rows<T: Default + Send>(
+    pub fn change_rows<T: Send>(
         &mut self,
         change: impl Fn(&[u32], &mut [f32]) -> T + Sync,
     ) -> Vec<T> {
         let mut rest = &mut self.values[..];
-        let mut rows = Vec::from_iter(self.starts.windows(2).map(|span| {
+        let rows = Vec::from_iter(self.starts.windows(2).map(|span| {
             let values = rest.split_off_mut(..span[1] - span[0]).expect("the starts were checked");
-            (&self.indices[span[0]..span[1]], values, T::default())
+            (&self.indices[span[0]..span[1]], values)
         }));
-        parallel::for_each_chunk(&mut rows, 256, |_, rows| {
-            rows.iter_mut()
-                .for_each(|(indices, values, outcome)| *outcome = change(indices, values));
-        });
-        rows.into_iter().map(|row| row.2).collect()
+        rows.into_par_iter().map(|(indices, values)| change(indices, values)).collect()
     }
 
     /// Keeps the given rows, which must rise.
@@ -188,7 +191,7 @@ impl SparseMatrix {
 
     /// From each of a few rows to every row, in `f64`. A copy of a row is at exactly 0.
     pub fn squared_distances(&self, queries: &[usize]) -> Matrix<f64> {
-        let mut distances = Matrix::zeros(queries.len(), self.rows());
+        let mut distances = Matrix::zeros(queries.len(), self.shape()[0]);
         for (first, queries) in (0..).step_by(LANES).zip(queries.chunks(LANES)) {
             let (mut table, mut own) = (vec![[0.0f32; LANES]; self.columns], [0.0; LANES]);
             for (lane, &query) in queries.iter().enumerate() {
@@ -201,7 +204,7 @@ impl SparseMatrix {
             vectorized(
                 #[inline(always)]
                 || {
-                    for row in 0..self.rows() {
+                    for row in 0..self.shape()[0] {
                         let ((indices, values), mut products, mut square) =
                             (self.row(row), [0.0; LANES], 0.0);
                         for (&column, &value) in indices.iter().zip(values) {
@@ -224,30 +227,10 @@ impl SparseMatrix {
     }
 }
 
-impl Rows for SparseMatrix {
-    fn rows(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    fn columns(&self) -> usize {
-        self.columns
-    }
-
-    fn read_row(&self, row: usize, out: &mut [f32]) {
-        let (indices, values) = self.row(row);
-        out.fill(0.0);
-        indices.iter().zip(values).for_each(|(&column, &value)| out[column as usize] = value);
-    }
-
-    fn sparse(&self) -> Option<&SparseMatrix> {
-        Some(self)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Rng;
+    use crate::{Rng, Rows};
 
     fn random(shape: [usize; 2], entries: usize) -> (SparseMatrix, Matrix) {
         let (mut rng, mut dense) = (Rng::new(1), Matrix::zeros(shape[0], shape[1]));
