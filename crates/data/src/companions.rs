@@ -1,6 +1,6 @@
 //! An input, read together with the files that go with it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use numeric::Observer;
 
@@ -31,40 +31,46 @@ impl Companions {
 
     /// The options for the input, in which a column that the metadata may have can be absent.
     pub fn options(&self, given: &ReadOptions) -> ReadOptions {
-        if self.metadata.is_some() { given.for_values() } else { given.clone() }
+        let optional_names = given.optional_names || self.metadata.is_some();
+        ReadOptions { optional_names, companions: self.paths().cloned().collect(), ..given.clone() }
+    }
+
+    /// Reads the metadata, and refuses a name that neither it nor the input has.
+    fn read_metadata(
+        &self,
+        input: &Source,
+        options: &ReadOptions,
+        observer: &dyn Observer,
+    ) -> Result<Option<Source>> {
+        let Some(path) = &self.metadata else { return Ok(None) };
+        let table = Source::read_table(path, options, observer)?;
+        let named = [
+            ("id_column", options.id_column.as_slice()),
+            ("label_column", options.label_column.as_slice()),
+            ("text_columns", &options.text_columns),
+        ];
+        for (option, names) in named.into_iter().filter(|_| !options.optional_names) {
+            if let Some(name) = names.iter().find(|name| {
+                input.column_named(name).or_else(|| table.column_named(name)).is_none()
+            }) {
+                let problem = format!("no column is named {}, here or in the input", quoted(name));
+                return Err(Error::new(path, problem, &format!("check `{option}`")));
+            }
+        }
+        Ok(Some(table))
     }
 
     /// Joins the ids, the metadata and the labels.
     fn join_columns(
         &self,
         source: &mut Source,
+        metadata: Option<Source>,
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
         self.ids.iter().try_for_each(|path| source.read_ids_observed(path, options, observer))?;
-        if let Some(path) = &self.metadata {
-            source.add_metadata(&Source::read_table(path, options, observer)?)?;
-        }
+        metadata.iter().try_for_each(|table| source.add_metadata(table))?;
         self.labels.iter().try_for_each(|path| source.read_labels_observed(path, options, observer))
-    }
-
-    /// Refuses a name that neither the input nor its metadata has.
-    fn check_names(&self, source: &Source, options: &ReadOptions) -> Result<()> {
-        let Some(path) = self.metadata.as_ref().filter(|_| !options.optional_names) else {
-            return Ok(());
-        };
-        let named = [
-            ("id_column", options.id_column.as_slice()),
-            ("label_column", options.label_column.as_slice()),
-            ("text_columns", &options.text_columns),
-        ];
-        for (option, names) in named {
-            if let Some(name) = names.iter().find(|name| source.column_named(name).is_none()) {
-                let problem = format!("no column is named {}, here or in the input", quoted(name));
-                return Err(Error::new(path, problem, &format!("check `{option}`")));
-            }
-        }
-        Ok(())
     }
 
     /// Joins all files to a whole input, and returns its doubts. It must have been read with the [`options`](Self::options).
@@ -74,8 +80,8 @@ impl Companions {
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<Vec<Note>> {
-        self.join_columns(source, options, observer)?;
-        self.check_names(source, options)?;
+        let metadata = self.read_metadata(source, options, observer)?;
+        self.join_columns(source, metadata, options, observer)?;
         self.images
             .iter()
             .try_for_each(|folder| source.read_pictures_observed(folder, observer))?;
@@ -95,8 +101,7 @@ impl Companions {
         observer: &dyn Observer,
         take: &mut dyn FnMut(Source, Vec<Note>) -> Result<()>,
     ) -> Result<()> {
-        let (own, path, is_alone) =
-            (self.options(options), supply.name(), self.paths().next().is_none());
+        let (own, is_alone) = (self.options(options), self.paths().next().is_none());
         let can_repeat = matches!(supply, Supply::Path(path) if path.is_file() || path.is_dir());
         if !is_alone && (!can_repeat || self.images.is_some() || self.within.is_some()) {
             let mut whole = supply.read(&own, observer)?;
@@ -111,11 +116,10 @@ impl Companions {
             }
             let outline = match &mut outline {
                 Some(outline) => outline,
-                None => outline.insert(self.outline(path, options, observer)?),
+                None => outline.insert(self.outline(&part, options, observer)?),
             };
             part.notes.append(&mut outline.notes);
             part.fill_from(outline, self.ids.is_some())?;
-            self.check_names(&part, options)?;
             let doubts = part.doubts();
             take(part, doubts)
         })
@@ -123,16 +127,16 @@ impl Companions {
 
     fn outline(
         &self,
-        path: &Path,
+        first: &Source,
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<Source> {
-        let mut outline = None;
-        Supply::Path(path).read_in_parts(&self.options(options), observer, &mut |part| {
+        let (metadata, mut outline) = (self.read_metadata(first, options, observer)?, None);
+        Supply::Path(&first.path).read_in_parts(&self.options(options), observer, &mut |part| {
             outline = Some(Source::outline(outline.take(), &part));
             Ok(())
         })?;
         let mut outline = outline.expect("an input has a part, or is an error");
-        self.join_columns(&mut outline, options, observer).map(|()| outline)
+        self.join_columns(&mut outline, metadata, options, observer).map(|()| outline)
     }
 }

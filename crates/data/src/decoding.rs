@@ -1,6 +1,6 @@
 //! One picture file to pixels, within the free memory.
 
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::path::Path;
 use std::sync::{PoisonError, RwLock};
 
@@ -43,6 +43,28 @@ fn decoder(path: &Path) -> ImageResult<impl ImageDecoder> {
     Ok(decoder)
 }
 
+/// A grey TIFF of 32 or 64 bits, as microscopes and masks have them, which `image` does not know.
+fn deep_grey(path: &Path) -> Option<DynamicImage> {
+    use tiff::decoder::{Decoder, DecodingResult};
+    let mut decoder = Decoder::new(BufReader::new(std::fs::File::open(path).ok()?)).ok()?;
+    let (width, height) = decoder.dimensions().ok()?;
+    let pixels = u64::from(width) * u64::from(height);
+    let is_grey = matches!(decoder.colortype().ok()?, tiff::ColorType::Gray(32 | 64));
+    (is_grey
+        && (1..=MAX_PIXELS).contains(&pixels)
+        && memory::fits(40 * pixels as usize * rayon::current_num_threads()))
+    .then_some(())?;
+    let levels: Vec<f32> = match decoder.read_image().ok()? {
+        DecodingResult::F32(levels) => levels,
+        DecodingResult::F64(levels) => levels.into_iter().map(|level| level as f32).collect(),
+        DecodingResult::I32(levels) => levels.into_iter().map(|level| level as f32).collect(),
+        DecodingResult::U32(levels) => levels.into_iter().map(|level| level as f32).collect(),
+        _ => return None,
+    };
+    let pixels = levels.into_iter().flat_map(|level| [level, level, level, 1.0]).collect();
+    image::Rgba32FImage::from_raw(width, height, pixels).map(Into::into)
+}
+
 /// Hands the upright picture to `reduce`. The inner error is the file's fault. The outer one is a
 /// lack of memory, which must not make a picture count as unreadable.
 pub(crate) fn decode<T>(
@@ -53,7 +75,7 @@ pub(crate) fn decode<T>(
     memory::require(path.metadata().map_or(0, |about| 2 * about.len() as usize), path)?;
     let mut decoder = match decoder(path) {
         Ok(decoder) => decoder,
-        Err(error) => return Ok(Err(error)),
+        Err(error) => return Ok(deep_grey(path).map(reduce).ok_or(error)),
     };
     // The pixels, and beside them the decoder's own buffers, or a turned or widened copy.
     let (pixels, (width, height)) = (decoder.total_bytes() as usize, decoder.dimensions());

@@ -28,6 +28,15 @@ pub(crate) struct File {
     extension: String,
 }
 
+/// A file's first bytes; none if it cannot be opened.
+fn start(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = std::fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
+    }
+    start
+}
+
 impl File {
     fn new(folder: &Path, path: PathBuf) -> Self {
         let parts =
@@ -35,13 +44,14 @@ impl File {
         let name = parts.collect::<Vec<_>>().join("/");
         let own = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let extension = match own.strip_suffix(".gz").unwrap_or(&own).rsplit_once('.') {
+            // Spark names JSON Lines so, but an indented object only describes the others.
+            Some((_, "json")) if own.ends_with(".gz") || start(&path).starts_with(b"{\"") => {
+                "jsonl".to_owned()
+            }
             Some((_, extension)) => extension.to_owned(),
-            None if own.starts_with('_') || !path.is_file() => String::new(),
+            None if own.starts_with('_') => String::new(),
             None => {
-                let mut start = Vec::new();
-                // A file that cannot be opened is of no kind.
-                let _ = std::fs::File::open(&path)
-                    .and_then(|file| file.take(16).read_to_end(&mut start));
+                let start = start(&path);
                 let picture =
                     image::guess_format(&start).map_or("", |format| format.extensions_str()[0]);
                 if start.starts_with(b"PAR1") { "parquet" } else { picture }.to_owned()
@@ -113,6 +123,18 @@ impl<'a> Folder<'a> {
         Ok(Self { path: folder, files })
     }
 
+    pub(crate) fn without(mut self, others: &[PathBuf]) -> Self {
+        let others = Vec::from_iter(others.iter().filter_map(|path| path.canonicalize().ok()));
+        let is_other = |file: &File| {
+            others.iter().any(|other| {
+                other.file_name() == file.path.file_name()
+                    && file.path.canonicalize().is_ok_and(|own| own == *other)
+            })
+        };
+        self.files.retain(|file| !is_other(file));
+        self
+    }
+
     /// The pictures, and a note on the other files.
     pub(crate) fn pictures(self) -> Result<(Vec<File>, Option<Note>)> {
         let (pictures, others): (Vec<_>, Vec<_>) =
@@ -148,7 +170,15 @@ impl<'a> Folder<'a> {
         let is_logged = self.files.iter().any(|file| {
             file.name.starts_with("_delta_log/") || file.name.ends_with(".metadata.json")
         });
-        Some(Shards { files, others: kinds.concat(), is_logged })
+        let is_unknown = |file: &&File| {
+            !SHARDS.concat().contains(&file.extension.as_str()) && !file.name.starts_with('_')
+        };
+        Some(Shards {
+            files,
+            others: kinds.concat(),
+            unknown: self.files.iter().filter(is_unknown).collect(),
+            is_logged,
+        })
     }
 }
 
@@ -156,6 +186,8 @@ pub(crate) struct Shards<'a> {
     files: Vec<&'a File>,
     /// Those of other kinds.
     others: Vec<&'a File>,
+    /// The files that are no shards at all.
+    unknown: Vec<&'a File>,
     /// Whether a log tells which of the files count.
     is_logged: bool,
 }
@@ -164,6 +196,12 @@ impl Shards<'_> {
     pub(crate) fn read(self, sink: &mut Sink<'_>) -> Result<()> {
         let names = |files: &[&File]| preview(files.iter().map(|file| quoted(&file.name)));
         sink.notes.push(Note::info(format!("shards, in order: {}", names(&self.files))));
+        if !self.unknown.is_empty() {
+            sink.notes.push(Note::info(format!(
+                "files passed over as no shards: {}",
+                names(&self.unknown)
+            )));
+        }
         if !self.others.is_empty() {
             let text = format!(
                 "files passed over as of another kind than the shards: {}",

@@ -76,8 +76,9 @@ pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result
             }
         })?;
     if unreadable.len() == files.len() {
-        let problem = format!("none of its {} pictures is whole: {}", files.len(), notes[0].text);
-        return Err(Error::new(folder, problem, "get them again"));
+        let problem =
+            format!("none of its {} pictures can be read: {}", files.len(), notes[0].text);
+        return Err(Error::new(folder, problem, "get them again, or save them as PNG"));
     }
     let subfolder =
         |file: &File| file.name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder).to_owned();

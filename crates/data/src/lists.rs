@@ -52,11 +52,11 @@ fn column(records: &[Record], index: usize) -> Vec<String> {
     records.iter().map(|record| unguarded(record.cell(index)).into_owned()).collect()
 }
 
-/// `rows` is the count that is expected, which tells whether a plain list has a heading.
+/// The input's count of rows tells whether a plain list has a heading.
 fn read(
     path: &Path,
     name: &str,
-    rows: usize,
+    input: &Source,
     options: &ReadOptions,
     observer: &dyn Observer,
 ) -> Result<List> {
@@ -84,8 +84,27 @@ fn read(
             name,
         );
     }
+    if json::is_list(&text) {
+        return Ok(List {
+            ids: None,
+            texts: TextColumn::new(name, json::read_list(text, path)?),
+            rest: None,
+        });
+    }
     let delimiter = delimiter::find(&text, false);
-    let records = Records::of(text.lines(path), delimiter).take(usize::MAX, path)?;
+    let is_prose = delimiter == b','
+        && text.start.split(|&byte| byte == b',').skip(1).all(|rest| rest.starts_with(b" "));
+    let mut records = Records::of(text.lines(path), delimiter).take(usize::MAX, path)?;
+    // "Smith, J." is one entry, unless the line is a header or starts with an id.
+    let is_table = |first: &Record| {
+        first.cells().any(|cell| is_id_name(cell) || is_label_name(cell))
+            || name != "id" && (0..input.len).any(|row| input.id(row) == first.cell(0))
+    };
+    if is_prose && !records.first().is_some_and(is_table) {
+        records.iter_mut().for_each(|record| {
+            *record = Record::new([Vec::from_iter(record.cells()).join(", ")], record.line)
+        });
+    }
     crate::memory::require(BYTES_PER_TEXT * records.len(), path)?;
     let first = records
         .first()
@@ -104,7 +123,7 @@ fn read(
     let id = id.or_else(|| first.cells().position(is_id_name));
     let wanted = if name == "id" { id } else { first.cells().position(is_label_name) };
     let has_header =
-        id.or(wanted).is_some() || first.cell(0).is_empty() || records.len() == rows + 1;
+        id.or(wanted).is_some() || first.cell(0).is_empty() || records.len() == input.len + 1;
     let two_columns =
         (width <= 2).then(|| if name == "id" { 0 } else { width - 1 - usize::from(id == Some(1)) });
     let wanted = wanted.or(two_columns).ok_or_else(|| {
@@ -155,7 +174,7 @@ impl Source {
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let List { texts: ids, rest, .. } = read(path, "id", self.len, options, observer)?;
+        let List { texts: ids, rest, .. } = read(path, "id", self, options, observer)?;
         let rows = self.join(None, ids.cells.len(), path)?;
         self.texts.extend(self.ids.replace(ids).filter(|old| !old.name.is_empty()));
         self.carry(rest, &rows);
@@ -188,7 +207,7 @@ impl Source {
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let List { ids, texts, rest } = read(path, "label", self.len, options, observer)?;
+        let List { ids, texts, rest } = read(path, "label", self, options, observer)?;
         let others = self.join(ids.as_ref(), texts.cells.len(), path)?;
         if let Some(first) = others.iter().position(Option::is_none) {
             let (count, id) =

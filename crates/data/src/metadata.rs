@@ -1,12 +1,14 @@
 //! A table of more columns for an input's rows.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use numeric::Observer;
 
 use crate::error::quoted;
+use crate::key::key;
 use crate::table::Purpose;
-use crate::{Error, Note, ReadOptions, Result, Source, Supply, TextColumn};
+use crate::{Carried, Error, Note, ReadOptions, Result, Source, Supply, TextColumn};
 
 const SAME_IDS: &str =
     "check that both files have the same ids, or name their column in `id_column`";
@@ -21,7 +23,7 @@ impl Source {
         let mut more = Vec::new();
         match (other.ids.as_ref().filter(|ids| ids.are_real_ids()), &self.ids) {
             (Some(ids), Some(own)) if own.are_real_ids() => {
-                more.extend((!other.are_ids_guessed()).then(|| select(ids)))
+                more.extend((!other.are_ids_guessed() && !ids.name.is_empty()).then(|| select(ids)))
             }
             (Some(ids), _) => self.ids = Some(select(ids)),
             (None, _) => {}
@@ -56,41 +58,65 @@ impl Source {
         }
     }
 
+    /// The column of a table that holds this input's ids: one that is named so, or else any that has them.
+    fn key_in(&self, table: &Self) -> Option<TextColumn> {
+        let own = self.ids.as_ref().filter(|ids| ids.are_real_ids())?;
+        let known = HashSet::<_>::from_iter(own.cells.iter().map(|id| key(id)));
+        let count = |column: Carried<'_>| {
+            let cells = (0..table.len).map(|row| key(column.text(row)));
+            HashSet::<_>::from_iter(cells.filter(|cell| known.contains(cell))).len()
+        };
+        let named =
+            table.ids.as_ref().filter(|ids| !ids.name.is_empty() && !table.are_ids_guessed());
+        let same_name = table.column_named(&own.name).filter(|_| !own.name.is_empty());
+        let given = same_name.or_else(|| named.cloned());
+        if given.as_ref().is_some_and(|given| count(Carried::Texts(given)) > 0) {
+            return given;
+        }
+        let real = table.ids.iter().filter(|ids| ids.are_real_ids()).map(Carried::Texts);
+        // Small numbers meet by chance, so of those all must.
+        let holds_them = |column: &Carried<'_>| match column {
+            Carried::Texts(texts) if !texts.name.is_empty() => 2 * count(*column) > known.len(),
+            _ => count(*column) == known.len(),
+        };
+        let found = real.chain(table.carried()).find(holds_them).map(|column| {
+            TextColumn::new(
+                column.name(),
+                (0..table.len).map(|row| column.text(row).to_owned()).collect(),
+            )
+        });
+        found.or(given.filter(|_| !self.are_ids_guessed() && !own.name.is_empty()))
+    }
+
+    /// A warning if a table that is joined in order may have been meant otherwise.
+    fn doubt_of_order(&self, table: &Self) -> Option<Note> {
+        let ids = table.ids.as_ref().filter(|ids| !ids.name.is_empty())?;
+        let mut numbers: Vec<usize> =
+            ids.cells.iter().map(|id| id.parse().ok()).collect::<Option<_>>()?;
+        let is_shuffled = !numbers.is_sorted();
+        numbers.sort_unstable();
+        let file = table.path.file_name().unwrap_or_default().display();
+        let text = format!(
+            "{file} is joined in order, though its ids could be the rows' numbers in another order"
+        );
+        (is_shuffled && numbers.into_iter().eq(0..self.len))
+            .then(|| Note::warning(text, "if they are, sort it by them"))
+    }
+
     /// Each row's row in a table of metadata: by id where both have ids, and else in order.
     fn rows_in(&mut self, table: &Self, path: &Path) -> Result<Vec<Option<usize>>> {
         let file = path.file_name().unwrap_or_default().display();
-        let own = self.ids.as_ref().filter(|ids| ids.are_real_ids());
-        let same_name = own.and_then(|own| table.texts.iter().find(|text| text.name == own.name));
-        let Some((own, key)) =
-            own.zip(same_name.or(table.ids.as_ref()).filter(|ids| ids.are_real_ids()))
-        else {
-            let mut numbers = Vec::from_iter(
-                table
-                    .ids
-                    .iter()
-                    .filter(|ids| !ids.name.is_empty())
-                    .flat_map(|ids| &ids.cells)
-                    .map(|id| id.parse::<usize>().ok()),
+        let Some(key) = self.key_in(table) else {
+            self.notes.push(
+                self.doubt_of_order(table)
+                    .unwrap_or_else(|| Note::info(format!("{file} is joined in order"))),
             );
-            let is_shuffled = !numbers.is_sorted();
-            numbers.sort_unstable();
-            if is_shuffled && numbers.into_iter().eq((0..self.len).map(Some)) {
-                let text = format!(
-                    "{file} is joined in order, though its ids could be the rows' numbers in another order"
-                );
-                self.notes.push(Note::warning(text, "if they are, sort it by them"));
-            }
             return self.join(None, table.len, path);
         };
-        if own.cells == key.cells {
+        if self.ids.as_ref().is_some_and(|own| own.cells == key.cells) {
             return self.join(None, table.len, path);
         }
-        let is_guess = self.are_ids_guessed() || table.are_ids_guessed() && same_name.is_none();
-        let found = match self.rows_of(key, path) {
-            Ok(found) if !is_guess || found.iter().any(Option::is_some) => found,
-            Err(error) if !is_guess => return Err(error),
-            _ => return self.join(None, table.len, path),
-        };
+        let found = self.rows_of(&key, path)?;
         let mut rows = vec![None; self.len];
         found
             .iter()

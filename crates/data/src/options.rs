@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Features, Result};
 
@@ -54,6 +54,9 @@ pub struct ReadOptions {
     /// What a model's columns held.
     #[doc(hidden)]
     pub expected_features: Features,
+    /// Files that are no shards, though they may lie among them.
+    #[doc(hidden)]
+    pub companions: Vec<PathBuf>,
 }
 
 impl ReadOptions {

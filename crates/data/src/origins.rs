@@ -66,9 +66,14 @@ impl Origins {
         })
     }
 
+    pub(crate) fn file_of(&self, row: usize) -> Option<&Path> {
+        let after = self.files.partition_point(|(first, _)| *first <= row);
+        Some(&self.files[after.checked_sub(1)?].1)
+    }
+
     /// An error about a row, if its place is known.
     pub(crate) fn error(&self, row: usize, problem: impl Display, remedy: &str) -> Option<Error> {
-        let (_, file) = self.files.iter().rfind(|(first, _)| *first <= row)?;
+        let file = self.file_of(row)?;
         Some(match self.are_rows {
             true => Error::new(file, format!("in {}, {problem}", self.name(row)?), remedy),
             false => Error::at(file, *self.numbers.get(row)?, problem, remedy),

@@ -125,7 +125,13 @@ impl Source {
         }
         let (own, fitted) = (self.columns.len(), steps.fill.len());
         let problem = format!("it has {own} columns of values, but the model has {fitted}");
-        Err(Error::new(&self.path, problem, "give the columns that the model was fitted on"))
+        let is_one_row = own == 1 && self.len == fitted;
+        let remedy = if is_one_row {
+            "if it is one vector, save it as a row"
+        } else {
+            "give the columns that the model was fitted on"
+        };
+        Err(Error::new(&self.path, problem, remedy))
     }
 
     fn check_rows(&self, values: &Values, rows: &[usize]) -> Result<()> {

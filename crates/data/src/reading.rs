@@ -41,7 +41,7 @@ impl<'a> Supply<'a> {
             let digits = Source::from_dataset("", mnist::read_folder(path)?);
             return sink.push_whole(Source { path: path.to_owned(), ..digits });
         }
-        let folder = Folder::list(path)?;
+        let folder = Folder::list(path)?.without(&sink.options.companions);
         match folder.shards(sink.purpose == Purpose::Data) {
             Some(shards) => shards.read(sink),
             None => sink.push_whole(images::read_folder(folder, observer)?),

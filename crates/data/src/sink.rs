@@ -81,6 +81,10 @@ impl<'a> Sink<'a> {
         Ok(whole.expect("a sink ends with a source or an error"))
     }
 
+    pub(crate) fn is_shard(&self, file: &Path) -> bool {
+        file != self.path
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.observer.check().map_err(|error| Error::of_method(self.path, &error))
     }
@@ -162,7 +166,7 @@ impl<'a> Sink<'a> {
     /// Starts a file's array, whose rows have this shape.
     pub(crate) fn begin_array(&mut self, file: &Path, shape: &[usize]) -> Result<()> {
         match &mut self.held {
-            Held::Nothing => self.held = Held::Stack(Stack::new(shape, file != self.path)),
+            Held::Nothing => self.held = Held::Stack(Stack::new(shape, self.is_shard(file))),
             Held::Table(_) => return Err(Self::unlike(file)),
             Held::Stack(_) => {}
         }

@@ -80,6 +80,19 @@ impl Model {
             );
             notes.warn(text, "");
         }
+        let number =
+            |name: &String| name.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok();
+        let numbers: Option<Vec<u64>> = source.columns.iter().map(number).collect();
+        if source.has_header
+            && !schema.has_header
+            && numbers.is_some_and(|numbers| !numbers.is_sorted())
+        {
+            let text = format!(
+                "columns are matched by position, though their numbers do not rise: {}",
+                listed(&source.columns)
+            );
+            notes.warn(text, "list them in the model's order in `columns`");
+        }
         Ok((data, prepared))
     }
 

@@ -4,12 +4,14 @@ import csv
 import datetime
 import decimal
 import io
+import json
 import uuid
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import PIL.Image
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -125,3 +127,79 @@ def test_mirrored_matrices_are_whole(desk):
         for saved in [matrix, scipy.sparse.coo_array(matrix)]:
             scipy.io.mmwrite("t.mtx", saved)
             assert "symmetric" in Path("t.mtx").read_text() and desk.rows("cluster t.mtx") == expected
+
+
+def frame_of(desk, line):
+    return pd.read_csv(io.StringIO(desk.rows(line)), dtype=str)
+
+
+def test_the_index_and_the_times_of_pandas_are_no_values(desk):
+    frame = pd.DataFrame(np.random.default_rng(0).random((40, 2)), columns=["a", "b"])
+    frame["took"] = pd.to_timedelta(np.arange(40) + 1, unit="h")
+    frame["month"] = pd.period_range("2020-01", periods=40, freq="M")
+    for indexed, ids in [
+        (frame.iloc[::-1], range(39, -1, -1)),
+        (frame.set_index(pd.Index(np.arange(40) * 7 % 41, name="patient")), np.arange(40) * 7 % 41),
+        (frame.set_index(pd.MultiIndex.from_product([range(8), range(5)])), range(40)),
+    ]:
+        indexed.to_parquet("t.parquet")
+        assert 'values: "a", "b"\n' in desk.ok("cluster t.parquet -o out --tables-only")
+        found = frame_of(desk, "cluster t.parquet")
+        assert found.id.tolist() == list(map(str, ids)) and "3600 s" in found.took.tolist()
+
+
+def test_metadata_joins_by_the_column_that_holds_the_ids(desk):
+    frame, vectors = data_set(30, 4)
+    pd.DataFrame({"id": [f"d{row}" for row in range(30)], "v": list(vectors)}).to_parquet("t.parquet")
+    shuffled = pd.DataFrame({"topic": frame.label, "doc": [f"d{row}" for row in range(30)]}).sample(frac=1)
+    shuffled.to_csv("m.csv", index=False)
+    shuffled.to_parquet("m.parquet")
+    for flags in ["m.csv", "m.parquet", "m.csv --id-column doc"]:
+        assert frame_of(desk, f"cluster t.parquet --metadata {flags}").topic.tolist() == frame.label.tolist()
+
+
+def test_folders_and_lists_as_people_leave_them(desk):
+    frame, vectors = data_set(30, 4)
+    for folder in ["each", "spark", "floats"]:
+        Path(folder).mkdir()
+    for row, vector in enumerate(vectors):
+        np.save(f"each/d{row}.npy", vector)
+        PIL.Image.fromarray(np.tile(vector, (4, 1)) * 900).save(f"floats/{row}.tif")
+    frame.to_parquet("each/about.parquet")
+    found = frame_of(desk, "cluster each --metadata each/about.parquet --text-columns id")
+    assert (found.id[11], found.label.tolist()) == ("d11", frame.label.tolist())
+    assert frame_of(desk, "cluster floats --clusters 3").groupby("cluster").size().tolist() == [10] * 3
+
+    lists = frame.assign(v=vectors.tolist())
+    for name, part in [("0.jsonl", lists[:0]), ("1.json", lists[:9]), ("2.jsonl", lists[9:])]:
+        part.to_json(f"spark/{name}", orient="records", lines=True)
+    assert len(frame_of(desk, "cluster spark")) == 30
+
+    np.save("t.npy", vectors)
+    names = [f"Smith{row}, J" for row in range(30)]
+    Path("ids.txt").write_text("\n".join(names))
+    Path("ids.json").write_text(json.dumps(names))
+    Path("labels.txt").write_text("tench, Tinca\ncarp\n" * 15)
+    for ids in ["ids.txt", "ids.json"]:
+        found = frame_of(desk, f"cluster t.npy --ids {ids} --labels labels.txt")
+        assert (found.id.tolist(), found.label[0]) == (names, "tench, Tinca")
+
+
+def test_a_model_of_numbered_columns_takes_vectors_and_the_reverse(desk):
+    vectors = data_set(30, 12)[1]
+    pd.DataFrame(vectors).to_csv("plain.csv", index=False)
+    pd.DataFrame(vectors).rename(columns=str).sort_index(axis=1).to_parquet("scrambled.parquet")
+    pd.DataFrame({"v": list(vectors)}).to_parquet("lists.parquet")
+    desk.ok("cluster plain.csv -o model --tables-only")
+    assert desk.rows("apply model lists.parquet") == desk.rows("apply model plain.csv")
+    desk.ok("cluster lists.parquet -o model --tables-only")
+    assert "their numbers do not rise" in desk.ok("apply model scrambled.parquet -o out")
+
+
+def test_notes_beside_a_sheet_and_its_average_are_no_data(desk):
+    book = openpyxl.Workbook()
+    for row in [["name", "a"], *([f"r{row}", row * row % 7] for row in range(21)), ["Average", 2]]:
+        book.active.append(row)
+    book.active["E4"], book.active["F4"] = "mean", 3.2
+    book.save("t.xlsx")
+    assert "21 rows, 1 column" in desk.ok("cluster t.xlsx -o out --tables-only")

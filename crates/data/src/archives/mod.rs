@@ -42,6 +42,12 @@ fn shown((name, header): &Entry) -> String {
         .map_or_else(|_| quoted(name), |header| format!("{} {:?}", quoted(name), header.shape))
 }
 
+/// Which part of a data set an array's name says that it is.
+fn split_of(name: &str) -> Option<&'static str> {
+    let (name, splits) = (name.to_lowercase(), ["train", "test", "val", "valid", "validation"]);
+    splits.into_iter().find(|split| name.split(['_', '-', '.']).any(|word| word == *split))
+}
+
 fn choose(entries: &[Entry], wanted: Option<&str>, path: &Path) -> Result<usize> {
     let all = preview(entries.iter().map(shown));
     if let Some(wanted) = wanted {
@@ -97,6 +103,9 @@ pub(crate) fn read(archive: &mut dyn Archive, path: &Path, sink: &mut Sink<'_>) 
     let (mut lists, mut others) = (Vec::new(), Vec::new());
     for entry in entries {
         match &entry.1 {
+            Ok(_) if split_of(&entry.0).is_some_and(|split| split_of(&name) != Some(split)) => {
+                others.push(shown(&entry))
+            }
             Ok(header) if header.shape.first().copied() == rows && Some(header.count()) == rows => {
                 lists.push(entry.0)
             }

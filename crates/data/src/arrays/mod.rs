@@ -179,16 +179,21 @@ impl Header {
             };
             return Err(Error::new(path, "it holds texts and no numbers", remedy));
         }
-        let [rows, columns] = self.sides(path)?;
+        // In a folder, a plain list is one row's vector.
+        let is_one_row = self.shape.len() == 1 && sink.is_shard(path);
+        let [rows, columns] =
+            self.sides(path).map(|sides| if is_one_row { [1, sides[0]] } else { sides })?;
         // A file that is cut short is told so, however much its header promises.
         let is_whole =
             length.is_none_or(|length| length / self.bytes as u64 >= self.count() as u64);
         let needed = if is_whole { self.count().saturating_mul(self.bytes_in_memory()) } else { 0 };
         sink.expect(path, [rows, columns], needed).map_err(|error| self.by_shape(error))?;
-        sink.begin_array(path, &self.shape[1..])?;
+        sink.begin_array(path, &self.shape[usize::from(!is_one_row)..])?;
+        sink.stack().has_file_for_each_row &= is_one_row;
 
         let (mut body, mut by_column) = (self.body(bytes, path), Growing::default());
-        if self.fortran_order {
+        let is_by_column = self.fortran_order && !is_one_row;
+        if is_by_column {
             body.decode_into(self.count(), &mut by_column)?;
         }
         let offset = |mut column: usize| {
@@ -199,14 +204,14 @@ impl Header {
             })
         };
         let starts = Vec::from_iter(
-            (0..columns).filter(|_| self.fortran_order).map(|column| offset(column) * rows),
+            (0..columns).filter(|_| is_by_column).map(|column| offset(column) * rows),
         );
         let mut done = 0;
         while done < rows {
             sink.check()?;
             let (now, stack) =
                 (sink.room()?.min(rows - done).min((16 * CHUNK).div_ceil(columns)), sink.stack());
-            match self.fortran_order {
+            match is_by_column {
                 true => (done..done + now).try_for_each(|row| {
                     stack.values.extend(
                         &Vec::from_iter(starts.iter().map(|start| by_column.get(start + row))),

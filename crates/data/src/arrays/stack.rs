@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::growing::Growing;
 use crate::origins::Origins;
-use crate::{Error, Pictures, Result, Source};
+use crate::{Error, Pictures, Result, Source, TextColumn};
 
 /// Shorter axes are more likely to be a few series than a picture.
 const MIN_PICTURE_SIDE: usize = 8;
@@ -16,12 +16,20 @@ pub(crate) struct Stack {
     /// Only shards need them.
     origins: Option<Origins>,
     rows_in_file: u64,
+    /// The files' names are then the ids.
+    pub(super) has_file_for_each_row: bool,
 }
 
 impl Stack {
     pub(crate) fn new(shape: &[usize], has_shards: bool) -> Self {
         let origins = has_shards.then(Origins::default);
-        Self { shape: shape.to_vec(), values: Growing::default(), origins, rows_in_file: 0 }
+        Self {
+            shape: shape.to_vec(),
+            values: Growing::default(),
+            origins,
+            rows_in_file: 0,
+            has_file_for_each_row: has_shards,
+        }
     }
 
     pub(crate) fn begin(&mut self, file: &Path, shape: &[usize]) -> Result<()> {
@@ -59,6 +67,20 @@ impl Stack {
     pub(crate) fn take(&mut self, path: &Path) -> Source {
         let mut source = Source::new(path, self.values.take(self.rows(), self.columns()));
         source.origins = self.origins.as_mut().map(Origins::take).unwrap_or_default();
+        if self.has_file_for_each_row {
+            let name = |row: usize| {
+                let file = source
+                    .origins
+                    .file_of(row)
+                    .and_then(|file| file.strip_prefix(path).ok())
+                    .unwrap_or(path);
+                Vec::from_iter(
+                    file.with_extension("").iter().map(|part| part.to_string_lossy().into_owned()),
+                )
+                .join("/")
+            };
+            source.ids = Some(TextColumn::new("file", (0..source.len).map(name).collect()));
+        }
         let large = |[width, height]: [usize; 2]| width.min(height) >= MIN_PICTURE_SIDE;
         match self.shape[..] {
             [height, width] | [1, height, width] if large([width, height]) => {

@@ -1,10 +1,11 @@
 //! A file's batches, into the table.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
-use arrow_array::{Array, ArrayRef, RecordBatch, make_array};
+use arrow_array::{Array, ArrayRef, Int64Array, RecordBatch, make_array};
 use arrow_schema::{DataType, Schema};
 
 use super::cells;
@@ -15,6 +16,9 @@ use crate::{Note, ReadOptions, Result, Shape};
 
 /// The values that are decoded together. More would leave the cache.
 pub(super) const BATCH_VALUES: usize = 1 << 18;
+
+/// What pandas calls the levels of an index without a name, but for their number.
+const UNNAMED: &str = "__index_level_";
 
 /// Whether a column is read. Raw bytes are not, unless they are ids or are asked for.
 pub(super) fn is_wanted(name: &str, kind: &DataType, options: &ReadOptions) -> bool {
@@ -43,6 +47,10 @@ pub(super) struct Batches<'a> {
     path: &'a Path,
     /// The columns that pandas keeps a frame's index in, which its CSV has first.
     index: Vec<String>,
+    /// The name, start and step of an index that pandas only describes, unless it counts from 0.
+    range: Option<(String, i64, i64)>,
+    /// The columns whose numbers are codes, such as pandas's periods.
+    coded: Vec<String>,
     /// Those that are not read.
     pub(super) left_out: Vec<String>,
     rows: u64,
@@ -55,9 +63,29 @@ impl<'a> Batches<'a> {
             .get("pandas")
             .and_then(|json| serde_json::from_str::<serde_json::Value>(json).ok());
         let index = about.iter().filter_map(|about| about["index_columns"].as_array()).flatten();
+        let range = |about: &serde_json::Value| {
+            Some((
+                about["name"].as_str().unwrap_or(UNNAMED).to_owned(),
+                about["start"].as_i64()?,
+                about["step"].as_i64()?,
+            ))
+        };
+        let range = index
+            .clone()
+            .find_map(range)
+            .filter(|(name, start, step)| name != UNNAMED || (*start, *step) != (0, 1));
+        let coded = schema
+            .fields()
+            .iter()
+            .filter(|field| field.extension_type_name() == Some("pandas.period"));
         Self {
             path,
-            index: index.filter_map(|name| Some(name.as_str()?.to_owned())).collect(),
+            index: index
+                .filter_map(|name| Some(name.as_str()?.to_owned()))
+                .chain(range.iter().map(|range| range.0.clone()))
+                .collect(),
+            range,
+            coded: coded.map(|field| field.name().clone()).collect(),
             left_out: Vec::new(),
             rows: 0,
         }
@@ -70,7 +98,7 @@ impl<'a> Batches<'a> {
         sink: &mut Sink<'_>,
     ) -> Result<()> {
         let name = |(name, _): &(String, ArrayRef)| {
-            if name == "__index_level_0__" { String::new() } else { name.clone() }
+            if name.starts_with(UNNAMED) { String::new() } else { name.clone() }
         };
         let (names, mut sample, mut bytes) =
             (Vec::from_iter(columns.iter().map(name)), Vec::new(), 0);
@@ -79,10 +107,16 @@ impl<'a> Batches<'a> {
             bytes += cells.iter().map(String::len).sum::<usize>();
             sample.push(Record::new(cells, 0));
         }
-        let are_texts =
-            columns.iter().map(|(_, array)| cells::is_text(array.data_type())).collect();
+        let are_texts = columns
+            .iter()
+            .map(|(name, array)| cells::is_text(array.data_type()) || self.coded.contains(name))
+            .collect();
+        let index_columns = columns.iter().filter(|(name, _)| self.index.contains(name)).count();
         let is_first = !sink.has_begun();
-        sink.begin_table(self.path, &Head::typed(&names, &sample, are_texts))?;
+        sink.begin_table(
+            self.path,
+            &Head { index_columns, ..Head::typed(&names, &sample, are_texts) },
+        )?;
         if is_first {
             for (column, (_, array)) in sink.table().columns.iter_mut().zip(columns) {
                 column.has_times = matches!(array.data_type(), DataType::Timestamp(..));
@@ -100,6 +134,15 @@ impl<'a> Batches<'a> {
         let (mut columns, rows) = (Vec::new(), batch.num_rows());
         for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
             flatten(field.name().clone(), array.clone(), &mut columns);
+        }
+        // The shards of one frame each count in their own way.
+        if let Some((name, start, step)) =
+            self.range.as_ref().filter(|range| range.0 != UNNAMED || !sink.is_shard(self.path))
+        {
+            let numbers = (self.rows as i64..)
+                .take(rows)
+                .map(|row| start.wrapping_add(row.wrapping_mul(*step)));
+            columns.push((name.clone(), Arc::new(Int64Array::from_iter_values(numbers))));
         }
         let unwanted = Vec::from_iter(
             columns

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Date32Type, Date64Type, Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, downcast_integer_array, downcast_temporal_array};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, TimeUnit};
 
 use crate::arrays::elements::few_digits;
 
@@ -65,10 +65,19 @@ fn write_time(array: &dyn Array, row: usize) -> Option<String> {
     Some(match array.data_type() {
         DataType::Date32 => array.as_primitive::<Date32Type>().value_as_date(row)?.to_string(),
         DataType::Date64 => array.as_primitive::<Date64Type>().value_as_date(row)?.to_string(),
+        DataType::Duration(unit) => {
+            let count = array.to_data().buffer::<i64>(0)[row] as f64;
+            let each = match unit {
+                TimeUnit::Second => 1.0,
+                TimeUnit::Millisecond => 1e3,
+                TimeUnit::Microsecond => 1e6,
+                TimeUnit::Nanosecond => 1e9,
+            };
+            format!("{} s", count / each)
+        }
         kind => downcast_temporal_array!(
             array => match kind {
                 DataType::Timestamp(_, zone) => format!("{}{}", array.value_as_datetime(row)?, if zone.is_some() { "+00:00" } else { "" }),
-                DataType::Duration(_) => format!("{:?} s", array.value_as_duration(row)?.as_seconds_f64()),
                 _ => array.value_as_time(row)?.to_string(),
             },
             _ => return None,

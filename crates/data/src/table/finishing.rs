@@ -81,22 +81,27 @@ impl Table {
         Ok(())
     }
 
-    /// A last line that calls itself a total, and is one in some column, is no sample.
+    /// A last line that calls itself a total or a mean, and is one in some column, is no sample.
     fn drop_total(&mut self) {
         let (width, last) = (self.width(), self.rows() - 1);
-        let says_total = |column: &Column| {
-            let cell = column.cells.get(last).to_lowercase();
-            matches!(cell.trim_end_matches(':'), "total" | "totals" | "grand total" | "sum")
+        let says = |words: &[&str]| {
+            let mut held = self.columns.iter().filter(|column| column.is_held());
+            held.any(|column| {
+                words.contains(&column.cells.get(last).to_lowercase().trim_end_matches(':'))
+            })
         };
-        let adds_up =
-            |column: usize| is_total((0..=last).map(|row| self.values.get(row * width + column)));
+        let adds_up = |weight: f64| {
+            let cell = |row: usize, column: usize| {
+                self.values.get(row * width + column) * if row == last { weight } else { 1.0 }
+            };
+            (0..width).any(|column| is_total((0..=last).map(|row| cell(row, column))))
+        };
+        let is_summary = says(&["total", "totals", "grand total", "sum"]) && adds_up(1.0)
+            || says(&["average", "mean"]) && adds_up(last as f64);
         let has_vectors = self.features.iter().any(|(_, shape)| matches!(shape, Shape::Vector(_)));
-        if !has_vectors
-            && self.columns.iter().filter(|column| column.is_held()).any(says_total)
-            && (0..width).any(adds_up)
-        {
+        if !has_vectors && is_summary {
             let text = format!(
-                "{} holds the totals of the others, and is left out",
+                "{} holds the totals or means of the others, and is left out",
                 self.origins.name(last).unwrap_or_default()
             );
             self.notes.push(Note::warning(text, "remove it"));

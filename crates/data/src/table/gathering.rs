@@ -84,13 +84,21 @@ pub(crate) struct Table {
 
 /// Each column of a file, with those that its path gives.
 fn sampled<'a>(head: &'a Head<'_>, constants: &'a [(String, String)]) -> Vec<(Sampled<'a>, Cells)> {
+    let indices =
+        head.index_columns.max(head.names.iter().take_while(|name| name.is_empty()).count());
     let own = head.names.iter().enumerate().map(|(index, name)| {
         let cells = head.sample.iter().map(|row| row.cell(index)).collect();
-        (Sampled { name, cells, is_text: head.is_text(index) }, Cells::At(index))
+        (
+            Sampled { name, cells, is_text: head.is_text(index), is_index: index < indices },
+            Cells::At(index),
+        )
     });
     let given =
         constants.iter().filter(|(name, _)| !head.names.contains(name)).map(|(name, value)| {
-            (Sampled { name, cells: vec![value], is_text: false }, Cells::Constant(value.clone()))
+            (
+                Sampled { name, cells: vec![value], is_text: false, is_index: false },
+                Cells::Constant(value.clone()),
+            )
         });
     own.chain(given).collect()
 }

@@ -8,6 +8,8 @@ pub(crate) struct Head<'a> {
     pub(crate) sample: &'a [Record],
     /// Whether each column's type is text, which is then no value whatever it looks like. It may be short.
     pub(crate) are_texts: Vec<bool>,
+    /// How many of the first columns are known to be an index.
+    pub(crate) index_columns: usize,
     /// Where the table starts; `None` in a file without lines.
     pub(crate) line: Option<u64>,
     /// Of delimited text, whose numbers may have any marks and whose cells may be guarded.
@@ -27,6 +29,7 @@ impl<'a> Head<'a> {
             has_header: true,
             sample,
             are_texts,
+            index_columns: 0,
             line: None,
             delimiter: None,
             is_word_list: false,

@@ -90,6 +90,8 @@ pub(super) struct Sampled<'a> {
     pub(super) cells: Vec<&'a str>,
     /// Whether its type is text.
     pub(super) is_text: bool,
+    /// Whether it is a level of the index of pandas or R.
+    pub(super) is_index: bool,
 }
 
 impl Sampled<'_> {
@@ -99,7 +101,7 @@ impl Sampled<'_> {
 
     fn role(&self, is_first: bool) -> Role {
         let name = self.name.to_lowercase();
-        let is_index = is_first && name.is_empty()
+        let is_index = self.is_index && !is_label_name(self.name)
             || name.starts_with("unnamed: 0")
             || matches!(name.as_str(), "index" | "level_0" | "...1")
                 && is_first
@@ -107,6 +109,12 @@ impl Sampled<'_> {
         match self.name {
             name if is_id_name(name) || is_index => Role::Key,
             name if is_label_name(name) => Role::Text,
+            // Notes beside a table.
+            "" if 4 * self.count(|cell| !cell.is_empty()) < self.cells.len()
+                && self.count(is_number) > 0 =>
+            {
+                Role::Text
+            }
             _ if !self.is_text && self.count(is_number) >= self.count(is_word).max(1) => {
                 Role::Feature
             }
@@ -177,7 +185,15 @@ impl Roles {
         let mut chosen = match (&options.columns, &options.expected_columns) {
             (Some(columns), _) => Some(find(columns, "check `columns`")?),
             (None, Some(expected)) if has_header => {
-                Some(find(expected, "give the file each column that the model was fitted on")?)
+                let has_them_all = |column: &usize| {
+                    vectors::look(&columns[*column].cells)
+                        .is_some_and(|look| look.length == expected.len())
+                };
+                let found =
+                    find(expected, "give the file each column that the model was fitted on");
+                Some(found.or_else(|fault| {
+                    (0..columns.len()).find(has_them_all).map(|column| vec![column]).ok_or(fault)
+                })?)
             }
             _ if purpose == Purpose::Positions => {
                 [3, 2].iter().find_map(|&count| find(&axes[..count], "").ok())
@@ -234,7 +250,11 @@ impl Roles {
                 (Some(known @ Shape::Categories(_)), _)
                 | (Some(known @ Shape::Vector(_)), None) => known.clone(),
                 (_, Some(look)) => Shape::Vector(look.length),
-                _ if is_free && !are_found && sampled.count(is_word) > sampled.count(is_number) => {
+                _ if is_free
+                    && !are_found
+                    && sampled.count(is_word)
+                        > if sampled.is_text { 0 } else { sampled.count(is_number) } =>
+                {
                     Shape::Categories(Vec::new())
                 }
                 _ => Shape::Number,

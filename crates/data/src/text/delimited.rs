@@ -116,6 +116,13 @@ pub(crate) fn read_sheet(
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     let Start { sample, delimiter, samples_in_file } = start;
+    // A shard may be empty, or have only its header.
+    if sink.is_shard(path)
+        && sample.len() <= 1
+        && !sample.iter().flat_map(Record::cells).any(holds_numbers)
+    {
+        return Ok(());
+    }
     let longest = sample.iter().map(Record::len).max();
     let longest =
         longest.ok_or_else(|| Error::new(path, "it is empty", "give it rows of numbers"))?;

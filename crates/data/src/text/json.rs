@@ -16,6 +16,8 @@ use crate::{Error, Result, memory};
 const MAX_DEPTH: usize = 32;
 /// Beyond the first row's. Each of them takes a cell in every row.
 const MAX_NEW_KEYS: usize = 1000;
+/// A lone object with more arrays has one for each row, under its id.
+const MAX_LONE_LISTS: usize = 8;
 const SAMPLE_BYTES: usize = 4 << 20;
 const AS_RECORDS: &str =
     "give each row an object on a line of its own, as to_json(orient=\"records\", lines=True) does";
@@ -31,6 +33,28 @@ fn first_signs(text: &Text<'_>) -> Vec<u8> {
 
 pub(crate) fn is_json(text: &Text<'_>) -> bool {
     matches!(first_signs(text)[..], [b'{', b'"'] | [b'[', b'{' | b'['])
+}
+
+/// Whether it starts as one array of strings or numbers does.
+pub(crate) fn is_list(text: &Text<'_>) -> bool {
+    matches!(first_signs(text)[..], [b'[', b'"' | b'-' | b'0'..=b'9'])
+        && text.first_lines().filter(|line| line[0] == b'[').count() == 1
+}
+
+pub(crate) fn read_list(text: Text<'_>, path: &Path) -> Result<Vec<String>> {
+    let entries: Vec<Box<RawValue>> =
+        serde_json::from_reader(text.lines(path).text).map_err(|error| {
+            Error::new(
+                path,
+                format!("it is no whole JSON array ({error})"),
+                "give an entry on each line",
+            )
+        })?;
+    let entry = |json: &str| {
+        serde_json::from_str::<Option<String>>(json)
+            .map_or_else(|_| json.to_owned(), Option::unwrap_or_default)
+    };
+    Ok(entries.iter().map(|json| entry(json.get())).collect())
 }
 
 /// Each byte outside the strings, with its place.
@@ -143,7 +167,10 @@ impl Rows<'_, '_> {
         }
         self.bytes += json.len();
         self.waiting.push((cells, number));
-        if self.told > 0 || self.waiting.len() >= Head::SAMPLE_ROWS || self.bytes > SAMPLE_BYTES {
+        if self.told > 0
+            || self.waiting.len() >= Head::SAMPLE_ROWS
+            || self.bytes > SAMPLE_BYTES && self.waiting.len() > 1
+        {
             self.flush()
         } else {
             Ok(())
@@ -214,7 +241,12 @@ pub(crate) fn read(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<(
                 count += 1;
             }
         }
-        if count == 1 && rows.names.iter().any(|name| name.ends_with(".0") || name == "data") {
+        let lists =
+            rows.waiting.iter().flat_map(|row| &row.0).filter(|cell| cell.text.starts_with('['));
+        if count == 1
+            && (lists.count() > MAX_LONE_LISTS
+                || rows.names.iter().any(|name| name.ends_with(".0") || name == "data"))
+        {
             return Err(Error::new(
                 path,
                 "it is one JSON object, which holds the rows within it",
