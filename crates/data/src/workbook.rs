@@ -88,6 +88,9 @@ struct Lines<'a> {
     path: &'a Path,
     /// The empty columns to the left of the table.
     margin: usize,
+    /// The columns of the table, and the lines with notes to the right of them.
+    width: usize,
+    noted: Vec<u64>,
     last_line: u64,
     empty: Vec<(u64, usize)>,
     dated: BTreeSet<usize>,
@@ -95,6 +98,21 @@ struct Lines<'a> {
 
 impl Sheet for Lines<'_> {
     fn read(&mut self, record: &mut Record) -> Result<bool> {
+        while self.next(record)? {
+            if record.filled_len() > 0 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn empty_lines(&self) -> &[(u64, usize)] {
+        &self.empty
+    }
+}
+
+impl Lines<'_> {
+    fn next(&mut self, record: &mut Record) -> Result<bool> {
         let (Some(&(line, ..)), mut cells) = (self.ahead.as_ref(), Vec::new()) else {
             return Ok(false);
         };
@@ -112,13 +130,11 @@ impl Sheet for Lines<'_> {
             self.dated.extend(is_date.then_some(column + self.margin));
             self.ahead = (self.next_cell)()?;
         }
+        self.noted.extend((cells.len() > self.width && self.noted.len() < 1000).then_some(line));
+        cells.truncate(self.width);
         self.empty.extend((self.last_line + 1..line).take(100).map(|line| (line, usize::MAX)));
         (*record, self.last_line) = (Record::new(cells, line), line);
         Ok(true)
-    }
-
-    fn empty_lines(&self) -> &[(u64, usize)] {
-        &self.empty
     }
 }
 
@@ -200,6 +216,8 @@ pub(crate) fn read(mut zip: Zip, path: &Path, sink: &mut Sink<'_>) -> Result<()>
         ahead,
         path,
         margin: 0,
+        width: usize::MAX,
+        noted: Vec::new(),
         last_line: skipped,
         empty: Vec::new(),
         dated,
@@ -215,6 +233,16 @@ pub(crate) fn read(mut zip: Zip, path: &Path, sink: &mut Sink<'_>) -> Result<()>
         .min()
         .or(sample.iter().map(start).min())
         .unwrap_or(0);
+    // A few cells beyond an empty column are notes.
+    let filled =
+        |column: usize| sample.iter().filter(|record| !record.cell(column).is_empty()).count();
+    let last = (0..width).rfind(|&column| 4 * filled(column) > sample.len()).unwrap_or(width);
+    let gap = (last.max(lines.margin)..width).find(|&column| filled(column) == 0);
+    let width = gap.unwrap_or(width);
+    lines.width = gap.map_or(usize::MAX, |gap| gap - lines.margin);
+    lines
+        .noted
+        .extend(sample.iter().filter(|record| record.len() > width).map(|record| record.line));
     let squared = |record: &Record| {
         let first = start(record).min(lines.margin);
         Record::new(
@@ -222,9 +250,18 @@ pub(crate) fn read(mut zip: Zip, path: &Path, sink: &mut Sink<'_>) -> Result<()>
             record.line,
         )
     };
-    let start =
-        Start { sample: sample.iter().map(squared).collect(), delimiter: None, samples_in_file: 0 };
+    let start = Start {
+        sample: sample.iter().map(squared).filter(|record| record.filled_len() > 0).collect(),
+        delimiter: None,
+        samples_in_file: 0,
+    };
     read_sheet(start, &mut lines, path, sink).map_err(|error| sink.in_sheet(error))?;
+    if !lines.noted.is_empty() {
+        sink.notes.push(Note::info(format!(
+            "lines whose cells to the right of the table are passed over: {}",
+            preview(&lines.noted)
+        )));
+    }
     for column in lines.dated.iter().filter_map(|column| column.checked_sub(lines.margin)) {
         sink.table().columns.get_mut(column).into_iter().for_each(|column| column.has_times = true);
     }
