@@ -44,23 +44,29 @@ def embed(texts: list[str]) -> Array:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
-def intents(name: str, pairs: list[list[str]]) -> Labelled:
-    chosen = [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))[:TEXTS]]
-    kept = WORK / f"{name}-embedded.npy"
+def questions(folder: Path, name: str) -> list[list[str]]:
+    """Texts of banking77 or clinc150, each with its intent."""
+    if name == "banking77":
+        with (folder / "texts/banking77-train.csv").open(newline="", encoding="utf-8") as file:
+            pairs = list(csv.reader(file))[1:]
+    else:
+        pairs = json.loads((folder / "texts/clinc150.json").read_text(encoding="utf-8"))["train"]
+    return [pairs[row] for row in np.random.default_rng(0).permutation(len(pairs))[:TEXTS]]
+
+
+def intents(folder: Path, name: str) -> Labelled:
+    chosen, kept = questions(folder, name), WORK / f"{name}-embedded.npy"
     if not kept.exists():
         np.save(kept, embed([text for text, _ in chosen]))
     return Labelled(name, np.load(kept), np.unique([intent for _, intent in chosen], return_inverse=True)[1])
 
 
 def embeddings(folder: Path) -> list[Labelled]:
-    with (folder / "texts/banking77-train.csv").open(newline="", encoding="utf-8") as file:
-        questions = list(csv.reader(file))[1:]
-    requests = json.loads((folder / "texts/clinc150.json").read_text(encoding="utf-8"))["train"]
     pixels, cells = digits(), scanpy.datasets.pbmc68k_reduced()
     assert pixels.labels is not None
     return [
-        intents("banking77", questions),
-        intents("clinc150", requests),
+        intents(folder, "banking77"),
+        intents(folder, "clinc150"),
         Labelled("mnist", pixels.rows, pixels.labels.astype(int)),
         Labelled("pbmc", np.ascontiguousarray(cells.obsm["X_pca"]), cells.obs["bulk_labels"].cat.codes.to_numpy()),
     ]

@@ -8,6 +8,7 @@ from functools import partial
 
 import clusters
 import maps
+import naming
 import peers
 import reading
 import scale
@@ -35,6 +36,7 @@ LABELLED: dict[str, Callable[[], list[Tool]]] = {
 } | {"histograms": clusters.histograms}
 LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
+LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150")}
 PROBLEMS |= LABELLED
 PANELS = [
     ("grid-10k", "dpq", "10,000 digits on a grid"),

@@ -14,7 +14,7 @@ use self::sealed::Stored;
 
 const FORMAT_VERSION: u64 = 2;
 /// An archive with none of these sections is of format 1, which the first release opens too.
-const SINCE_FORMAT_2: [&str; 5] = ["levels", "clamps", "narrows", "features", "landmarks"];
+const SINCE_FORMAT_2: [&str; 6] = ["levels", "names", "clamps", "narrows", "features", "landmarks"];
 /// There is just one, since safetensors writes several in hash order.
 const METADATA_KEY: &str = "gasmap";
 const VERSION_KEY: &str = "format_version";

@@ -80,6 +80,21 @@ impl Landmarks {
             .select_rows(&inverse(&order)))
     }
 
+    /// Their places, and their clusters at the finest level if the atlas knows them.
+    #[doc(hidden)]
+    pub fn places(&self, atlas: &Atlas) -> (&Matrix<f64>, Vec<usize>) {
+        let (index, placing) = match &self.0 {
+            Kind::Indexed(index, placing) => (index, placing),
+            Kind::Old(old) => return (&old.positions, Vec::new()),
+        };
+        let known = atlas.known.as_ref().filter(|known| Arc::ptr_eq(&known.index, index));
+        let clusters = known.and_then(|known| {
+            let finest = known.levels.last()?;
+            Some(known.leaves.iter().map(|&leaf| finest.of_leaves[leaf]).collect())
+        });
+        (&placing.positions, clusters.unwrap_or_default())
+    }
+
     /// Adds the landmarks to an archive.
     pub fn save(&self, archive: &mut Archive) {
         self.save_beside(None, archive);

@@ -13,7 +13,7 @@ const BLENDED: usize = 4;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OldLandmarks {
     scores: Matrix,
-    positions: Matrix<f64>,
+    pub(crate) positions: Matrix<f64>,
     /// Whether a row may lie between landmarks.
     is_free: bool,
     /// The landmarks that each of `units` wins.

@@ -59,11 +59,8 @@ impl Reduction {
         self.transform_observed(data, &Unobserved)
     }
 
-    pub(crate) fn transform_observed(
-        &self,
-        data: &dyn Rows,
-        observer: &dyn Observer,
-    ) -> Result<Matrix> {
+    #[doc(hidden)]
+    pub fn transform_observed(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
         check_rows(data, 0)?;
         let scaled = |value: f64| ((value / self.unit) as f32).clamp(-LIMIT, LIMIT);

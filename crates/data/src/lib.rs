@@ -44,6 +44,7 @@ mod mask;
 pub mod memory;
 mod metadata;
 pub mod mnist;
+mod names;
 mod options;
 mod origins;
 mod packed;
@@ -85,6 +86,8 @@ pub use {
     companions::Companions,
     features::{Feature, Features, Shape},
     limits::beyond_limits,
+    names::read_names,
     reading::Supply,
+    table::is_label_name,
     written::{Written, WrittenColumn},
 };

@@ -5,7 +5,7 @@
 //!
 //! let rows = [[1.0, 5.0], [1.0, 6.0], [9.0, 5.0], [9.0, 6.0]];
 //! let read = |row: usize, out: &mut [f64]| out.copy_from_slice(&rows[row]);
-//! let contrasts = ColumnSums::new(&[vec![0, 1], vec![2], vec![3]], 2, &read, &Unobserved)?.contrasts(&[0, 1, 1]);
+//! let contrasts = ColumnSums::new(&[vec![0, 1], vec![2], vec![3]], 2, &read, &Unobserved)?.contrasts(&[0, 1, 1], &|_| false);
 //! let [telling] = &contrasts.telling[1][..] else { panic!("only the first column tells") };
 //! assert_eq!((telling.column, telling.mean, telling.difference), (0, 9.0, 2.0));
 //! # Ok::<(), gasmap_describe::Error>(())
@@ -13,7 +13,14 @@
 
 mod classes;
 mod columns;
+mod corpus;
+mod keywords;
+mod names;
+mod words;
 
 pub use classes::most_common;
-pub use columns::{ColumnSums, Contrasts, Telling};
+pub use columns::{ColumnSums, Contrast, Contrasts, Telling};
+pub use corpus::Corpus;
+pub use keywords::Keyword;
+pub use names::{Naming, distinct_names};
 pub use numeric::{Error, Observer, Result, Unobserved};

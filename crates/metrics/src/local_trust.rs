@@ -1,11 +1,36 @@
-use neighbors::{Tile, Tiles, gather, nearest_rows_observed};
+use neighbors::{Tile, Tiles, gather, kd_tree, nearest_rows_observed};
 use numeric::kernels::{squared_distance, vectorized};
-use numeric::{Matrix, MatrixView, Observer, Result, Rng, Rows, Unobserved, check_length};
+use numeric::{
+    Matrix, MatrixView, Observer, Result, Rng, Rows, Unobserved, check_finite, check_length,
+    require,
+};
 
 use crate::ScoreParams;
 
 /// The rows that a rank is estimated from. A row's trustworthiness is then off by about 0.01.
 const REFERENCE_ROWS: usize = 2048;
+
+fn nearest_on_map(
+    layout: MatrixView<'_, f64>,
+    queries: &[usize],
+    size: usize,
+    observer: &dyn Observer,
+) -> Result<Matrix<usize>> {
+    if layout.columns() > 3 {
+        return nearest_rows_observed(
+            &layout.to_owned_matrix().map(|value| value as f32),
+            queries,
+            size,
+            observer,
+        );
+    }
+    let items = kd_tree::items(layout);
+    let tree = kd_tree::Tree::new(items.clone());
+    observer.fill_rows((queries.len(), size), 1024, |block, out| {
+        let found = queries[block].iter().flat_map(|&row| tree.nearest(&items[row], size));
+        out.iter_mut().zip(found).for_each(|(out, (_, row))| *out = row);
+    })
+}
 
 /// Estimates the trustworthiness of each of the `queries`, where
 /// [`score_layouts`](crate::score_layouts) would take too long for so many.
@@ -33,16 +58,10 @@ pub fn estimate_local_trust_observed(
     ScoreParams { ks: vec![size], ..ScoreParams::default() }.validate(rows)?;
     check_length("rows in the layout", rows, layout.rows())?;
     check_length("rows of neighbours", queries.len(), neighbors.rows())?;
-    // About the median, `f32` still tells apart the rows of a cluster that holds most of them.
-    let median = |axis: usize| {
-        let mut values = Vec::from_iter(layout.iter_rows().map(|row| row[axis]));
-        *values.select_nth_unstable_by(rows / 2, f64::total_cmp).1
-    };
-    let middle = Vec::from_iter((0..layout.columns()).map(median));
-    let offsets = Matrix::from_fn(rows, layout.columns(), |row, axis| {
-        (layout.row(row)[axis] - middle[axis]) as f32
-    });
-    let on_map = nearest_rows_observed(&offsets, queries, size, observer)?;
+    let last = queries.iter().max().copied().unwrap_or(0);
+    require(last < rows, "queries", format_args!("rows under {rows}"), last)?;
+    check_finite(layout, 1)?;
+    let on_map = nearest_on_map(layout, queries, size, observer)?;
 
     let reference = Rng::new(0).sample(rows, REFERENCE_ROWS);
     let (rows_for_each, worst) =

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use atlas::{MapInput, Purpose};
+use describe::Contrast;
 use metrics::{Agreement, Measure};
 use numeric::{ErrorKind, Matrix, Message, Observer, Stage, Unobserved};
 use serde_json::{Map, Value};
@@ -10,6 +11,8 @@ use serde_json::{Map, Value};
 use crate::answers::{Placement, Task};
 use crate::clusters::Described;
 use crate::input::Input;
+use crate::names::{Kept, Name};
+use crate::traits::Trait;
 use crate::{
     Answers, Cluster, Dataset, Error, Fit, LayoutScores, Model, Result, Score, Scoring, memory,
 };
@@ -22,7 +25,7 @@ pub struct Evaluation {
     pub map: Option<LayoutScores>,
     /// How well the clusters match the labels; empty without both.
     pub clusters: Vec<Score>,
-    /// Places at which to show the rows of a fit that has no map.
+    /// Places at which to show the rows under a model that has no map.
     pub free_layout: Option<Matrix<f64>>,
 }
 
@@ -32,13 +35,9 @@ pub struct Analysis<'a> {
     data: &'a Dataset,
     model: &'a Model,
     answers: &'a Answers,
-    levels: Vec<Vec<Cluster>>,
-    shown: usize,
+    described: Described,
     #[doc(hidden)]
     pub input: Input<'a>,
-    /// By how well they tell the clusters apart.
-    #[doc(hidden)]
-    pub ranked_columns: Vec<usize>,
 }
 
 impl Fit {
@@ -82,9 +81,8 @@ impl Model {
             ));
         }
         let input = Input::new(&data.source, prepared, self.columns());
-        let Described { levels, shown, ranked_columns } =
-            Described::new(atlas, answers, &input, observer)?;
-        Ok(Analysis { data, model: self, answers, levels, shown, input, ranked_columns })
+        let described = Described::new(self, answers, &input, observer)?;
+        Ok(Analysis { data, model: self, answers, described, input })
     }
 }
 
@@ -101,12 +99,46 @@ impl<'a> Analysis<'a> {
 
     /// Each cluster, by its number.
     pub fn clusters(&self) -> &[Cluster] {
-        &self.levels[self.shown]
+        &self.described.levels[self.described.shown]
     }
 
     /// Likewise at each of the answers' [`levels`](Answers::levels).
     pub fn levels(&self) -> &[Vec<Cluster>] {
-        &self.levels[..self.answers.levels.len()]
+        &self.described.levels[..self.answers.levels.len()]
+    }
+
+    /// The groups of three or more [novel rows](Answers::novel_groups), each with its number; at most 200.
+    pub fn novel_groups(&self) -> &[(usize, Cluster)] {
+        &self.described.novel_groups
+    }
+
+    /// The columns that describe the clusters, which [`Cluster::telling`] counts from 0. Neither the
+    /// label nor an embedding's axes are among them.
+    pub fn traits(&self) -> &[Trait] {
+        &self.described.traits.all
+    }
+
+    /// Each of the [`traits`](Self::traits) in a cluster at a level, from 1; `None` if there is no such cluster.
+    pub fn markers(&self, level: usize, cluster: usize) -> Option<Vec<Contrast>> {
+        self.described.markers(level.checked_sub(1)?, cluster)
+    }
+
+    fn names(&self) -> Kept {
+        let of_level = |(level, clusters): (usize, &Vec<Cluster>)| {
+            let name = |(cluster, found): (usize, &Cluster)| Name {
+                level,
+                cluster,
+                text: found.name.clone(),
+                is_own: self.model.names.get(level, cluster).is_some_and(|name| name.is_own),
+            };
+            Vec::from_iter(clusters.iter().enumerate().map(name))
+        };
+        Kept((1..).zip(&self.described.levels).flat_map(of_level).collect())
+    }
+
+    /// The model with the names that were found here, which it then gives to new rows too.
+    pub fn named_model(&self) -> Model {
+        Model { names: self.names(), ..self.model.clone() }
     }
 
     /// All that was doubtful, from the reading on.
@@ -119,7 +151,7 @@ impl<'a> Analysis<'a> {
         let (input, answers) = (&self.input, self.answers);
         let mut evaluation =
             Evaluation { clusters: self.score_clusters(), ..Evaluation::default() };
-        if answers.task == Task::Apply {
+        if answers.task == Task::Apply && (answers.projected.is_none() || input.rows() == 0) {
             return Ok(evaluation);
         }
         memory::check(
@@ -139,8 +171,10 @@ impl<'a> Analysis<'a> {
             let lay_out = || atlas.free_layout_projected(shown, observer);
             evaluation.free_layout = Some(observer.during(Stage::LayingOut, lay_out)?.0);
         }
-        if let Some(shown) =
-            answers.positions().or(evaluation.free_layout.as_ref()).filter(|_| input.rows() >= 3)
+        if let Some(shown) = answers
+            .positions()
+            .or(evaluation.free_layout.as_ref())
+            .filter(|_| input.rows() >= 3 && answers.task != Task::Apply)
         {
             let score = || self.scoring().run(input, &[shown.view()], answers.seed, observer);
             evaluation.map = observer.during(Stage::Scoring, score)?.pop();
@@ -219,6 +253,26 @@ impl<'a> Analysis<'a> {
 
     pub fn seed(&self) -> u64 {
         self.answers.seed
+    }
+
+    /// By how well they tell the clusters apart.
+    pub fn ranked_traits(&self) -> &[usize] {
+        &self.described.ranked_traits
+    }
+
+    /// The words of the texts' languages that say nothing.
+    pub fn empty_words(&self) -> &[&'static str] {
+        &self.described.empty_words
+    }
+
+    /// The data set's row and the column of each value that was filled in.
+    pub fn filled(&self) -> &'a [(usize, usize)] {
+        &self.answers.filled
+    }
+
+    /// The file of the [named model](Self::named_model), with no copy of it.
+    pub fn model_bytes(&self) -> Result<Vec<u8>> {
+        self.model.to_bytes_with(&self.names())
     }
 
     pub fn objective(&self) -> Option<f64> {

@@ -5,7 +5,7 @@ use data::Prepared;
 use numeric::{Matrix, Message};
 use serde_json::{Map, Value};
 
-use crate::Model;
+use crate::{Model, Names, Result};
 
 /// Which of the command's tasks gave some answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub struct Answers {
     pub(crate) warnings: Vec<Message>,
     /// What was read beside the data set.
     pub(crate) files: Vec<PathBuf>,
+    /// The data set's row and the column of each value that was filled in.
+    pub(crate) filled: Vec<(usize, usize)>,
 }
 
 impl Answers {
@@ -108,6 +110,12 @@ impl Fit {
     /// What was learnt.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// Gives clusters your own names, as [`Model::rename`] does.
+    pub fn rename(&mut self, names: &Names) -> Result<()> {
+        self.answers.files.extend(names.path.clone());
+        self.model.rename(names)
     }
 
     /// The model alone, without the memory that the rows take.

@@ -37,6 +37,11 @@ impl Model {
         observer: &dyn Observer,
     ) -> Result<Answers> {
         let mut notes = Notes::new(observer);
+        let filled = if data.data().columns() == self.columns() {
+            settings.filled_cells(data.data())
+        } else {
+            Vec::new()
+        };
         let (data, prepared) = self.prepare(data, settings, &mut notes)?;
         let rows = prepared.data();
         memory::check(
@@ -53,10 +58,11 @@ impl Model {
                     found.descriptions = atlas.describe_projected(&projected, observer)?;
                     found.novel_groups =
                         atlas.group_novel(rows, &projected, &mut found.descriptions, observer)?;
-                    landmarks
+                    let places = landmarks
                         .as_ref()
-                        .map(|known| known.locate_projected(atlas, &projected, observer))
-                        .transpose()?
+                        .map(|known| known.locate_projected(atlas, &projected, observer));
+                    found.projected = places.is_none().then_some(projected);
+                    places.transpose()?
                 }
                 Fitted::Elmvis { locator, positions } => {
                     Some(positions.select_rows(&locator.best_points_observed(rows, observer)?))
@@ -68,6 +74,7 @@ impl Model {
             notes.info("This model is of format 1, which has no levels and tells no novel rows; a new fit does");
         }
         let mut answers = self.answers(Task::Apply, data, prepared, found, settings, notes);
+        answers.filled = filled;
         answers.files.extend(self.path.clone());
         Ok(answers)
     }
@@ -122,6 +129,7 @@ impl Model {
             objective,
             warnings: notes.warnings,
             files: Vec::new(),
+            filled: Vec::new(),
         }
     }
 

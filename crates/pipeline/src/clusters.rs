@@ -1,102 +1,254 @@
-//! What sets each cluster of each level apart.
+//! What sets each cluster of each level apart, and each group of novel rows.
 
-use atlas::{Atlas, typical_among};
-use describe::{ColumnSums, Telling};
+use atlas::typical_among;
+use describe::{ColumnSums, Contrast, Telling};
 use numeric::Observer;
-use numeric::indices::members;
+use numeric::indices::{count, members};
 
+use crate::answers::Task;
+use crate::describing::{Group, Prose, name};
 use crate::input::Input;
-use crate::{Answers, Result};
+use crate::traits::Traits;
+use crate::{Answers, Model, Result};
 
 const TYPICAL_ROWS: usize = 8;
+/// Fewer novel rows are no group worth a name, and only so many groups get one.
+const LEAST_GROUP: usize = 3;
+const MAX_GROUPS: usize = 200;
 
-/// What sets a cluster apart.
+/// What sets a cluster apart. Its label has no part in its name or keywords.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cluster {
+    /// The user's own, or else a few of its keywords, or else "cluster" and its number.
+    pub name: String,
+    /// From its texts, or else its telling columns with their means; the most telling first.
+    pub keywords: Vec<String>,
+    /// The texts of typical rows, or else their ids.
+    pub examples: Vec<String>,
     /// The number of its rows.
     pub size: usize,
     /// The number of units that have most of their rows in it.
     pub units: usize,
     /// Rows of the data set, from 0, that show its variety.
     pub typical_rows: Vec<usize>,
-    /// The columns in which it differs most from the other rows.
+    /// The [traits](crate::Analysis::traits) in which it differs most from the other rows.
     pub telling: Vec<Telling>,
     /// Its most common label, and that label's share.
     pub label: Option<(String, f64)>,
 }
 
 /// The clusters of every level, or of the only one that a model of format 1 has.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Described {
     pub(crate) levels: Vec<Vec<Cluster>>,
     /// Which of them is `cluster`, from 0.
     pub(crate) shown: usize,
-    /// By how well they tell its clusters apart.
-    pub(crate) ranked_columns: Vec<usize>,
+    /// The larger ones, each with its number.
+    pub(crate) novel_groups: Vec<(usize, Cluster)>,
+    pub(crate) traits: Traits,
+    /// By how well they tell the clusters apart.
+    pub(crate) ranked_traits: Vec<usize>,
+    pub(crate) empty_words: Vec<&'static str>,
+    /// Of the finest clusters, and each of those's cluster at each level.
+    sums: ColumnSums,
+    of_finest: Vec<Vec<usize>>,
+}
+
+struct Describer<'a> {
+    answers: &'a Answers,
+    input: &'a Input<'a>,
+    traits: &'a Traits,
+    observer: &'a dyn Observer,
+}
+
+impl Describer<'_> {
+    fn sums(&self, parts: &[Vec<usize>]) -> Result<ColumnSums> {
+        // A wild row would set its columns' means and spreads.
+        let is_tame = |row: &usize| self.answers.prepared.wild.binary_search(row).is_err();
+        let parts =
+            Vec::from_iter(parts.iter().map(|rows| rows.iter().copied().filter(is_tame).collect()));
+        let read = |row: usize, out: &mut [f64]| self.traits.read(self.input, row, out);
+        Ok(ColumnSums::new(&parts, self.traits.all.len(), &read, self.observer)?)
+    }
+
+    fn is_mark(&self, column: usize) -> bool {
+        self.traits.all[column].category().is_some()
+    }
+
+    /// Groups of used rows, whose names are empty where nothing can be said.
+    fn describe(
+        &self,
+        groups: &[Vec<usize>],
+        parents: &[usize],
+        telling: &[Vec<Telling>],
+        prose: &Prose<'_>,
+    ) -> Vec<Cluster> {
+        let Self { answers, input, .. } = *self;
+        let cluster = |(index, rows): (usize, &Vec<usize>)| {
+            let typical = typical_among(&answers.descriptions, rows, TYPICAL_ROWS);
+            let typical_rows = Vec::from_iter(typical.into_iter().map(|row| answers.rows()[row]));
+            Cluster {
+                name: String::new(),
+                keywords: Vec::new(),
+                examples: prose.examples(input, &typical_rows),
+                size: rows.len(),
+                units: 0,
+                typical_rows,
+                telling: telling.get(index).cloned().unwrap_or_default(),
+                label: input.common_label(rows).map(|(name, share)| (name.to_owned(), share)),
+            }
+        };
+        let mut clusters = Vec::from_iter(
+            groups.iter().take_while(|_| !self.observer.is_cancelled()).enumerate().map(cluster),
+        );
+        let known = clusters.iter().zip(groups).zip(parents);
+        let known = Vec::from_iter(known.map(|((own, rows), &parent)| Group {
+            rows,
+            parent,
+            telling: &own.telling,
+            examples: &own.examples,
+        }));
+        let words = name(&known, prose, &self.traits.all, input);
+        clusters
+            .iter_mut()
+            .zip(words)
+            .for_each(|(cluster, words)| (cluster.name, cluster.keywords) = words);
+        clusters
+    }
+
+    fn novel_groups(&self, prose: &Prose<'_>) -> Result<Vec<(usize, Cluster)>> {
+        let mut all = std::collections::BTreeMap::<_, Vec<usize>>::new();
+        self.answers
+            .novel_groups
+            .iter()
+            .zip(0..)
+            .for_each(|(group, row)| all.entry(*group).or_default().push(row));
+        let is_named = |(group, rows): &(Option<usize>, Vec<usize>)| {
+            group.is_some() && rows.len() >= LEAST_GROUP
+        };
+        let (mut named, mut others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_named);
+        others.extend(named.drain(MAX_GROUPS.min(named.len())..));
+        let (numbers, mut groups): (Vec<_>, Vec<_>) = named.into_iter().unzip();
+        if numbers.is_empty() {
+            return Ok(Vec::new());
+        }
+        groups.push(others.into_iter().flat_map(|other| other.1).collect());
+        let each = Vec::from_iter(0..groups.len());
+        let telling = self.sums(&groups)?.contrasts(&each, &|column| self.is_mark(column)).telling;
+        groups.pop();
+        let mut found = Vec::from_iter(
+            numbers.into_iter().flatten().zip(self.describe(&groups, &each, &telling, prose)),
+        );
+        for (number, group) in found.iter_mut().filter(|found| found.1.name.is_empty()) {
+            group.name = format!("new group {number}");
+        }
+        Ok(found)
+    }
 }
 
 impl Described {
     pub(crate) fn new(
-        atlas: Option<&Atlas>,
+        model: &Model,
         answers: &Answers,
         input: &Input<'_>,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let read = |row: usize, out: &mut [f64]| answers.prepared.read_original(row, out);
-        let sums = |mut parts: Vec<Vec<usize>>| {
-            // A wild row would set its columns' means and spreads.
-            parts.iter_mut().for_each(|rows| {
-                rows.retain(|row| answers.prepared.wild.binary_search(row).is_err())
+        let traits = Traits::of(input);
+        let describer = Describer { answers, input, traits: &traits, observer };
+        let Some(atlas) = model.atlas() else {
+            let all = [Vec::from_iter(0..input.rows())];
+            let (sums, prose) = (describer.sums(&all)?, Prose::of(input, &all, observer)?);
+            let (ranked_traits, empty_words) =
+                (sums.contrasts(&[0], &|_| false).ranked_columns, empty_words(&prose));
+            return Ok(Self {
+                levels: vec![Vec::new()],
+                shown: 0,
+                novel_groups: Vec::new(),
+                traits,
+                ranked_traits,
+                empty_words,
+                sums,
+                of_finest: Vec::new(),
             });
-            ColumnSums::new(&parts, input.columns.len(), &read, observer)
         };
-        let Some(atlas) = atlas else {
-            let ranked_columns =
-                sums(vec![Vec::from_iter(0..input.rows())])?.contrasts(&[0]).ranked_columns;
-            return Ok(Self { levels: vec![Vec::new()], shown: 0, ranked_columns });
+        let (fitted, shown) = (atlas.levels(), atlas.level() - 1);
+        let size = |level: usize| {
+            fitted.get(level).map_or(atlas.clusters(), |level| level.clusters().len())
         };
-        let at = |level: usize| match answers.clusters_at(level + 1) {
-            Some(clusters) => (atlas.levels()[level].clusters().len(), clusters),
-            None => (atlas.clusters(), answers.clusters()),
+        let parents = |level: usize| {
+            Vec::from_iter((0..size(level)).map(|own| {
+                fitted.get(level).and_then(|level| level.clusters()[own].parent).unwrap_or(0)
+            }))
         };
-        let (levels, shown) = (atlas.levels().len().max(1), atlas.level() - 1);
-        let (count, finest) = at(levels - 1);
-        let parts = members(count, finest);
-        let firsts = Vec::from_iter(parts.iter().map(|rows| rows.first().copied()));
-        let sums = sums(parts)?;
+        let last = fitted.len().max(1) - 1;
+        let finest = answers.clusters_at(last + 1).unwrap_or_else(|| answers.clusters());
+        let mut of_finest = vec![Vec::from_iter(0..size(last))];
+        for level in (1..=last).rev() {
+            let parents = parents(level);
+            of_finest.insert(0, of_finest[0].iter().map(|&own| parents[own]).collect());
+        }
+        let parts = members(size(last), finest.iter().copied());
+        let (sums, prose) = (describer.sums(&parts)?, Prose::of(input, &parts, observer)?);
         let by_unit =
             members(atlas.graph().units(), answers.descriptions.iter().map(|row| row.unit));
 
-        let described = observer.map_blocks(levels, 1, |level| {
-            let (count, clusters) = at(level.start);
-            let contrasts = sums.contrasts(&Vec::from_iter(
-                firsts.iter().map(|first| first.map_or(0, |row| clusters[row])),
-            ));
+        let described = observer.map_blocks(last + 1, 1, |level| {
+            let (level, cluster_of) =
+                (level.start, |row: usize| of_finest[level.start][finest[row]]);
+            let contrasts = sums.contrasts(&of_finest[level], &|column| describer.is_mark(column));
+            let groups = members(size(level), (0..finest.len()).map(cluster_of));
+            let mut clusters =
+                describer.describe(&groups, &parents(level), &contrasts.telling, &prose);
             let most_common = |rows: &Vec<usize>| {
-                Some(describe::most_common(rows.iter().map(|&row| clusters[row]))?.0)
+                Some(describe::most_common(rows.iter().map(|&row| cluster_of(row)))?.0)
             };
-            let units = match level.start == shown {
-                true => members(count, atlas.unit_clusters().iter().copied()),
-                false => members(count, by_unit.iter().filter_map(most_common)),
+            let units = match level == shown {
+                true => members(size(level), atlas.unit_clusters().iter().copied()),
+                false => members(size(level), by_unit.iter().filter_map(most_common)),
             };
-            let cluster = |(index, rows): (usize, Vec<usize>)| Cluster {
-                size: rows.len(),
-                units: units[index].len(),
-                typical_rows: Vec::from_iter(
-                    typical_among(&answers.descriptions, &rows, TYPICAL_ROWS)
-                        .into_iter()
-                        .map(|row| answers.rows()[row]),
-                ),
-                telling: contrasts.telling.get(index).cloned().unwrap_or_default(),
-                label: input.common_label(&rows).map(|(name, share)| (name.to_owned(), share)),
-            };
-            let groups = members(count, clusters.iter().copied())
-                .into_iter()
-                .take_while(|_| !observer.is_cancelled());
-            (Vec::from_iter(groups.enumerate().map(cluster)), contrasts.ranked_columns)
+            for (number, (cluster, units)) in clusters.iter_mut().zip(units).enumerate() {
+                cluster.units = units.len();
+                // New rows must not rename what the fit has named.
+                match model
+                    .names
+                    .get(level + 1, number)
+                    .filter(|name| name.is_own || answers.task == Task::Apply)
+                {
+                    Some(name) => cluster.name.clone_from(&name.text),
+                    None if size(level) == 1 => "all rows".clone_into(&mut cluster.name),
+                    None if cluster.name.is_empty() => cluster.name = format!("cluster {number}"),
+                    None => {}
+                }
+            }
+            (clusters, contrasts.ranked_columns)
         })?;
         let (levels, mut ranked): (Vec<_>, Vec<_>) = described.into_iter().unzip();
-        Ok(Self { levels, shown, ranked_columns: ranked.swap_remove(shown) })
+        let (novel_groups, empty_words) = (describer.novel_groups(&prose)?, empty_words(&prose));
+        observer.check()?;
+        Ok(Self {
+            levels,
+            shown,
+            novel_groups,
+            traits,
+            ranked_traits: ranked.swap_remove(shown),
+            empty_words,
+            sums,
+            of_finest,
+        })
     }
+
+    /// `level` is from 0.
+    pub(crate) fn markers(&self, level: usize, cluster: usize) -> Option<Vec<Contrast>> {
+        let groups = self.of_finest.get(level).filter(|groups| cluster < count(groups))?;
+        Some(
+            self.sums.of_group(&Vec::from_iter(
+                (0..groups.len()).filter(|&part| groups[part] == cluster),
+            )),
+        )
+    }
+}
+
+fn empty_words(prose: &Prose<'_>) -> Vec<&'static str> {
+    prose.corpus.iter().flat_map(|corpus| corpus.empty_words()).collect()
 }

@@ -43,6 +43,7 @@ impl Settings {
             .as_ref()
             .map(|model| model.earlier_places(data.data(), self, &notes))
             .transpose()?;
+        let filled = self.filled_cells(data.data());
         let (data, mut prepared, schema) = self.prepare(data, &mut notes)?;
         let points = Points::new(self, data, &prepared, &notes)?;
         let (rows, point_count) =
@@ -94,10 +95,16 @@ impl Settings {
             found.choices.splice(0..0, choices);
         }
 
-        let model =
-            Model { path: None, schema, preprocessing: prepared.preprocessing.clone(), fitted };
+        let model = Model {
+            path: None,
+            schema,
+            preprocessing: prepared.preprocessing.clone(),
+            fitted,
+            names: Default::default(),
+        };
         let task = if self.clusters_only { Task::Cluster } else { Task::Map };
         let mut answers = model.answers(task, data, prepared, found, self, notes);
+        answers.filled = filled;
         let own_points =
             if let Layout::Points(places) = &self.layout { places.path() } else { None };
         answers

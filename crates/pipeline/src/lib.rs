@@ -24,6 +24,7 @@ mod applying;
 mod clusters;
 mod comparing;
 mod dataset;
+mod describing;
 mod earlier;
 mod error;
 mod fitting;
@@ -34,6 +35,7 @@ pub mod limits;
 #[doc(hidden)]
 pub mod memory;
 mod model;
+mod names;
 mod notes;
 mod parts;
 mod points;
@@ -44,6 +46,7 @@ mod schema;
 mod scoring;
 mod settings;
 mod stored;
+mod traits;
 #[doc(hidden)]
 pub mod wording;
 
@@ -55,18 +58,20 @@ pub use clusters::Cluster;
 pub use comparing::Comparison;
 pub use data::{DecimalMark, ReadOptions, Scale, read_mask};
 pub use dataset::{Dataset, Loan};
-pub use describe::Telling;
+pub use describe::{Contrast, Telling};
 pub use elmvis::Search;
 pub use error::{Error, Place, Result};
 pub use layout::{Layout, Places};
 pub use metrics::Measure;
 pub use model::Model;
+pub use names::Names;
 pub use numeric::{
     Choice, ErrorKind, Level, Matrix, Message, Metric, Observer, SparseMatrix, Stage, Unobserved,
 };
 pub use reading::Reading;
 pub use scoring::{LayoutScores, Sample, Score, Scoring};
 pub use settings::{Method, Missing, Settings};
+pub use traits::Trait;
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
@@ -76,4 +81,5 @@ pub use {
     input::Input,
     scoring::usual_k,
     stored::MODEL_FILE,
+    traits::is_prose,
 };

@@ -3,9 +3,11 @@ use std::path::PathBuf;
 use atlas::{Atlas, Landmarks};
 use data::Preprocessing;
 use elmvis::Locator;
-use numeric::Matrix;
+use numeric::{ErrorKind, Matrix, Message};
 
+use crate::names::{Kept, Name, Names};
 use crate::schema::Schema;
+use crate::{Error, Result};
 
 /// All that a fit has learnt: how to prepare rows, and their clusters and places.
 #[derive(Clone, Debug)]
@@ -15,6 +17,7 @@ pub struct Model {
     pub(crate) schema: Schema,
     pub(crate) preprocessing: Preprocessing,
     pub(crate) fitted: Fitted,
+    pub(crate) names: Kept,
 }
 
 /// What was fitted, which also tells how a new row gets its place.
@@ -28,6 +31,47 @@ impl Model {
     /// The names of the columns that it was fitted on.
     pub fn columns(&self) -> &[String] {
         &self.schema.columns
+    }
+
+    /// Gives clusters your own names, which it keeps. If one of them is not there, none is renamed.
+    pub fn rename(&mut self, names: &Names) -> Result<()> {
+        let mut kept = self.names.clone();
+        for (level, cluster, text) in names.entries.iter().cloned() {
+            let level = level.or(self.atlas().map(Atlas::level)).unwrap_or(1);
+            let count = self.atlas().and_then(|atlas| match atlas.levels() {
+                [] => (level == 1).then(|| atlas.clusters()),
+                levels => Some(levels.get(level.checked_sub(1)?)?.clusters().len()),
+            });
+            if count.is_none_or(|count| cluster >= count) {
+                let message = Message::plain(format_args!(
+                    "the model has no cluster {cluster} at level {level}"
+                ))
+                .with_remedy("names belong to one fit, so keep its data, settings and `seed`");
+                return Err(names
+                    .path
+                    .iter()
+                    .fold(Error::new(ErrorKind::BadInput, message), |error, path| {
+                        error.in_file(path)
+                    }));
+            }
+            kept.set(Name { level, cluster, text, is_own: true });
+        }
+        self.names = kept;
+        Ok(())
+    }
+
+    /// The name that it keeps for a cluster at a level, from 1.
+    pub fn name(&self, level: usize, cluster: usize) -> Option<&str> {
+        self.names.get(level, cluster).map(|name| name.text.as_str())
+    }
+
+    /// The places of the fitted rows that it keeps, and their finest clusters where it knows them.
+    #[doc(hidden)]
+    pub fn fitted_places(&self) -> Option<(&Matrix<f64>, Vec<usize>)> {
+        match &self.fitted {
+            Fitted::Atlas(atlas, landmarks) => Some(landmarks.as_ref()?.places(atlas)),
+            Fitted::Elmvis { positions, .. } => Some((positions, Vec::new())),
+        }
     }
 
     /// The gas and its clusters; `None` under [`Method::Elmvis`](crate::Method::Elmvis). It knows

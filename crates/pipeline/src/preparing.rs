@@ -12,6 +12,21 @@ use crate::wording::{counted, listed};
 use crate::{Dataset, Error, Loan, Method, Missing, Model, Result, Settings};
 
 impl Settings {
+    /// The row and column of each value that will be filled in, by row.
+    pub(crate) fn filled_cells(&self, data: &Dataset) -> Vec<(usize, usize)> {
+        let values = &data.source.values;
+        let rows =
+            if self.missing == Missing::Mean { values.find(f64::is_nan) } else { Vec::new() };
+        let cells = rows
+            .into_iter()
+            .flat_map(|(row, first)| (first..values.columns()).map(move |column| (row, column)));
+        // An embedding's axes are never shown.
+        cells
+            .filter(|&(row, column)| values.get(row, column).is_nan())
+            .take_while(|_| data.source.features.lone_vector().is_none())
+            .collect()
+    }
+
     /// Fits the preprocessing as the method needs it.
     pub(crate) fn prepare<'a>(
         &self,

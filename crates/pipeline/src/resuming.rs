@@ -29,6 +29,7 @@ impl Model {
         observer: &dyn Observer,
     ) -> Result<Fit> {
         let (earlier, mut notes) = (self.resumable(settings)?, Notes::new(observer));
+        let filled = settings.filled_cells(data.data());
         let (data, mut prepared) = self.prepare(data, settings, &mut notes)?;
         let mut params = earlier.params().clone();
         params.steps = settings.steps;
@@ -50,14 +51,23 @@ impl Model {
             notes.info(format_args!("Trained on from step {before} to step {after}"));
         }
 
+        // Only clusters that kept their numbers are still what their names say.
+        let (level, mut names) = (trained.atlas.level(), self.names.clone());
+        let is_same = (params.clusters, params.level)
+            == (earlier.params().clusters, earlier.params().level)
+            && params.clusters.is_none();
+        names.0.retain(|name| is_same && name.is_own && name.level == earlier.level());
+        names.0.iter_mut().for_each(|name| name.level = level);
         let (fitted, found) = without_map(trained);
         let model = Self {
             path: None,
             schema: self.schema.clone(),
             preprocessing: self.preprocessing.clone(),
             fitted,
+            names,
         };
         let mut answers = model.answers(Task::Cluster, data, prepared, found, settings, notes);
+        answers.filled = filled;
         answers.files.extend(self.path.clone());
         Ok(Fit { model, answers })
     }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use staging::StagedFile;
 
 use crate::model::Fitted;
+use crate::names::Kept;
 use crate::schema::Schema;
 use crate::{Error, Model, Result};
 
@@ -53,6 +54,10 @@ impl Model {
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.to_bytes_with(&self.names)
+    }
+
+    pub(crate) fn to_bytes_with(&self, names: &Kept) -> Result<Vec<u8>> {
         let (mut archive, steps) = (Archive::default(), &self.preprocessing);
         let kind = match &self.fitted {
             Fitted::Atlas(_, None) => Kind::Clusters,
@@ -81,6 +86,9 @@ impl Model {
         }
         if !self.schema.features.is_plain() {
             archive.put_settings("features", &self.schema.features);
+        }
+        if !names.0.is_empty() {
+            archive.put_settings("names", names);
         }
         self.atlas().inspect(|atlas| atlas.save(&mut archive));
         Ok(archive.to_bytes()?)
@@ -134,7 +142,9 @@ impl Model {
                 Fitted::Atlas(Box::new(atlas), landmarks.map(Box::new))
             }
         };
-        Ok(Self { path: None, schema, preprocessing: steps, fitted })
+        let names =
+            if archive.contains("names") { archive.settings("names")? } else { Kept::default() };
+        Ok(Self { path: None, schema, preprocessing: steps, fitted, names })
     }
 }
 

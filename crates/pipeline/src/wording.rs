@@ -19,6 +19,13 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     }
 }
 
+/// A text of at most so many characters, and `…` if it had more.
+pub fn shortened(text: &str, length: usize) -> String {
+    text.char_indices()
+        .nth(length)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// A path's last part, which tells nothing of the machine.
 pub fn file_name(path: &Path) -> String {
     let name = path.file_name().map(ToOwned::to_owned);

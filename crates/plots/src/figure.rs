@@ -7,6 +7,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, FONT, OVERSAMPLING, Placed};
+use crate::names::Tag;
 use crate::{Bitmap, Curves, Entries, Error, Map, Network, Result, style};
 
 const HEADER: f64 = 84.0;
@@ -77,7 +78,8 @@ impl Figure {
         let size = self.size()?;
         let [width, height] = size.map(|side| side * OVERSAMPLING);
         let mut rgb = vec![0; 3 * width as usize * height as usize];
-        let bitmaps = self.draw(BitMapBackend::with_buffer(&mut rgb, (width, height)), true)?;
+        let (bitmaps, tags) =
+            self.draw(BitMapBackend::with_buffer(&mut rgb, (width, height)), true)?;
         let mut backend = BitMapBackend::with_buffer(&mut rgb, (width, height));
         for Placed { bitmap, corner, size: (width, height) } in bitmaps {
             let pixels = bitmap.resized(width, height).rgb;
@@ -85,7 +87,7 @@ impl Figure {
                 .blit_bitmap(corner, (width as u32, height as u32), &pixels)
                 .map_err(Error::from_display)?;
         }
-        drop(backend);
+        overlay(backend, &tags, true)?;
         Bitmap { width: width as usize, height: height as usize, rgb }
             .resized(size[0] as usize, size[1] as usize)
             .png()
@@ -96,7 +98,7 @@ impl Figure {
         let [width, height] = self.size()?;
         let fine = (width * OVERSAMPLING, height * OVERSAMPLING);
         let mut svg = String::new();
-        let bitmaps = self.draw(SVGBackend::with_string(&mut svg, fine), false)?;
+        let (bitmaps, tags) = self.draw(SVGBackend::with_string(&mut svg, fine), false)?;
         svg.truncate(svg.rfind("</svg>").unwrap_or(svg.len()));
         // plotters' own SVG bitmaps have a data URI that not every viewer takes.
         for Placed { bitmap, corner: (x, y), size: (width, height) } in bitmaps {
@@ -108,11 +110,20 @@ impl Figure {
             writeln!(svg, r#"<image {place} {look} href="data:image/png;base64,{data}"/>"#)
                 .map_err(Error::from_display)?;
         }
+        if !tags.is_empty() {
+            let mut above = String::new();
+            overlay(SVGBackend::with_string(&mut above, fine), &tags, false)?;
+            svg += above
+                .split_once(">\n")
+                .map_or("", |(_, elements)| elements)
+                .trim_end()
+                .trim_end_matches("</svg>");
+        }
         let dimensions = |(width, height)| format!(r#"<svg width="{width}" height="{height}""#);
         Ok(svg.replacen(&dimensions(fine), &dimensions((width, height)), 1) + "</svg>\n")
     }
 
-    fn draw<B: DrawingBackend>(&self, backend: B, raster: bool) -> Result<Vec<Placed>> {
+    fn draw<B: DrawingBackend>(&self, backend: B, raster: bool) -> Result<(Vec<Placed>, Vec<Tag>)> {
         static REGISTER: Once = Once::new();
         REGISTER.call_once(|| {
             let registered =
@@ -132,7 +143,7 @@ impl Figure {
         )?;
 
         let [width, height] = self.panel_size.map(f64::from);
-        let columns = self.columns.max(1);
+        let (columns, mut tags) = (self.columns.max(1), Vec::new());
         for (index, (title, panel)) in self.panels.iter().enumerate() {
             let (left, top) =
                 (width * (index % columns) as f64, HEADER + height * (index / columns) as f64);
@@ -156,11 +167,18 @@ impl Figure {
             match panel {
                 Panel::Network(network) => network.draw(&mut canvas, frame)?,
                 Panel::Entries(entries) => entries.draw(&mut canvas, frame)?,
-                Panel::Map(map) => map.draw(&mut canvas, frame)?,
+                Panel::Map(map) => tags.extend(map.draw(&mut canvas, frame)?),
                 Panel::Curves(curves) => curves.draw(&canvas, frame)?,
             }
         }
         canvas.area.present().map_err(Error::from_display)?;
-        Ok(canvas.bitmaps)
+        Ok((canvas.bitmaps, tags))
     }
+}
+
+/// Names go over the bitmaps.
+fn overlay<B: DrawingBackend>(backend: B, tags: &[Tag], raster: bool) -> Result<()> {
+    let canvas = Canvas { area: backend.into_drawing_area(), raster, bitmaps: Vec::new() };
+    tags.iter().try_for_each(|tag| tag.draw(&canvas))?;
+    canvas.area.present().map_err(Error::from_display)
 }

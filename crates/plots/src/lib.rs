@@ -19,6 +19,7 @@ mod figure;
 mod link;
 mod map;
 mod mosaic;
+mod names;
 mod network;
 mod style;
 

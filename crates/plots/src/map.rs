@@ -3,6 +3,7 @@ use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, OVERSAMPLING, around};
+use crate::names::{self, Tag};
 use crate::{Bitmap, Color, Error, Result, style};
 
 /// More names than colours would make a legend that misleads.
@@ -30,12 +31,14 @@ pub struct Map {
     pub legend: Vec<(String, Color)>,
     /// The distance between neighbouring positions off a grid, if it is even. Marks then touch.
     pub spacing: Option<f64>,
+    /// Words to write at places, the most important first. Those that find no room are counted. Default none.
+    pub names: Vec<(String, Point)>,
 }
 
 impl Map {
     /// A map with no legend.
     pub fn new(positions: Vec<Point>, marks: Marks) -> Self {
-        Self { positions, marks, legend: Vec::new(), spacing: None }
+        Self { positions, marks, legend: Vec::new(), spacing: None, names: Vec::new() }
     }
 
     /// Where rows share a place, the most common colour comes last and so stays visible.
@@ -58,7 +61,7 @@ impl Map {
         &self,
         canvas: &mut Canvas<B>,
         mut frame: Bounds,
-    ) -> Result<()> {
+    ) -> Result<Vec<Tag>> {
         if !self.positions.iter().flatten().all(|value| value.is_finite()) {
             return Err(Error("a position on the map is not finite".to_owned()));
         }
@@ -131,6 +134,28 @@ impl Map {
         let corner = around(frame.center(), shown).min.map(f64::round);
         let spot = Bounds { min: corner, max: [0, 1].map(|axis| corner[axis] + shown[axis]) };
         canvas.bitmap(&picture, spot);
-        Ok(())
+        let on_canvas = |(name, [x, y]): &(String, Point)| {
+            let within = place([*x, -y]);
+            (
+                name.clone(),
+                [0, 1].map(|axis| corner[axis] + (within[axis] + side as f64 / 2.0) / zoom),
+            )
+        };
+        let tags = names::place(&Vec::from_iter(self.names.iter().map(on_canvas)), frame)?;
+        if tags.len() < self.names.len() {
+            let note = format!(
+                "{} of the {} names have no room",
+                self.names.len() - tags.len(),
+                self.names.len()
+            );
+            canvas.text(
+                &note,
+                ([frame.min[0], frame.max[1] + 11.0], HPos::Left),
+                15.0,
+                frame.size()[0],
+                &style::MUTED,
+            )?;
+        }
+        Ok(tags)
     }
 }

@@ -1,4 +1,4 @@
-//! clusters.csv, levels.csv and shares.csv.
+//! clusters.csv, levels.csv, markers.csv, shares.csv and novel_groups.csv.
 
 use std::io::{Result, Write};
 
@@ -7,6 +7,14 @@ use pipeline::{Analysis, Cluster, ClusterLevel, FittedCluster};
 
 use crate::tally::Tally;
 use crate::text::rounded;
+
+const WORDS: [&str; 3] = ["name", "keywords", "examples"];
+/// Beyond so many lines, only the level that is `cluster` has its markers written.
+const MAX_MARKERS: usize = 1_000_000;
+
+fn words(cluster: &Cluster) -> [String; 3] {
+    [cluster.name.clone(), cluster.keywords.join("; "), cluster.examples.join(" | ")]
+}
 
 fn write(
     out: &mut dyn Write,
@@ -25,7 +33,7 @@ fn header(analysis: &Analysis<'_>) -> Vec<&'static str> {
     let labels: &[&str] =
         if analysis.input.labels.is_some() { &["label", "label_share"] } else { &[] };
     let usual = ["cluster", "size", "share", "units", "typical_rows", "telling_columns"];
-    [&usual, labels, &["separation", "stability"]].concat()
+    [&usual, labels, &["separation", "stability"], &WORDS].concat()
 }
 
 fn cells(
@@ -39,7 +47,7 @@ fn cells(
     let telling = cluster
         .telling
         .iter()
-        .map(|found| format!("{} ({:+.2})", input.columns[found.column], found.difference));
+        .map(|found| format!("{} ({:+.2})", analysis.traits()[found.column], found.difference));
     let mut cells = vec![
         number.to_string(),
         cluster.size.to_string(),
@@ -54,6 +62,7 @@ fn cells(
         );
     }
     cells.extend([fitted.separation, fitted.stability].map(|value| format!("{value:.3}")));
+    cells.extend(words(cluster));
     cells
 }
 
@@ -95,6 +104,59 @@ pub(crate) fn levels(out: &mut dyn Write, analysis: &Analysis<'_>) -> Result<()>
     write(out, &header, (1..).zip(analysis.answers().levels()).flat_map(of_level))
 }
 
+pub(crate) fn markers(out: &mut dyn Write, analysis: &Analysis<'_>, shown: usize) -> Result<()> {
+    let (levels, traits) = (analysis.levels(), analysis.traits());
+    let all = levels.iter().map(Vec::len).sum::<usize>() * traits.len() <= MAX_MARKERS;
+    let of_cluster = |(level, cluster): (usize, usize)| {
+        let mut found =
+            Vec::from_iter(traits.iter().zip(analysis.markers(level, cluster).unwrap_or_default()));
+        let size =
+            |difference: f64| if difference.is_nan() { f64::NEG_INFINITY } else { difference };
+        found.sort_by(|a, b| size(b.1.difference).total_cmp(&size(a.1.difference)));
+        found.into_iter().map(move |(own, found)| {
+            let names = [
+                level.to_string(),
+                cluster.to_string(),
+                own.name().to_owned(),
+                own.category().unwrap_or_default().to_owned(),
+                u8::from(own.is_clustered()).to_string(),
+            ];
+            let figures = [found.mean, found.deviation, found.mean_elsewhere, found.difference];
+            [
+                &names[..],
+                &figures.map(|value| if value.is_nan() { String::new() } else { rounded(value) }),
+            ]
+            .concat()
+        })
+    };
+    let clusters = (1..=levels.len())
+        .filter(|&level| all || level == shown)
+        .flat_map(|level| in_use(analysis, level).map(move |found| (level, found.0)));
+    let header = [
+        "level",
+        "cluster",
+        "column",
+        "category",
+        "clustered",
+        "mean",
+        "deviation",
+        "mean_elsewhere",
+        "difference",
+    ];
+    write(out, &header, clusters.flat_map(of_cluster))
+}
+
+pub(crate) fn novel_groups(out: &mut dyn Write, tally: &Tally) -> Result<()> {
+    let line = |(number, size, group): (usize, usize, &Cluster)| {
+        [&[number.to_string(), size.to_string()][..], &words(group)].concat()
+    };
+    write(
+        out,
+        &[&["novel_group", "size"][..], &WORDS].concat(),
+        tally.named_groups().into_iter().map(line),
+    )
+}
+
 /// A cluster's share of the fitted rows and of the new ones.
 pub(crate) struct Share {
     pub(crate) cluster: usize,
@@ -118,6 +180,18 @@ impl Share {
         in_use(analysis, level).map(share).collect()
     }
 
+    /// The shares at a level that changed by more than chance, the clearest first.
+    pub(crate) fn changed(analysis: &Analysis<'_>, tally: &Tally, level: usize) -> Vec<Self> {
+        // A smaller change, in standard errors, would turn up by chance in one of a few hundred clusters.
+        const CLEAR: f64 = 3.0;
+        let (mut shares, clarity) = (Self::all(analysis, tally, level), |share: &Self| {
+            share.significance(tally.used_rows).abs()
+        });
+        shares.retain(|share| clarity(share) >= CLEAR);
+        shares.sort_by(|a, b| clarity(b).total_cmp(&clarity(a)));
+        shares
+    }
+
     /// The change in standard errors of a difference between two shares.
     pub(crate) fn significance(&self, rows: usize) -> f64 {
         let rows = [self.sizes[0] as f64 / self.fitted, rows as f64];
@@ -132,7 +206,15 @@ pub(crate) fn shares(out: &mut dyn Write, analysis: &Analysis<'_>, tally: &Tally
         let counts = [level, share.cluster, share.sizes[0], share.sizes[1], share.novel]
             .map(|count| count.to_string());
         let shares = [share.fitted, share.new, share.new - share.fitted].map(rounded);
-        [&counts[..], &shares, &[format!("{:.2}", share.significance(tally.used_rows))]].concat()
+        [
+            &counts[..],
+            &shares,
+            &[
+                format!("{:.2}", share.significance(tally.used_rows)),
+                analysis.levels()[level - 1][share.cluster].name.clone(),
+            ],
+        ]
+        .concat()
     };
     let of_level =
         |level| Share::all(analysis, tally, level).into_iter().map(move |share| line(level, share));
@@ -146,6 +228,7 @@ pub(crate) fn shares(out: &mut dyn Write, analysis: &Analysis<'_>, tally: &Tally
         "share",
         "change",
         "z_score",
+        "name",
     ];
     write(out, &header, (1..=analysis.levels().len()).flat_map(of_level))
 }

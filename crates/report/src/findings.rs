@@ -1,15 +1,14 @@
 //! The clusters in a few lines of words.
 
-use pipeline::wording::counted;
-use pipeline::{Analysis, Atlas, ClusterLevel, Task};
+use pipeline::wording::{counted, shortened};
+use pipeline::{Analysis, Atlas, Cluster, ClusterLevel, Task};
 
 use crate::cluster_tables::Share;
 use crate::tally::Tally;
 
 const SHOWN_SIZES: usize = 12;
 const SHOWN_CHANGES: usize = 5;
-/// A smaller change, in standard errors, would turn up by chance in one of a few hundred clusters.
-const CLEAR_CHANGE: f64 = 3.0;
+const SHOWN_NAMES: usize = 10;
 
 fn some_of(sizes: &[usize]) -> String {
     let shown = Vec::from_iter(sizes.iter().take(SHOWN_SIZES).map(ToString::to_string));
@@ -28,9 +27,60 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
             tally,
             atlas.level(),
         ))),
-        _ => lines.extend(of_levels(atlas)),
+        _ => lines.extend(of_names(analysis).into_iter().chain(of_levels(atlas))),
     }
     lines
+}
+
+/// A cluster's number, and its name if it has one.
+fn titled(number: usize, cluster: &Cluster) -> String {
+    let plain = format!("cluster {number}");
+    if cluster.name == plain {
+        plain
+    } else {
+        format!("{plain} ({})", shortened(&cluster.name, 60))
+    }
+}
+
+fn line_of(number: usize, size: usize, cluster: &Cluster) -> String {
+    let more = Vec::from_iter(
+        cluster
+            .keywords
+            .iter()
+            .map(String::as_str)
+            .filter(|&keyword| !cluster.name.contains(keyword))
+            .take(3),
+    );
+    let more = if more.is_empty() {
+        String::new()
+    } else {
+        format!("  [{}]", shortened(&more.join("; "), 70))
+    };
+    format!("  {number:>4} {:>13}  {}{more}", counted(size, "row"), shortened(&cluster.name, 60))
+        .replace(['\n', '\t'], " ")
+}
+
+fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
+    let is_named = |(number, cluster): &(usize, &Cluster)| {
+        cluster.size > 0 && cluster.name != format!("cluster {number}")
+    };
+    let mut named = Vec::from_iter(
+        analysis
+            .clusters()
+            .iter()
+            .enumerate()
+            .filter(is_named)
+            .filter(|_| analysis.clusters().len() > 1),
+    );
+    named.sort_by_key(|(_, cluster)| std::cmp::Reverse(cluster.size));
+    let rest = (named.len() > SHOWN_NAMES)
+        .then(|| format!("  clusters.csv has the other {}", named.len() - SHOWN_NAMES));
+    named
+        .iter()
+        .take(SHOWN_NAMES)
+        .map(|&(number, cluster)| line_of(number, cluster.size, cluster))
+        .chain(rest)
+        .collect()
 }
 
 fn of_levels(atlas: &Atlas) -> Vec<String> {
@@ -72,18 +122,19 @@ fn of_novelty(tally: &Tally) -> Vec<String> {
             some_of(&sizes[..together])
         ));
     }
+    let named = tally.named_groups().into_iter().filter(|found| !found.2.keywords.is_empty());
+    lines.extend(
+        named.take(SHOWN_CHANGES).map(|(number, size, group)| line_of(number, size, group)),
+    );
     lines
 }
 
 fn of_shares(analysis: &Analysis<'_>, tally: &Tally, level: usize) -> Vec<String> {
-    let clarity = |share: &Share| share.significance(tally.used_rows).abs();
-    let mut changed = Share::all(analysis, tally, level);
-    changed.retain(|share| clarity(share) >= CLEAR_CHANGE);
-    changed.sort_by(|a, b| clarity(b).total_cmp(&clarity(a)));
+    let changed = Share::changed(analysis, tally, level);
     let line = |share: &Share| {
         format!(
-            "  cluster {}: from {:.1}% to {:.1}%",
-            share.cluster,
+            "  {}: from {:.1}% to {:.1}%",
+            titled(share.cluster, &analysis.clusters()[share.cluster]),
             100.0 * share.fitted,
             100.0 * share.new
         )

@@ -3,7 +3,7 @@
 use pipeline::memory::{check, for_pca, for_search};
 use pipeline::{Analysis, Result};
 
-use crate::page::shown_rows;
+use crate::page::{MAX_EXACT_ROWS, MAX_ROWS, MAX_VALUES};
 
 /// Two figures, each as pixels and as a file.
 const FIGURES: usize = 60_000_000;
@@ -13,17 +13,26 @@ const MOSAIC: usize = 110_000_000;
 /// The most that any of those stages takes.
 pub fn bytes_to_report(analysis: &Analysis<'_>) -> usize {
     let (input, source) = (&analysis.input, analysis.input.source);
-    let (rows, columns, shown) = (input.rows(), input.columns.len(), shown_rows(input.rows()));
-    let columns = if input.prepared.data().sparse().is_some() { 128 } else { columns };
+    let (rows, columns, shown) = (input.rows(), input.columns.len(), input.rows().min(MAX_ROWS));
+    let columns = if input.prepared.data().sparse().is_some() || rows > MAX_EXACT_ROWS {
+        columns.min(128)
+    } else {
+        columns
+    };
     // Wide rows are first tried on 112 principal components.
     let projection = if columns > 300 && shown > 4000 { for_pca(columns, 112) } else { 0 };
-    let neighbors = for_search(rows, columns).max(projection) + shown * 300;
+    let neighbors = for_search(shown, columns).max(projection) + shown * 400;
     let pixels =
         source.pictures.as_ref().map_or(0, |pictures| pictures.size()[0] * pictures.size()[1]);
     let drawing = FIGURES + rows * 100 + (rows * pixels * 5).min(MOSAIC);
-    // The page is held as values, as JSON and as HTML.
-    let page =
-        shown * (800 + 250 * source.texts.len()) + (shown * columns.min(100)).min(1_200_000) * 40;
+    // The page's columns are held as they are, and packed.
+    let texts = source
+        .carried()
+        .into_iter()
+        .map(|column| (0..source.rows()).map(|row| column.text(row).len() + 1).sum::<usize>());
+    let page = shown * 300
+        + 2 * texts.sum::<usize>().min(300_000_000)
+        + 12 * (shown * analysis.traits().len()).min(MAX_VALUES);
     analysis
         .bytes_to_evaluate()
         .max(neighbors)

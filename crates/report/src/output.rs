@@ -9,7 +9,7 @@ use crate::tables::Format;
 
 pub(crate) const SUMMARY: &str = "summary.json";
 /// Every file that may be written.
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 17] = [
     "rows.csv",
     "rows.parquet",
     SUMMARY,
@@ -20,6 +20,9 @@ const NAMES: [&str; 14] = [
     "shares.csv",
     "gas.graphml",
     "map.png",
+    "map.svg",
+    "markers.csv",
+    "novel_groups.csv",
     "gas.png",
     "mosaic.png",
     "report.html",

@@ -1,21 +1,104 @@
 //! Colours for the pictures and the report alike.
 
-use pipeline::Input;
+use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap};
+
+use pipeline::{Analysis, Cluster, Input, Task};
 use plots::Color;
 
 use crate::text::{number, shortened};
 
-/// Petroff's ten colours for readers with any common colour blindness, the greyish ones last.
-const DISTINCT: [u32; 10] = [
-    0x3f90da, 0xffa90e, 0xbd1f01, 0x832db6, 0x92dadd, 0xe76300, 0xb9ac70, 0xa96b59, 0x717581,
-    0x94a4a2,
+/// Those of Petroff's colours, for readers with any common colour blindness, that are not grey; and some more.
+const CHOSEN: [u32; 17] = [
+    0x3f90da, 0xffa90e, 0xbd1f01, 0x832db6, 0x92dadd, 0xe76300, 0xb9ac70, 0xa96b59, 0x009e73,
+    0xf4a6c8, 0x8fd14f, 0xe0218a, 0xc9a7f5, 0xe8d83a, 0x3350c0, 0x2c7a3f, 0x8a5a10,
 ];
-const MORE: [u32; 9] =
-    [0x009e73, 0xf0e442, 0xf4a6c8, 0x1b3a8c, 0x8fd14f, 0x005a45, 0xc9a7f5, 0x5c3317, 0xe0218a];
-/// For categories beyond the colours, and for rows with no value.
-pub(crate) const OTHER: Color = [200, 200, 204];
+/// For rows with no value.
+pub(crate) const NONE: Color = [200, 200, 204];
 const MAX_NAME_LENGTH: usize = 28;
-const COLORS: usize = DISTINCT.len() + MORE.len();
+/// Numbers with more different values may be a quantity.
+const FEW_CLASSES: usize = 19;
+
+/// The colour of a category, however many there are. None is grey.
+pub(crate) fn color(index: usize) -> Color {
+    if let Some(code) = CHOSEN.get(index) {
+        return [16, 8, 0].map(|shift| (code >> shift) as u8);
+    }
+    // Hues a golden angle apart, in tones that show on white and on black.
+    let (hue, [low, high]) = (
+        index as f64 * 0.381_966 % 1.0,
+        [[55.0, 215.0], [135.0, 235.0], [35.0, 165.0], [95.0, 185.0], [20.0, 235.0]][index % 5],
+    );
+    [0.0, 4.0, 2.0].map(|turn| {
+        (low + (high - low) * (((6.0 * hue + turn) % 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0)) as u8
+    })
+}
+
+/// Each label's place among the colours, or `None` for the empty one. Numbers come first and by value.
+fn label_places(names: &[String]) -> Vec<Option<usize>> {
+    let value = |class: usize| names[class].parse().unwrap_or(f64::INFINITY);
+    let mut order = Vec::from_iter((0..names.len()).filter(|&class| !names[class].is_empty()));
+    order.sort_by(|&a, &b| value(a).total_cmp(&value(b)).then(names[a].cmp(&names[b])));
+    let mut places = vec![None; names.len()];
+    order.into_iter().zip(0..).for_each(|(class, place)| places[class] = Some(place));
+    places
+}
+
+/// The colours of each level's clusters. One that mostly is a label has that label's colour, and else
+/// the largest part of a cluster keeps the colour of the whole.
+pub(crate) fn of_levels(analysis: &Analysis<'_>) -> Vec<Vec<Color>> {
+    let Some(atlas) = analysis.model().atlas() else { return Vec::new() };
+    let (levels, input, shown) = (levels(analysis), &analysis.input, atlas.level() - 1);
+    let labels = input
+        .labels
+        .as_ref()
+        .filter(|_| label_values(input).is_none() && analysis.task() != Task::Apply);
+    let of_labels: HashMap<&str, usize> = labels
+        .iter()
+        .flat_map(|labels| labels.names.iter().zip(label_places(&labels.names)))
+        .filter_map(|(name, place)| Some((name.as_str(), place?)))
+        .collect();
+    let mut places: Vec<Vec<usize>> = vec![Vec::new(); levels.len()];
+    for level in (shown..levels.len()).chain((0..shown).rev()) {
+        let parent =
+            |level: usize, cluster: usize| atlas.levels()[level].clusters()[cluster].parent;
+        let inherited = |cluster: usize| match level.cmp(&shown) {
+            Ordering::Greater => Some(places[level - 1][parent(level, cluster)?]),
+            Ordering::Less => Some(
+                places[level + 1][(0..levels[level + 1].len())
+                    .find(|&part| parent(level + 1, part) == Some(cluster))?],
+            ),
+            Ordering::Equal => None,
+        };
+        let of_label = |cluster: usize| {
+            levels[level][cluster]
+                .label
+                .as_ref()
+                .filter(|label| label.1 > 0.5)
+                .and_then(|label| of_labels.get(label.0.as_str()).copied())
+        };
+        let (mut own, mut taken) = (vec![None; levels[level].len()], BTreeSet::new());
+        for wish in [&of_label as &dyn Fn(usize) -> Option<usize>, &inherited] {
+            for (cluster, place) in own.iter_mut().enumerate().filter(|(_, place)| place.is_none())
+            {
+                *place = wish(cluster).filter(|&place| taken.insert(place));
+            }
+        }
+        // A label's colour must not suggest an agreement that is not there.
+        let mut free = (if taken.is_empty() { 0 } else { of_labels.len() }..)
+            .filter(|place| !taken.contains(place));
+        places[level] = own.into_iter().filter_map(|place| place.or_else(|| free.next())).collect();
+    }
+    places.into_iter().map(|places| places.into_iter().map(color).collect()).collect()
+}
+
+/// The clusters of each level, or of the only one that a model of format 1 has.
+pub(crate) fn levels<'a>(analysis: &'a Analysis<'_>) -> Vec<&'a [Cluster]> {
+    match analysis.levels() {
+        [] if analysis.model().atlas().is_some() => vec![analysis.clusters()],
+        levels => levels.iter().map(Vec::as_slice).collect(),
+    }
+}
 
 /// A colour for each category, and their legend.
 pub(crate) struct Coloring {
@@ -24,37 +107,18 @@ pub(crate) struct Coloring {
 }
 
 impl Coloring {
-    /// If there are more categories than colours, the smallest share a grey.
-    pub(crate) fn of_categories(names: &[String], categories: &[usize]) -> Self {
-        let mut sizes = vec![0; names.len()];
-        categories.iter().for_each(|&category| sizes[category] += 1);
-        let mut colored: Vec<usize> =
-            (0..names.len()).filter(|&category| !names[category].is_empty()).collect();
-        // The viewer has the same order, so that a label has one colour everywhere.
-        let value = |category: usize| names[category].parse().unwrap_or(f64::INFINITY);
-        let by_name =
-            |&a: &usize, &b: &usize| value(a).total_cmp(&value(b)).then(names[a].cmp(&names[b]));
-        colored.sort_by(|a, b| sizes[*b].cmp(&sizes[*a]).then_with(|| by_name(a, b)));
-        colored.truncate(COLORS);
-        colored.sort_by(by_name);
-        let (mut colors, mut legend) = (vec![OTHER; names.len()], Vec::new());
-        for (&category, color) in colored.iter().zip(all()) {
-            colors[category] = color;
-            legend.push((legend_name(&names[category]), colors[category]));
+    pub(crate) fn of_labels(names: &[String]) -> Self {
+        let places = label_places(names);
+        let colors = Vec::from_iter(places.iter().map(|place| place.map_or(NONE, color)));
+        let mut order = Vec::from_iter(0..names.len());
+        order.sort_by_key(|&class| places[class].unwrap_or(usize::MAX));
+        let name = |class: usize| {
+            if names[class].is_empty() { "no label".to_owned() } else { legend_name(&names[class]) }
+        };
+        Self {
+            legend: order.into_iter().map(|class| (name(class), colors[class])).collect(),
+            colors,
         }
-        match names.len() - colored.len() {
-            0 => {}
-            1 if names[0].is_empty() => legend.push(("no label".to_owned(), OTHER)),
-            others => legend.push((format!("{others} more"), OTHER)),
-        }
-        Self { colors, legend }
-    }
-
-    pub(crate) fn of_clusters(count: usize, clusters: &[usize]) -> Self {
-        Self::of_categories(
-            &Vec::from_iter((0..count).map(|cluster| cluster.to_string())),
-            clusters,
-        )
     }
 
     /// Colours by rank, so that a few extreme values do not wash out the rest.
@@ -62,7 +126,7 @@ impl Coloring {
         let mut order: Vec<usize> =
             (0..values.len()).filter(|&index| values[index].is_finite()).collect();
         order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-        let mut colors = vec![OTHER; values.len()];
+        let mut colors = vec![NONE; values.len()];
         for (rank, &index) in order.iter().enumerate() {
             colors[index] = colorous::VIRIDIS.eval_rational(rank, order.len()).into_array();
         }
@@ -81,7 +145,7 @@ fn figure(value: f64, span: f64) -> String {
 }
 
 /// Long names often differ only at the end, and NumPy writes 1 as 1.000000000000000000e+00.
-fn legend_name(name: &str) -> String {
+pub(crate) fn legend_name(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     match name.parse() {
         Ok(value) if name.contains('.') && name.contains("e+") => number(value),
@@ -97,11 +161,6 @@ fn legend_name(name: &str) -> String {
 pub(crate) fn label_values(input: &Input<'_>) -> Option<Vec<f64>> {
     let values = input.label_numbers()?;
     let fractional = values.iter().any(|value| value.fract().abs() > 0.0);
-    (values.len() > COLORS && (fractional || 3 * values.len() > input.rows())).then_some(values)
-}
-
-/// The colours of categories, in order.
-pub(crate) fn all() -> Vec<Color> {
-    let color = |code: &u32| [16, 8, 0].map(|shift| (code >> shift) as u8);
-    DISTINCT.iter().chain(&MORE).map(color).collect()
+    (values.len() > FEW_CLASSES && (fractional || 3 * values.len() > input.rows()))
+        .then_some(values)
 }

@@ -1,14 +1,15 @@
-//! map.png, gas.png and mosaic.png.
+//! map.png and map.svg, gas.png and mosaic.png.
 
 use atlas::Atlas;
-use graph_layout::Bounds;
+use graph_layout::{Bounds, Point};
+use numeric::indices::{count, members};
 use numeric::{ErrorKind, Message, Observer};
 use pipeline::wording::counted;
-use pipeline::{Analysis, Error, Result};
+use pipeline::{Analysis, Cluster, Error, Result};
 use plots::{Figure, Link, Map, Marks, Network, Panel};
 
-use crate::geometry::Geometry;
-use crate::palette::{Coloring, label_values};
+use crate::geometry::{Geometry, anchor};
+use crate::palette::{Coloring, label_values, legend_name, of_levels};
 use crate::text::shortened;
 use crate::thumbnails::{row_picture, unit_members, unit_picture};
 
@@ -17,6 +18,9 @@ const MAP_SIDE: f64 = 900.0;
 const MAX_MAP_SIDE: f64 = 1500.0;
 /// More prototypes would be too small to see.
 const MAX_TILES: usize = 1200;
+/// More categories have their names on the map, as far as there is room.
+const MAX_LEGEND: usize = 20;
+const MAX_NAMES: usize = 400;
 
 pub(crate) fn draw(
     analysis: &Analysis<'_>,
@@ -25,7 +29,8 @@ pub(crate) fn draw(
     let (input, placement) = (&analysis.input, analysis.placement().map(Geometry::from));
     let draw = |name: &'static str| {
         let bytes = match name {
-            "map.png" => map(analysis, placement?).png(),
+            "map.png" => map(analysis, placement?, true).png(),
+            "map.svg" => map(analysis, placement?, false).svg().map(String::into_bytes),
             "gas.png" => gas(analysis, analysis.model().atlas()?).png(),
             _ => {
                 let (size, placement) = (input.source.pictures.as_ref()?.size(), placement?);
@@ -43,28 +48,68 @@ pub(crate) fn draw(
         };
         Some(bytes.map(|bytes| (name, bytes)))
     };
-    let names = ["map.png", "gas.png", "mosaic.png"];
+    let names = ["map.png", "map.svg", "gas.png", "mosaic.png"];
     let drawn = observer.map_blocks(names.len(), 1, |index| draw(names[index.start]))?;
     let drawn: plots::Result<_> = drawn.into_iter().flatten().collect();
     drawn.map_err(|error| Error::new(ErrorKind::Unwritable, Message::plain(error)))
 }
 
-fn map(analysis: &Analysis<'_>, placement: Geometry<'_>) -> Figure {
+/// Whether the built-in font has a text's letters, and can set them without joining or turning them.
+fn is_drawable(text: &str) -> bool {
+    text.chars().all(
+        |letter| matches!(letter, ..'\u{590}' | '\u{10a0}'..'\u{1100}' | '\u{1d00}'..'\u{2e80}'),
+    )
+}
+
+/// Each group's name at its place, the largest first.
+fn named_places(
+    positions: &[Point],
+    groups: &[usize],
+    name: &dyn Fn(usize) -> String,
+) -> Vec<(String, Point)> {
+    let mut groups =
+        Vec::from_iter(members(count(groups), groups.iter().copied()).into_iter().enumerate());
+    groups.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len()));
+    groups
+        .iter()
+        .take(MAX_NAMES)
+        .filter_map(|(group, rows)| Some((name(*group), anchor(positions, rows)?)))
+        .collect()
+}
+
+/// A PNG has only the built-in font.
+fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure {
     let (input, positions) = (&analysis.input, placement.wrapped());
-    let mut colorings = Vec::new();
+    let (mut colorings, mut names, mut lacks_letters) = (Vec::new(), Vec::new(), false);
     if let Some(atlas) = analysis.model().atlas().filter(|atlas| atlas.clusters() > 1) {
-        let clusters = analysis.answers().clusters();
+        let (clusters, colors) =
+            (analysis.answers().clusters(), of_levels(analysis).swap_remove(atlas.level() - 1));
+        lacks_letters =
+            is_png && analysis.clusters().iter().any(|cluster| !is_drawable(&cluster.name));
+        let name = |number: usize| match &analysis.clusters()[number].name {
+            name if is_png && !is_drawable(name) || *name == format!("cluster {number}") => {
+                number.to_string()
+            }
+            name => shortened(name, 60),
+        };
+        names.push(named_places(&positions, &clusters, &name));
         colorings.push((
             "By cluster".to_owned(),
-            Coloring::of_clusters(atlas.clusters(), &clusters),
+            Coloring { colors, legend: Vec::new() },
             clusters,
         ));
     }
     if let (Some(labels), Some(column)) = (&input.labels, &input.source.label) {
-        let coloring = match label_values(input) {
-            Some(values) => Coloring::of_values(&values),
-            None => Coloring::of_categories(&labels.names, &labels.classes),
-        };
+        let mut coloring = label_values(input).map_or_else(
+            || Coloring::of_labels(&labels.names),
+            |values| Coloring::of_values(&values),
+        );
+        if coloring.legend.len() > MAX_LEGEND {
+            coloring.legend.clear();
+            names.push(named_places(&positions, &labels.classes, &|class| {
+                legend_name(&labels.names[class]).replace('_', " ")
+            }));
+        }
         colorings.push((
             format!("By {}", shortened(&column.name, 40)),
             coloring,
@@ -88,10 +133,12 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>) -> Figure {
         .size()
         .map(|side| side + if placement.is_lattice { 1.0 } else { 0.0 });
     let longest = extent[0].max(extent[1]).max(f64::MIN_POSITIVE);
+    let wanted =
+        (MAP_SIDE + 5.0 * names.iter().map(Vec::len).max().unwrap_or(0) as f64).min(MAX_MAP_SIDE);
     let side = if placement.is_lattice {
-        (longest * (MAP_SIDE / longest).round().max(1.0)).min(MAX_MAP_SIDE)
+        (longest * (wanted / longest).round().max(1.0)).min(MAX_MAP_SIDE)
     } else {
-        MAP_SIDE
+        wanted.round()
     };
     let [width, height] = extent.map(|extent| extent / longest * side);
     let width = width.max(600.0);
@@ -101,7 +148,9 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>) -> Figure {
         .iter()
         .map(|(_, coloring, _)| coloring.legend.iter().map(legend_width).sum::<f64>())
         .fold(0.0, f64::max);
-    let legend_height = 30.0 + 22.0 * (1.15 * legend / width).floor();
+    let legend_height =
+        if legend > 0.0 { 30.0 + 22.0 * (1.15 * legend / width).floor() } else { 0.0 };
+    let mut names = names.into_iter();
 
     let panel = |(title, coloring, categories): (String, Coloring, Vec<usize>)| {
         let mut map = Map::new(
@@ -109,6 +158,7 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>) -> Figure {
             Marks::Colors(categories.iter().map(|&category| coloring.colors[category]).collect()),
         );
         (map.legend, map.spacing) = (coloring.legend, placement.is_lattice.then_some(1.0));
+        map.names = names.next().unwrap_or_default();
         (title, Panel::Map(map))
     };
     let mut figure =
@@ -118,8 +168,10 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>) -> Figure {
         3 => "; seen along z",
         _ => "",
     };
+    let letters =
+        if lacks_letters { "; map.svg has the names that this font cannot write" } else { "" };
     figure.caption =
-        format!("{}; similar rows lie close together{view}", counted(input.rows(), "row"));
+        format!("{}; similar rows lie close together{view}{letters}", counted(input.rows(), "row"));
     figure.panel_size =
         [width + 46.0, height.max(2.0 * legend_height).max(150.0) + legend_height + 68.0]
             .map(|side| side as u32);
@@ -141,10 +193,25 @@ fn gas(analysis: &Analysis<'_>, atlas: &Atlas) -> Figure {
             .filter_map(|rows| unit_picture(analysis, rows))
             .collect();
     }
-    let coloring = Coloring::of_clusters(atlas.clusters(), &analysis.answers().clusters());
-    network.colors =
-        atlas.unit_clusters().iter().map(|&cluster| coloring.colors[cluster]).collect();
-    network.legend = coloring.legend;
+    let colors = of_levels(analysis).swap_remove(atlas.level() - 1);
+    network.colors = atlas.unit_clusters().iter().map(|&cluster| colors[cluster]).collect();
+    let entry = |(number, cluster): (usize, &Cluster)| {
+        (
+            if is_drawable(&cluster.name) {
+                legend_name(&cluster.name)
+            } else {
+                number.to_string()
+            },
+            colors[number],
+        )
+    };
+    network.legend = analysis
+        .clusters()
+        .iter()
+        .enumerate()
+        .filter(|_| colors.len() <= MAX_LEGEND)
+        .map(entry)
+        .collect();
     // Thousands of faint edges would only grey the picture.
     let faint = if network.links.len() > 500 { 0.02 } else { 0.0 };
     network.links.retain(|link| link.weight >= Some(faint));

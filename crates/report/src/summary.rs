@@ -65,10 +65,6 @@ impl Display for Summary {
     }
 }
 
-pub(crate) fn warnings(analysis: &Analysis<'_>) -> Vec<String> {
-    analysis.warnings().map(|warning| warning.with_flags()).collect()
-}
-
 pub(crate) fn to_json(
     analysis: &Analysis<'_>,
     tally: &Tally,

@@ -73,7 +73,7 @@ fn spread<T>(analysis: &Analysis<'_>, result: impl Fn(usize) -> Option<T>) -> Ve
 
 /// Some results come before the user's columns and the levels after them, so that a program which
 /// counts columns finds the same ones under any number of levels.
-fn columns<'a>(analysis: &Analysis<'a>) -> Vec<WrittenColumn<'a>> {
+pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> {
     let (source, answers) = (analysis.input.source, analysis.answers());
     let column = |name: &str, cells| WrittenColumn { name: name.to_owned(), cells };
     let counts = |of: &dyn Fn(&Description) -> usize| {
@@ -112,6 +112,10 @@ fn columns<'a>(analysis: &Analysis<'a>) -> Vec<WrittenColumn<'a>> {
     }));
     if !after.is_empty() {
         after.push(column("membership", numbers(|row| (row.membership * 1e3).round() / 1e3)));
+        let name = |index: usize| {
+            Some(analysis.clusters()[answers.descriptions()[index].cluster].name.as_str())
+        };
+        after.push(column("cluster_name", Written::Texts(spread(analysis, name))));
         if analysis.task() == Task::Apply {
             after.push(column("novel", counts(&|row| row.is_novel.into())));
             after.push(column(

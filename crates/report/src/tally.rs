@@ -1,9 +1,9 @@
 //! What the files need to know of all rows, which may come in parts.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU16;
 
-use pipeline::{Analysis, Score, Task, agreement};
+use pipeline::{Analysis, Cluster, Score, Task, agreement};
 
 /// The most that are kept of a long input's.
 const MAX_WARNINGS: usize = 100;
@@ -19,6 +19,8 @@ pub(crate) struct Tally {
     pub(crate) shown_sizes: Vec<usize>,
     /// By their numbers.
     pub(crate) novel_groups: Vec<usize>,
+    /// The larger ones, as the first part that had them described them.
+    described_groups: BTreeMap<usize, Cluster>,
     pub(crate) warnings: Vec<String>,
     /// Of new rows: each label's number, and each labelled row's cluster and class.
     classes: HashMap<String, u32>,
@@ -47,6 +49,9 @@ impl Tally {
             self.novel_groups.resize(self.novel_groups.len().max(group + 1), 0);
             self.novel_groups[group] += 1;
         }
+        for (number, group) in analysis.novel_groups() {
+            self.described_groups.entry(*number).or_insert_with(|| group.clone());
+        }
         for warning in analysis.warnings().map(|warning| warning.with_flags()) {
             if first == 0 || self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning)
             {
@@ -68,6 +73,17 @@ impl Tally {
 
     pub(crate) fn rows(&self) -> usize {
         self.units.len()
+    }
+
+    /// The groups of novel rows that have names, each after its number and size, the largest first.
+    pub(crate) fn named_groups(&self) -> Vec<(usize, usize, &Cluster)> {
+        let mut groups = Vec::from_iter(
+            self.described_groups
+                .iter()
+                .map(|(&number, group)| (number, self.novel_groups[number], group)),
+        );
+        groups.sort_by_key(|&(_, size, _)| std::cmp::Reverse(size));
+        groups
     }
 
     /// Each row's unit, if it has one.

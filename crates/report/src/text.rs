@@ -1,6 +1,7 @@
 //! Numbers and users' text, as files hold them.
 
 pub(crate) use data::shortest as number;
+pub(crate) use pipeline::wording::shortened;
 
 /// A number that went through `f32`, to the digits that mean something.
 pub(crate) fn significant(value: f64) -> f64 {
@@ -9,12 +10,6 @@ pub(crate) fn significant(value: f64) -> f64 {
 
 pub(crate) fn rounded(value: f64) -> String {
     number(significant(value))
-}
-
-pub(crate) fn shortened(text: &str, length: usize) -> String {
-    text.char_indices()
-        .nth(length)
-        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// Text that stays text in HTML and XML, which cannot hold most control characters.

@@ -12,9 +12,10 @@ use staging::{StagedFile, StagedFolder};
 
 use crate::memory::check_memory;
 use crate::output::{SUMMARY, check_harmless, refusal};
+use crate::page::Page;
 use crate::tables::RowsTable;
 use crate::tally::Tally;
-use crate::{Output, Summary, cluster_tables, codes, graphml, page, pictures, summary};
+use crate::{Output, Summary, cluster_tables, codes, graphml, pictures, summary};
 
 const CODES: &str = "codes.npz";
 const WITHOUT_PICTURES: &str = "gasmap has written the model and the tables, which are whole and belong together. \
@@ -31,7 +32,7 @@ pub trait Report: sealed::Sealed {
     /// Until all is written, the folder holds `UNFINISHED.txt`.
     fn write_to(&self, output: Output, observer: &dyn Observer) -> Result<Summary>;
 
-    /// The interactive report of a fit, as one page of HTML.
+    /// The interactive report, as one page of HTML.
     fn page(&self, observer: &dyn Observer) -> Result<String>;
 }
 
@@ -53,7 +54,13 @@ impl Report for Analysis<'_> {
 
     fn page(&self, observer: &dyn Observer) -> Result<String> {
         check_memory(self, "use fewer rows")?;
-        page::render(self, &self.evaluate(observer)?, None, observer)
+        let (evaluation, mut tally, mut html) =
+            (self.evaluate(observer)?, Tally::default(), Vec::new());
+        let mut page = Page::new(self, &evaluation, observer)?;
+        tally.add(self);
+        page.complete(self, &tally, &evaluation.clusters, None);
+        page.write(&mut html).expect("memory takes any bytes");
+        Ok(String::from_utf8(html).expect("a page is text"))
     }
 }
 
@@ -100,12 +107,20 @@ struct Writing {
     output: Output,
     rows: RowsTable,
     tally: Tally,
+    /// Of the first new rows.
+    page: Option<Page>,
 }
 
 impl Writing {
     fn new(output: Output) -> Result<Self> {
         let file = Some(output.folder.begin(&Self::rows_name(&output))?);
-        Ok(Self { file, rows: RowsTable::new(output.format), output, tally: Tally::default() })
+        Ok(Self {
+            file,
+            rows: RowsTable::new(output.format),
+            output,
+            tally: Tally::default(),
+            page: None,
+        })
     }
 
     fn rows_name(output: &Output) -> String {
@@ -132,11 +147,20 @@ impl Writing {
                 "set `missing` to mean",
             ));
         }
-        observer.during(Stage::WritingTables, || self.add_tables(analysis, observer))
+        observer.during(Stage::WritingTables, || self.add_tables(analysis, observer))?;
+        if analysis.task() == Task::Apply
+            && !self.output.tables_only
+            && self.page.is_none()
+            && analysis.input.rows() > 0
+        {
+            check_memory(analysis, "`tables_only` asks for no report")?;
+            self.page = Some(Page::new(analysis, &analysis.evaluate(observer)?, observer)?);
+        }
+        Ok(())
     }
 
     fn add_tables(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
-        let (name, Self { file, output: Output { folder, .. }, rows, tally }) =
+        let (name, Self { file, output: Output { folder, .. }, rows, tally, .. }) =
             (Self::rows_name(&self.output), self);
         let mut add_rows = |out: &mut dyn Write| rows.add(out, analysis, observer);
         if !analysis.input.source.is_last {
@@ -159,16 +183,22 @@ impl Writing {
         if analysis.task() == Task::Apply {
             if !analysis.levels().is_empty() {
                 folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
+                folder.add("novel_groups.csv", |out| cluster_tables::novel_groups(out, tally))?;
             }
             return Ok(());
         }
-        let model = analysis.model().to_bytes()?;
+        let model = analysis.model_bytes()?;
         folder.add(MODEL_FILE, |out| out.write_all(&model))?;
         if let Some(atlas) = atlas {
             folder.add("clusters.csv", |out| {
                 cluster_tables::clusters(out, analysis, atlas.level())
             })?;
             folder.add("levels.csv", |out| cluster_tables::levels(out, analysis))?;
+            if !analysis.traits().is_empty() {
+                folder.add("markers.csv", |out| {
+                    cluster_tables::markers(out, analysis, atlas.level())
+                })?;
+            }
             folder.add("gas.graphml", |out| graphml::write(out, analysis, atlas))?;
         }
         Ok(())
@@ -176,7 +206,9 @@ impl Writing {
 
     /// `analysis` is the last part's.
     fn finish(self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<Summary> {
-        let Self { output: Output { mut folder, tables_only, command, .. }, tally, .. } = self;
+        let Self {
+            output: Output { mut folder, tables_only, command, .. }, tally, mut page, ..
+        } = self;
         let (path, mut evaluation) = (folder.path().to_owned(), Evaluation::default());
         if analysis.task() != Task::Apply && !tables_only {
             add_summary(&mut folder, analysis, &tally, &evaluation)?;
@@ -191,10 +223,13 @@ impl Writing {
             {
                 folder.add(name, |out| out.write_all(&bytes))?;
             }
-            let page = page::render(analysis, &evaluation, command.as_deref(), observer)?;
-            folder.add("report.html", |out| out.write_all(page.as_bytes()))?;
+            page = Some(Page::new(analysis, &evaluation, observer)?);
         } else if !tables_only {
             evaluation.clusters = tally.scores();
+        }
+        if let Some(page) = &mut page {
+            page.complete(analysis, &tally, &evaluation.clusters, command.as_deref());
+            folder.add("report.html", |out| page.write(out))?;
         }
         let files = add_summary(&mut folder, analysis, &tally, &evaluation)?;
         folder.commit()?;

@@ -2,7 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["bundle.js"] },
   js.configs.recommended,
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "bundling.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

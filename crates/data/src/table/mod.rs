@@ -18,6 +18,7 @@ pub(crate) mod vectors;
 pub(crate) use self::gathering::Cells;
 pub(crate) use self::gathering::Table;
 pub(crate) use self::head::Head;
-pub(crate) use self::names::{is_id_name, is_label_name};
+pub(crate) use self::names::is_id_name;
+pub use self::names::is_label_name;
 pub(crate) use self::record::Record;
 pub(crate) use self::roles::{Purpose, find_columns};

@@ -1,6 +1,7 @@
 //! What a column's name says of its use.
 
-pub(crate) fn is_label_name(name: &str) -> bool {
+/// Whether a column of this name is taken for the label.
+pub fn is_label_name(name: &str) -> bool {
     ["label", "class", "target"].iter().any(|word| word.eq_ignore_ascii_case(name))
 }
 

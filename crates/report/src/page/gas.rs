@@ -3,7 +3,7 @@ use graph_layout::{Bounds, Point, separate_boxes};
 use pipeline::{Analysis, Observer, Result};
 use serde_json::{Value, json};
 
-use super::packing::{doubles, floats, indices};
+use super::packing::Blobs;
 use super::sheets;
 use crate::thumbnails::{unit_members, unit_picture};
 
@@ -14,7 +14,7 @@ const MAX_SEPARATED_UNITS: usize = 1200;
 pub(super) fn to_json(
     analysis: &Analysis<'_>,
     atlas: &Atlas,
-    columns: &[usize],
+    blobs: &mut Blobs,
     observer: &dyn Observer,
 ) -> Result<Value> {
     let (members, edges) = (unit_members(analysis, atlas), atlas.graph().edges());
@@ -27,31 +27,18 @@ pub(super) fn to_json(
     if places.len() <= MAX_SEPARATED_UNITS {
         separate_boxes(&mut places, [1.3 * size; 2], frame);
     }
-    // A row for each unit.
-    let means = observer.fill_rows((members.len(), columns.len().max(1)), 1, |unit, means| {
-        let rows = &members[unit.start];
-        for &row in rows {
-            for (sum, &column) in means.iter_mut().zip(columns) {
-                *sum += analysis.input.prepared.original(row, column);
-            }
-        }
-        means.iter_mut().for_each(|sum: &mut f64| *sum /= rows.len() as f64);
-    })?;
-    let means = (0..columns.len()).map(|column| floats(means.iter_rows().map(|unit| unit[column])));
     let picture = |unit: usize| unit_picture(analysis, &members[unit]).expect("rows have pictures");
     let thumbnails = analysis.input.source.pictures.as_ref().map(|pictures| {
-        sheets::pack(pictures, Vec::from_iter(0..members.len()), &picture, observer)
+        sheets::pack(pictures, Vec::from_iter(0..members.len()), &picture, blobs, observer)
     });
     Ok(json!({
-        "x": doubles(places.iter().map(|place| place[0])),
-        "y": doubles(places.iter().map(|place| place[1])),
+        "x": blobs.doubles(places.iter().map(|place| place[0])),
+        "y": blobs.doubles(places.iter().map(|place| place[1])),
         "size": size,
-        "clusters": indices(atlas.unit_clusters().iter().copied()),
-        "rowCounts": indices(members.iter().map(Vec::len)),
-        "means": Vec::from_iter(means),
-        "ends": indices(edges.iter().flat_map(|edge| [edge.a, edge.b])),
-        "strengths": doubles(edges.iter().map(|edge| edge.histogram.strength())),
-        "histograms": indices(edges.iter().flat_map(|edge| edge.histogram.counts()).map(|&count| count as usize)),
+        "clusters": blobs.indices(atlas.unit_clusters().iter().copied()),
+        "ends": blobs.indices(edges.iter().flat_map(|edge| [edge.a, edge.b])),
+        "strengths": blobs.doubles(edges.iter().map(|edge| edge.histogram.strength())),
+        "histograms": blobs.indices(edges.iter().flat_map(|edge| edge.histogram.counts()).map(|&count| count as usize)),
         "thumbnails": thumbnails.transpose()?,
     }))
 }

@@ -1,153 +1,174 @@
 //! report.html: the viewer in `viewer/` and its data in one file.
 //!
-//! `viewer/src/data.js` describes the data's shape from the other side.
+//! `viewer/src/report.js` describes the data's shape from the other side.
 
+mod clusters;
 mod gas;
+mod neighbors;
 mod packing;
 mod rows;
 mod sheets;
 
+use std::io::{self, Write};
+
+use numeric::Matrix;
 use pipeline::{
-    Analysis, Cluster, Error, ErrorKind, Evaluation, FittedCluster, LayoutScores, Message,
-    Observer, Result, Score, Stage,
+    Analysis, Error, ErrorKind, Evaluation, LayoutScores, Message, Observer, Result, Score, Stage,
+    Task,
 };
 use serde_json::{Value, json};
 
-use self::rows::Shown;
-pub(crate) use self::rows::shown_rows;
+use self::neighbors::Shown;
+pub(crate) use self::neighbors::{MAX_EXACT_ROWS, MAX_ROWS};
+use self::packing::Blobs;
+pub(crate) use self::rows::MAX_VALUES;
 use crate::geometry::Geometry;
-use crate::palette::{self, Coloring};
-use crate::summary::warnings;
+use crate::palette;
+use crate::tally::Tally;
 use crate::text::escaped;
 
 const PAGE: &str = include_str!("../../viewer/page.html");
 const STYLE: &str = include_str!("../../viewer/style.css");
-
-macro_rules! modules {
-    ($($name:literal),*) => { [$(include_str!(concat!("../../viewer/src/", $name, ".js"))),*] };
-}
-
-/// Each after those that it imports. They share one scope in the page, so their names must differ.
-const MODULES: [&str; 15] = modules![
-    "dom",
-    "data",
-    "thumbnails",
-    "colors",
-    "state",
-    "geometry",
-    "viewport",
-    "painter",
-    "details",
-    "map",
-    "legend",
-    "selection",
-    "gas",
-    "panels",
-    "main"
-];
-
-/// A page opened from disk cannot import files, so the modules are joined without their imports.
-fn script() -> String {
-    let body = |mut module: &'static str| {
-        while module.starts_with("import ") {
-            module = module.split_once(";\n").map_or("", |(_, rest)| rest);
-        }
-        module
-    };
-    MODULES.map(body).join("\n")
-}
+const SCRIPT: &str = include_str!("../../viewer/bundle.js");
+/// Further categories use them again.
+const COLORS: usize = 1000;
 
 fn scores(scores: &[Score]) -> Value {
     let describe = |score: &Score| json!({ "name": score.name, "figure": score.figure(), "direction": score.direction, "meaning": score.meaning });
     scores.iter().map(describe).collect()
 }
 
-fn cluster((number, cluster): (usize, &Cluster), analysis: &Analysis<'_>, shown: &Shown) -> Value {
-    let input = &analysis.input;
-    let telling = cluster.telling.iter().map(|found| {
-        let name = rows::column_name(input, found.column);
-        json!({ "name": name, "mean": found.mean, "elsewhere": found.mean_elsewhere, "difference": found.difference })
-    });
-    let level = analysis.model().atlas().and_then(|atlas| atlas.levels().get(atlas.level() - 1));
-    let support = level.map_or(String::new(), |level| match level.count() {
-        1 if !level.is_partition() => "No group stands apart".to_owned(),
-        _ => {
-            let FittedCluster { separation, stability, .. } = level.clusters()[number];
-            format!("Separation {separation:.2} and stability {stability:.2}, where 1 is best")
-        }
-    });
-    json!({
-        "support": support,
-        "size": cluster.size,
-        "typical": Vec::from_iter(cluster.typical_rows.iter().filter_map(|&row| shown.index_of(input.prepared.rows.binary_search(&row).ok()?))),
-        "telling": Vec::from_iter(telling),
-        "label": cluster.label.as_ref().map(|(name, share)| json!({ "name": name, "share": share })),
-    })
-}
-
-pub(crate) fn render(
-    analysis: &Analysis<'_>,
-    evaluation: &Evaluation,
-    command: Option<&str>,
-    observer: &dyn Observer,
-) -> Result<String> {
-    let free =
-        evaluation.free_layout.as_ref().map(|positions| Geometry { positions, is_lattice: false });
-    let Some(placement) = analysis.placement().map(Geometry::from).or(free) else {
-        let message = Message::plain(
-            "new rows have no places to show under a model without a map; fit one with a map",
-        );
-        return Err(Error::new(ErrorKind::BadSetting, message));
+/// Some rows' places and finest clusters.
+fn places(positions: &Matrix<f64>, finest: &[usize], blobs: &mut Blobs) -> Value {
+    let mut axis = |axis: usize| {
+        blobs.doubles(positions.iter_rows().map(|row| row.get(axis).copied().unwrap_or(0.0)))
     };
-    let find = || Shown::new(analysis, placement, evaluation.map.as_ref(), observer);
-    let shown = observer.during(Stage::FindingNeighbors, find)?;
-    observer.during(Stage::WritingReport, || {
-        fill(analysis, evaluation, placement, &shown, command, observer)
-    })
+    let (x, y, z) = (axis(0), axis(1), (positions.columns() == 3).then(|| axis(2)));
+    json!({ "count": positions.rows(), "x": x, "y": y, "z": z, "clusters": (!finest.is_empty()).then(|| blobs.indices(finest.iter().copied())) })
 }
 
-fn fill(
-    analysis: &Analysis<'_>,
-    evaluation: &Evaluation,
-    placement: Geometry<'_>,
-    shown: &Shown,
-    command: Option<&str>,
-    observer: &dyn Observer,
-) -> Result<String> {
-    let (input, map_scores) = (&analysis.input, evaluation.map.as_ref());
-    let data = json!({
-        "title": input.name(),
-        "command": command,
-        "version": env!("CARGO_PKG_VERSION"),
-        "settings": analysis.settings(),
-        "warnings": warnings(analysis),
-        "usedRows": input.rows(),
-        "droppedRows": input.source.rows() - input.rows(),
-        "columnCount": input.columns.len(),
-        "lattice": placement.is_lattice,
-        "spacing": placement.spacing(),
-        "scoreMethod": map_scores.map(LayoutScores::method),
-        "mapScores": scores(map_scores.map_or(&[], LayoutScores::means)),
-        "clusterScores": scores(&evaluation.clusters),
-        "palette": palette::all(),
-        "otherColor": palette::OTHER,
-        "ramp": Vec::from_iter((0..32).map(|step| colorous::VIRIDIS.eval_rational(step, 32).into_array())),
-        "clusterColors": analysis.model().atlas().map(|atlas| Coloring::of_clusters(atlas.clusters(), &analysis.answers().clusters()).colors),
-        "clusters": Vec::from_iter(analysis.clusters().iter().enumerate().map(|found| cluster(found, analysis, shown))),
-        "rows": shown.to_json(analysis, placement),
-        "thumbnails": sheets::of_rows(input, &shown.rows, &placement.planar(), observer)?,
-        "gas": analysis.model().atlas().map(|atlas| gas::to_json(analysis, atlas, &shown.columns, observer)).transpose()?,
-    });
-    // With no `<` in it, nothing in the data can end its element.
-    let parts = [
-        escaped(&input.name()),
-        STYLE.to_owned(),
-        data.to_string().replace('<', "\\u003c"),
-        script(),
-    ];
-    Ok(PAGE
-        .split("/*PART*/")
-        .zip(parts.iter().map(String::as_str).chain([""]))
-        .flat_map(|(page, part)| [page, part])
-        .collect())
+pub(crate) struct Page {
+    title: String,
+    data: Value,
+    blobs: Blobs,
+    /// How many of them the first picture needs. They come before the script, and the others after it.
+    early: usize,
+}
+
+impl Page {
+    pub(crate) fn new(
+        analysis: &Analysis<'_>,
+        evaluation: &Evaluation,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let free = evaluation
+            .free_layout
+            .as_ref()
+            .map(|positions| Geometry { positions, is_lattice: false });
+        let placement =
+            analysis.placement().map(Geometry::from).or(free).filter(|_| analysis.input.rows() > 0);
+        let placement = placement.ok_or_else(|| {
+            Error::new(ErrorKind::BadInput, Message::plain("there are no rows to show"))
+        })?;
+        let shown = observer.during(Stage::FindingNeighbors, || {
+            Shown::new(analysis, placement, evaluation.map.as_ref(), observer)
+        })?;
+        observer.during(Stage::WritingReport, || {
+            Self::fill(analysis, evaluation.map.as_ref(), placement, &shown, observer)
+        })
+    }
+
+    fn fill(
+        analysis: &Analysis<'_>,
+        map_scores: Option<&LayoutScores>,
+        placement: Geometry<'_>,
+        shown: &Shown,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let (input, answers, atlas, mut blobs) =
+            (&analysis.input, analysis.answers(), analysis.model().atlas(), Blobs::default());
+        let finest =
+            answers.clusters_at(answers.levels().len()).unwrap_or_else(|| answers.clusters());
+        let finest = Vec::from_iter(shown.rows.iter().filter_map(|&row| finest.get(row).copied()));
+        let positions = &placement.positions.select_rows(&shown.rows);
+        let earlier = analysis.model().fitted_places().filter(|_| analysis.task() == Task::Apply);
+        // The names and the scale are those of the map that new rows are shown over.
+        let (frame, named) = earlier
+            .as_ref()
+            .filter(|old| !old.1.is_empty())
+            .map_or((positions, &finest), |old| (old.0, &old.1));
+        let frame = Geometry { positions: frame, ..placement };
+        let (own_places, old_places) = (
+            places(positions, &finest, &mut blobs),
+            earlier.as_ref().map(|old| places(old.0, &old.1, &mut blobs)),
+        );
+        let early = blobs.len();
+        let labels = input.labels.as_ref().filter(|_| palette::label_values(input).is_none());
+        let data = json!({
+            "title": input.name(),
+            "version": env!("CARGO_PKG_VERSION"),
+            "isApplied": analysis.task() == Task::Apply,
+            "hasOwnMap": analysis.placement().is_some(),
+            "settings": analysis.settings(),
+            "columnCount": input.columns.len(),
+            "lattice": placement.is_lattice,
+            "spacing": earlier.as_ref().map_or(frame, |old| Geometry { positions: old.0, ..placement }).spacing(),
+            "scoreMethod": map_scores.map(LayoutScores::method),
+            "mapScores": scores(map_scores.map_or(&[], LayoutScores::means)),
+            "palette": Vec::from_iter((0..COLORS).map(palette::color)),
+            "noColor": palette::NONE,
+            "labelColors": labels.map(|labels| Vec::from_iter(labels.names.iter().zip(palette::Coloring::of_labels(&labels.names).colors).take(COLORS))),
+            "ramp": Vec::from_iter((0..40).map(|step| colorous::VIRIDIS.eval_rational(step, 40).into_array())),
+            "emptyWords": analysis.empty_words(),
+            "level": atlas.map_or(0, |atlas| atlas.level() - 1),
+            "levels": clusters::to_json(analysis, shown, &frame.planar(), named),
+            "places": own_places,
+            "earlier": old_places,
+            "rows": rows::to_json(analysis, shown, &mut blobs),
+            "thumbnails": sheets::of_rows(input, &shown.rows, &placement.planar(), &mut blobs, observer)?,
+            "gas": atlas.filter(|_| analysis.task() != Task::Apply).map(|atlas| gas::to_json(analysis, atlas, &mut blobs, observer)).transpose()?,
+        });
+        blobs.deflate(observer)?;
+        Ok(Self { title: input.name(), data, blobs, early })
+    }
+
+    /// Adds what only all rows can tell. `analysis` may be of a later part than the page shows.
+    pub(crate) fn complete(
+        &mut self,
+        analysis: &Analysis<'_>,
+        tally: &Tally,
+        cluster_scores: &[Score],
+        command: Option<&str>,
+    ) {
+        let news = (analysis.task() == Task::Apply).then(|| clusters::news(analysis, tally));
+        let more = json!({
+            "command": command,
+            "warnings": tally.warnings,
+            "usedRows": tally.used_rows,
+            "droppedRows": tally.rows() - tally.used_rows,
+            "clusterScores": scores(cluster_scores),
+            "news": news,
+        });
+        more.as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| self.data[key] = value.clone());
+    }
+
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (index, frame) in PAGE.split("/*PART*/").enumerate() {
+            out.write_all(frame.as_bytes())?;
+            match index {
+                0 => out.write_all(escaped(&self.title).as_bytes()),
+                1 => out.write_all(STYLE.as_bytes()),
+                // With no `<` in it, nothing in the data can end its element.
+                2 => out.write_all(self.data.to_string().replace('<', "\\u003c").as_bytes()),
+                3 => self.blobs.write(0..self.early, out),
+                4 => out.write_all(SCRIPT.as_bytes()),
+                5 => self.blobs.write(self.early..self.blobs.len(), out),
+                _ => Ok(()),
+            }?;
+        }
+        Ok(())
+    }
 }

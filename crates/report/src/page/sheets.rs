@@ -10,7 +10,7 @@ use pipeline::{Error, ErrorKind, Input, Message, Observer, Result};
 use plots::Bitmap;
 use serde_json::{Value, json};
 
-use super::packing::{base64, indices};
+use super::packing::{Blobs, base64};
 use crate::thumbnails::row_picture;
 
 const SHEET_SIDE: usize = 1024;
@@ -27,6 +27,7 @@ pub(super) fn of_rows(
     input: &Input<'_>,
     rows: &[usize],
     positions: &[Point],
+    blobs: &mut Blobs,
     observer: &dyn Observer,
 ) -> Result<Option<Value>> {
     let Some(pictures) = &input.source.pictures else { return Ok(None) };
@@ -37,7 +38,7 @@ pub(super) fn of_rows(
         let [x, y] = into_bands(positions[rows[index]]);
         (y as usize, (x * 1e6) as usize)
     });
-    pack(pictures, order, &|index| row_picture(input, rows[index]), observer).map(Some)
+    pack(pictures, order, &|index| row_picture(input, rows[index]), blobs, observer).map(Some)
 }
 
 /// `order` lists the pictures as they are to follow one another on the sheets.
@@ -45,6 +46,7 @@ pub(super) fn pack(
     like: &Pictures,
     order: Vec<usize>,
     picture: &(dyn Fn(usize) -> Bitmap + Sync),
+    blobs: &mut Blobs,
     observer: &dyn Observer,
 ) -> Result<Value> {
     let (size, channels) = (like.size(), like.channels());
@@ -103,6 +105,6 @@ pub(super) fn pack(
         )
     })?;
     Ok(
-        json!({ "width": width, "height": height, "across": across, "perSheet": per_sheet, "slots": indices(slots), "sheets": sheets }),
+        json!({ "width": width, "height": height, "across": across, "perSheet": per_sheet, "slots": blobs.indices(slots), "sheets": Vec::from_iter(sheets.iter().map(|sheet| blobs.texts([sheet]))) }),
     )
 }

@@ -1,129 +1,174 @@
-import { figure } from "./dom.js";
-import { report, rows } from "./data.js";
+import { report } from "./report.js";
+import { codes, compareNames, spread, tally } from "./lists.js";
+import { allRows, clustersAt, novelGroups, rowCount } from "./rows.js";
+import { nameOf } from "./names.js";
+import { categoriesOf } from "./columns.js";
+import { bounds, figure } from "./figures.js";
 
 /**
- * @typedef {{ name: string, color: number[], count: number }} Entry a line of the legend
+ * @typedef {import("./report.js").Color} Color
+ * @typedef {import("./columns.js").Column} Column
  * @typedef {object} Coloring
- * @property {Entry[]} entries
- * @property {Uint32Array} entryOf for each row
- * @property {number[][]} colors for each row
- * @typedef {{ name: string, group: string, note?: string, make: () => Coloring }} ColorChoice
+ * @property {Uint32Array} entryOf each row's line of the legend
+ * @property {number[]} listed the lines that have rows, in their order
+ * @property {Uint32Array} counts for each line
+ * @property {(entry: number) => string} name
+ * @property {(entry: number, isDark: boolean) => Color} color
+ * @property {Uint32Array} shadeOf each row's colour, of `shades`
+ * @property {(isDark: boolean) => Color[]} shades
+ * @property {boolean} isLayered whether later shades are drawn over earlier ones
  */
 
-const MAX_ENTRIES = 200;
-const VALUE_ENTRIES = 8;
+const RANGES = 8;
+const SHADES_IN_RANGE = 5;
+const SHADES = RANGES * SHADES_IN_RANGE;
+/** More categories are listed by their size. */
+const MAX_BY_NAME = 300;
+/** From rows that need no look, close to the background, to the worst, far from it. */
+const ALARMS = {
+  light: [
+    [214, 224, 235],
+    [245, 190, 90],
+    [220, 80, 40],
+    [110, 0, 30],
+  ],
+  dark: [
+    [58, 68, 84],
+    [130, 80, 130],
+    [240, 120, 60],
+    [255, 245, 140],
+  ],
+};
+
+/** @param {boolean} isDark */
+const noColor = (isDark) => (isDark ? [88, 94, 104] : report.noColor);
 
 /**
- * @param {Omit<Entry, "count">[]} named
  * @param {Uint32Array} entryOf
- * @param {number[][]} [colors] by default each row has its entry's
+ * @param {(Color | null)[]} colors
+ * @param {Coloring["name"]} name
  * @returns {Coloring}
  */
-function withCounts(named, entryOf, colors) {
-  const entries = named.map((entry) => ({ ...entry, count: 0 }));
-  for (const entry of entryOf) entries[entry].count++;
-  return { entries, entryOf, colors: colors ?? Array.from(entryOf, (entry) => entries[entry].color) };
+function byEntry(entryOf, colors, name) {
+  const counts = tally(entryOf, colors.length);
+  return {
+    entryOf,
+    listed: [...colors.keys()].filter((entry) => counts[entry] > 0),
+    counts,
+    name,
+    color: (entry, isDark) => colors[entry] ?? noColor(isDark),
+    shadeOf: entryOf,
+    shades: (isDark) => colors.map((color) => color ?? noColor(isDark)),
+    isLayered: false,
+  };
 }
 
-/**
- * Numbers first and by value, as in the pictures.
- * @param {string} a
- * @param {string} b
- */
-function compareNames(a, b) {
-  const [first, second] = [a, b].map((name) =>
-    name === "" || Number.isNaN(Number(name)) ? Infinity : Number(name),
+/** @param {number} index */
+export function colorOfCategory(index) {
+  return report.palette[index % report.palette.length];
+}
+
+/** @param {Column} column */
+function byCategory(column) {
+  const { names, of } = categoriesOf(column);
+  const counts = tally(of, names.length);
+  const listed = [...names.keys()].sort(
+    names.length > MAX_BY_NAME
+      ? (a, b) => counts[b] - counts[a]
+      : (a, b) => Number(!names[a]) - Number(!names[b]) || compareNames(names[a], names[b]),
   );
-  return first === second ? Number(a > b) - Number(a < b) : first - second;
+  const known = new Map(column.role === "label" ? report.labelColors : []);
+  /** @type {(Color | null)[]} */
+  const colors = Array(names.length).fill(null);
+  listed.forEach((entry, place) => {
+    if (names[entry]) colors[entry] = known.get(names[entry]) ?? colorOfCategory(place);
+  });
+  return { ...byEntry(of, colors, (entry) => names[entry] || "(empty)"), listed };
 }
 
-/** @param {string[]} cells */
-function byCategory(cells) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
-  const bySize = [...counts].sort((a, b) => b[1] - a[1] || compareNames(a[0], b[0])).map(([name]) => name);
-  const colored = bySize
-    .filter((name) => name !== "")
-    .slice(0, report.palette.length)
-    .sort(compareNames);
-  const listed = [...new Set([...colored, ...bySize.slice(0, MAX_ENTRIES)])];
-  const entries = listed.map((name, index) => ({
-    name: name || "(empty)",
-    color: index < colored.length ? report.palette[index] : report.otherColor,
-  }));
-  entries.push({ name: `${counts.size - listed.length} more`, color: report.otherColor });
-  const places = new Map(listed.map((name, index) => [name, index]));
-  return withCounts(
-    entries,
-    Uint32Array.from(cells, (cell) => places.get(cell) ?? listed.length),
-  );
+function byNovelGroup() {
+  const groups = report.news?.groups ?? [];
+  const places = new Map(groups.map(({ number }, place) => [number + 1, place + 2]));
+  const entryOf = codes(rowCount, (row) => places.get(novelGroups()[row]) ?? Math.min(1, novelGroups()[row]));
+  const names = ["like the fitted rows", "novel, in no larger group", ...groups.map(({ name }) => name)];
+  const colors = [null, colorOfCategory(groups.length), ...groups.map((_, place) => colorOfCategory(place))];
+  return { ...byEntry(entryOf, colors, (entry) => names[entry]), isLayered: true };
 }
 
-/** @param {Float64Array} values */
-function byValue(values) {
-  const sorted = values.filter(Number.isFinite).sort();
+/** @type {(column: Column, isDark: boolean) => Color[]} */
+function ramp({ worst }, isDark) {
+  return Array.from({ length: SHADES }, (_, shade) => {
+    const share = shade / (SHADES - 1);
+    // Viridis ends in colours that vanish on black and on white.
+    if (!worst) return report.ramp[Math.round((isDark ? 0.22 + 0.78 * share : 0.94 * share) * (SHADES - 1))];
+    const stops = ALARMS[isDark ? "dark" : "light"];
+    const stop = Math.min(stops.length - 2, Math.floor(share * (stops.length - 1)));
+    const part = share * (stops.length - 1) - stop;
+    return stops[stop].map((from, channel) => Math.round(from + part * (stops[stop + 1][channel] - from)));
+  });
+}
+
+/** @type {(column: Column, values: Float64Array) => Coloring} */
+function byValue(column, values) {
+  const sorted = Float64Array.from(spread(allRows(), 50_000), (row) => values[row])
+    .filter(Number.isFinite)
+    .sort();
   // A few extreme values must not wash out the rest.
   const tail = Math.floor(sorted.length / 100);
   const margin = sorted[tail] < sorted[sorted.length - 1 - tail] ? tail : 0;
-  const low = sorted[margin];
-  const span = sorted[sorted.length - 1 - margin] - low;
-  /** @type {(value: number, steps: number) => number} */
-  const step = (value, steps) =>
-    Math.max(0, Math.min(steps - 1, Math.floor(((value - low) / span || 0) * steps)));
-  /** @param {number} entry */
-  const edge = (entry) => figure(low + (span * entry) / VALUE_ENTRIES, span || undefined, 2);
-  const entries = Array.from({ length: VALUE_ENTRIES }, (_, entry) => {
-    const first = span > 0 ? `under ${edge(1)}` : edge(0);
-    const later =
-      entry === VALUE_ENTRIES - 1 ? `from ${edge(entry)}` : `${edge(entry)} to ${edge(entry + 1)}`;
-    const color = report.ramp[Math.floor(((entry + 0.5) * report.ramp.length) / VALUE_ENTRIES)];
-    return { name: entry === 0 ? first : later, color };
+  const [low, span] = [sorted[margin], sorted[sorted.length - 1 - margin] - sorted[margin]];
+  // Shade 0 and line 0 are for rows with no value.
+  const shadeOf = codes(rowCount, (row) => {
+    if (!Number.isFinite(values[row])) return 0;
+    const step = Math.max(0, Math.min(SHADES - 1, Math.floor(((values[row] - low) / span || 0) * SHADES)));
+    return column.worst === "low" && span > 0 ? SHADES - step : step + 1;
   });
-  entries.push({ name: "(empty)", color: report.otherColor });
-  return withCounts(
-    entries,
-    Uint32Array.from(values, (value) =>
-      Number.isFinite(value) ? step(value, VALUE_ENTRIES) : VALUE_ENTRIES,
-    ),
-    Array.from(values, (value) =>
-      Number.isFinite(value) ? report.ramp[step(value, report.ramp.length)] : report.otherColor,
-    ),
-  );
+  const entryOf = codes(rowCount, (row) => Math.ceil(shadeOf[row] / SHADES_IN_RANGE));
+  /** @type {[number[], number[]]} each line's rows with its least and its greatest value */
+  const [least, greatest] = [[], []];
+  for (let row = 0; row < rowCount; row++) {
+    if (!(values[least[entryOf[row]]] <= values[row])) least[entryOf[row]] = row;
+    if (!(values[greatest[entryOf[row]]] >= values[row])) greatest[entryOf[row]] = row;
+  }
+  const counts = tally(entryOf, RANGES + 1);
+  const lines = Array.from({ length: RANGES }, (_, line) => (column.worst ? RANGES - line : line + 1));
+  /** @type {Coloring["shades"]} */
+  const shades = (isDark) => [noColor(isDark), ...ramp(column, isDark)];
+  const none = column.fill === undefined ? "(empty)" : `missing, filled in with ${figure(column.fill)}`;
+  return {
+    entryOf,
+    listed: [...lines, 0].filter((entry) => counts[entry] > 0),
+    counts,
+    name: (entry) =>
+      entry === 0
+        ? none
+        : bounds(Number(column.cell(least[entry])), Number(column.cell(greatest[entry])), span),
+    color: (entry, isDark) =>
+      shades(isDark)[Math.round((shadeOf[least[entry]] + shadeOf[greatest[entry]]) / 2)],
+    shadeOf,
+    shades,
+    isLayered: column.worst !== undefined,
+  };
 }
 
-/** Everything that the map can be coloured by; never nothing. */
-export function colorChoices() {
-  /** @type {ColorChoice[]} */
-  const choices = [];
-  const { clusterColors } = report;
-  const { label } = rows;
-  if (clusterColors) {
-    const entries = clusterColors.map((color, cluster) => ({ name: `cluster ${cluster}`, color }));
-    choices.push({ name: "cluster", group: "Results", make: () => withCounts(entries, rows.clusters) });
-    const note = "A row's distance from its unit, over what is usual in its cluster. About 1 is normal.";
-    choices.push({ name: "outlier score", group: "Results", note, make: () => byValue(rows.outlierScores) });
+/** @param {Column} column */
+function make(column) {
+  const { level, numbers, role } = column;
+  if (level !== undefined) {
+    const colors = report.levels[level].clusters.map(({ color }) => color);
+    return byEntry(clustersAt[level](), colors, (cluster) => nameOf(level, cluster));
   }
-  if (rows.trust.length > 0) {
-    const how = rows.isTrustExact ? "" : " Estimated, to about 0.01.";
-    const note = `Whether a row's neighbours on the map are also near it in the data; 1 is best.${how}`;
-    choices.push({ name: "local trustworthiness", group: "Results", note, make: () => byValue(rows.trust) });
-  }
-  if (label) {
-    const quantity = () => byValue(Float64Array.from(label.cells, (cell) => parseFloat(cell)));
-    const make = rows.isLabelQuantity ? quantity : () => byCategory(label.cells);
-    choices.push({ name: label.name, group: "Label", make });
-  }
-  for (const { name, cells } of rows.texts)
-    choices.push({ name, group: "Text", make: () => byCategory(cells) });
-  const group = rows.columns.length < report.columnCount ? "The most telling columns" : "Columns";
-  for (const { name, values } of rows.columns) choices.push({ name, group, make: () => byValue(values) });
-  if (choices.length === 0) {
-    choices.push({
-      name: "nothing",
-      group: "Results",
-      make: () => byCategory(Array(rows.count).fill("rows")),
-    });
-  }
-  return choices;
+  if (role === "id") return byEntry(new Uint32Array(rowCount), [colorOfCategory(0)], () => "rows");
+  if (role === "novel") return byNovelGroup();
+  return numbers ? byValue(column, numbers()) : byCategory(column);
+}
+
+/** @type {Map<Column, Coloring>} */
+const made = new Map();
+
+/** @param {Column} column */
+export function coloringOf(column) {
+  const coloring = made.get(column) ?? make(column);
+  made.set(column, coloring);
+  return coloring;
 }

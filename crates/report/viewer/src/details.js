@@ -1,97 +1,103 @@
-import { button, byId, counted, element, facts, figure, heading } from "./dom.js";
-import { neighborsOf, report, rows, textColumns } from "./data.js";
-import { rowThumbnails } from "./thumbnails.js";
-import { state, update, watch } from "./state.js";
+import { button, byId, element, facts, heading, note, refill } from "./dom.js";
+import { counted, percent } from "./figures.js";
+import { report } from "./report.js";
+import { spread } from "./lists.js";
+import { clustersAt, neighborsOf, rowCount } from "./rows.js";
+import { clusterColumn, columns, labelColumn } from "./columns.js";
+import { hasClusters, state, update, watch } from "./state.js";
+import { SELECTING, selectedRows } from "./selection.js";
+import { largePicture, rowList } from "./cards.js";
+import { keywordsOf } from "./keywords.js";
+import { tellingOf } from "./telling.js";
+import { keywordsPart, mixPart, tellingPart } from "./summary.js";
+import { reveal, zoomTo } from "./map.js";
 
-/** A tooltip shows no more of a text. */
-const BRIEF_TEXT = 160;
+// The panel on the open row, or else on the selection.
 
-/** @type {(row: number, length: number) => [string, string][]} */
-function rowFacts(row, length) {
-  /** @type {[string, string][]} */
-  const pairs = textColumns.map(({ name, cells }) => [
-    name,
-    cells[row].length > length ? `${cells[row].slice(0, length)}…` : cells[row],
-  ]);
-  if (report.gas) pairs.splice(rows.label ? 1 : 0, 0, ["cluster", String(rows.clusters[row])]);
-  return [["id", rows.ids[row]], ...pairs];
-}
+const EXAMPLES = 5;
+const MAX_OPEN_FACTS = 12;
 
 /** @param {number} row */
-function largePicture(row) {
-  return rowThumbnails ? [rowThumbnails.picture(row, "large")] : [];
-}
-
-/** @type {(row: number) => [string, string][]} */
-function rowResults(row) {
-  /** @type {[string, Float64Array][]} */
-  const results = [
-    ["outlier score", rows.outlierScores],
-    ["local trustworthiness", rows.trust],
+function ofRow(row) {
+  /** @type {(column: import("./columns.js").Column) => [string, Node | string]} */
+  const fact = ({ name, text, level }) => {
+    if (level === undefined) return [name, text(row)];
+    const open = () =>
+      update({
+        picked: { kind: "cluster", level, cluster: clustersAt[level]()[row] },
+        focus: null,
+        tab: "clusters",
+      });
+    return [name, button("link", text(row), open)];
+  };
+  const isMain = (/** @type {import("./columns.js").Column} */ column) =>
+    column === clusterColumn ||
+    column.worst ||
+    ["id", "prose", "label", "novel", "text"].includes(column.role);
+  const main = columns.filter((column) => isMain(column) && column.text(row)).slice(0, MAX_OPEN_FACTS);
+  const more = element("details", "", element("summary", "", "All its values"));
+  const fill = () => more.append(facts(columns.filter((column) => !main.includes(column)).map(fact)));
+  more.addEventListener("toggle", fill, { once: true });
+  const { neighborCount, areNeighborsExact } = report.rows;
+  const among = report.isApplied ? " among the new rows" : "";
+  return [
+    heading(
+      "Row",
+      button("link", "Close", () => update({ focus: null })),
+    ),
+    ...largePicture(row),
+    facts(main.map(fact)),
+    more,
+    element("h3", "", `Its ${counted(neighborCount, "true neighbour")}${among}, nearest first`),
+    ...(areNeighborsExact ? [] : [note("Sought on the principal components, so one may be missed.")]),
+    rowList(neighborsOf(row), reveal),
   ];
-  return results
-    .filter(([, values]) => values.length > 0)
-    .map(([name, values]) => [name, figure(values[row])]);
 }
 
-/** @type {(row: number) => [string, string][]} */
-function rowValues(row) {
-  return rows.columns.map(({ name, values, span }) => [name, figure(values[row], span || undefined)]);
+/** @param {Uint32Array} rows */
+function ofSelection(rows) {
+  const isSought = state.query.trim() !== "";
+  const title = `${counted(rows.length, "row")} ${isSought ? "found" : "selected"}`;
+  if (rows.length === 0) {
+    const hint =
+      "Search finds whole words in ids and texts. End a word with * to find its start, as in refund*.";
+    return [heading(title), note(isSought ? hint : "Nothing passes all of the choices under the map.")];
+  }
+  const summary = [
+    ...keywordsPart(keywordsOf(rows)),
+    ...tellingPart(tellingOf(rows)),
+    ...mixPart(labelColumn, rows),
+    ...mixPart(hasClusters ? clusterColumn : null, rows),
+  ];
+  const top = heading(
+    title,
+    button("link", "Zoom", () => zoomTo(rows)),
+    button("link", "Table", () => update({ isTableOpen: true })),
+  );
+  // Whoever searches wants the rows first.
+  if (isSought) {
+    const folded = element("details", "", element("summary", "", "What they have in common"), ...summary);
+    return [top, summary.length > 0 ? folded : "", rowList(rows, reveal, state.query)];
+  }
+  const share = note(`${percent(rows.length / rowCount)} of all rows.`);
+  return [top, share, ...summary, element("h3", "", "Examples"), rowList(spread(rows, EXAMPLES), reveal)];
 }
 
-/**
- * A row's tooltip, with the value that it is coloured by.
- * @param {number} row
- */
-export function describeRow(row) {
-  const colored = [...rowResults(row), ...rowValues(row)].filter(([name]) => name === state.choice.name);
-  return [facts([...rowFacts(row, BRIEF_TEXT), ...colored]), ...largePicture(row)];
+function hints() {
+  return [
+    heading("Nothing is selected"),
+    note("Click a row to read it, and to mark its true nearest neighbours, wherever they landed."),
+    note("Draw a lasso, search, or filter the table to see what some rows have in common."),
+  ];
 }
 
-/**
- * Buttons that open rows, with their pictures if they have any.
- * @param {number[]} listed
- * @param {(row: number) => void} open
- */
-export function rowButtons(listed, open, asText = false) {
-  const buttons = listed.map((row) => {
-    const isShown = row < rows.count;
-    const made = button(
-      "",
-      rowThumbnails && isShown && !asText ? rowThumbnails.picture(row) : rows.ids[row],
-      () => open(row),
-    );
-    made.title = isShown ? rows.ids[row] : `${rows.ids[row]} (not in this page's sample)`;
-    made.disabled = !isShown;
-    return made;
-  });
-  return element("div", "rows", ...buttons);
-}
-
-/**
- * Keeps the panel on the clicked row up to date.
- * @param {(row: number) => void} reveal
- */
-export function startDetails(reveal) {
+export function startDetails() {
   const panel = byId("details", HTMLElement);
-  watch(["focus"], () => {
-    const row = state.focus;
-    if (row === null) {
-      const hint = "Click a row to mark its true nearest neighbours in the data, wherever they landed.";
-      return panel.replaceChildren(heading("Can I trust this map?"), element("p", "muted", hint));
-    }
-    const values = element("details", "", element("summary", "", "Values"), facts(rowValues(row)));
-    panel.replaceChildren(
-      heading(
-        "Row",
-        button("link", "Close", () => update({ focus: null })),
-      ),
-      ...largePicture(row),
-      facts([...rowFacts(row, Infinity), ...rowResults(row)]),
-      values,
-      element("h3", "", `Its ${counted(rows.neighborCount, "true neighbour")}, nearest first`),
-      rowButtons(neighborsOf(row), reveal),
-    );
+  watch(["focus", "tab", "theme", ...SELECTING], () => {
+    if (state.tab !== "rows") return;
+    const [rows, hadFocus] = [selectedRows(), panel.contains(document.activeElement)];
+    refill(panel, ...(state.focus !== null ? ofRow(state.focus) : rows ? ofSelection(rows) : hints()));
+    if (hadFocus && !panel.contains(document.activeElement)) panel.querySelector("button")?.focus();
     panel.parentElement?.scrollTo(0, 0);
   });
 }

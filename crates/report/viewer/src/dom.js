@@ -29,10 +29,12 @@ export function element(tag, className, ...children) {
  * @param {string} className
  * @param {Node | string} content
  * @param {() => void} action
+ * @param {string} [key] tells it from others with the same text
  */
-export function button(className, content, action) {
+export function button(className, content, action, key = typeof content === "string" ? content : "") {
   const made = element("button", className, content);
   made.type = "button";
+  made.dataset.key = key;
   made.addEventListener("click", action);
   return made;
 }
@@ -45,10 +47,18 @@ export function heading(title, ...controls) {
   return element("div", "heading", element("h2", "", title), ...controls);
 }
 
-/** @param {[string, string][]} pairs */
+/** @param {[string, Node | string][]} pairs */
 export function facts(pairs) {
   const lines = pairs.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]);
   return element("dl", "", ...lines);
+}
+
+/**
+ * @param {string} type
+ * @param {string} label
+ */
+export function field(type, label) {
+  return Object.assign(element("input", ""), { type, ariaLabel: label, autocomplete: "off" });
 }
 
 /** @param {number[]} color */
@@ -68,24 +78,37 @@ export function themeColor(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {string} text */
+export function note(text) {
+  return element("p", "muted", text);
 }
 
 /**
- * @param {number} value
- * @param {number} [span] the difference that must stay visible
- * @param {number} [digits] for that difference
+ * Replaces a panel's content. The keyboard's focus passes to the new element with the same `data-key`.
+ * @param {HTMLElement} panel
+ * @param {(Node | string)[]} content
  */
-export function figure(value, span = Math.abs(value), digits = 4) {
-  if (!Number.isFinite(value)) return "none";
-  const extra = Math.max(0, Math.round(Math.log10(Math.abs(value) / span) + 0.3) || 0);
-  const rounded = Number(value.toPrecision(Math.min(15, digits + extra)));
-  return String(Math.abs(rounded) < span * 1e-6 ? 0 : rounded);
+export function refill(panel, ...content) {
+  const active = document.activeElement;
+  const key = active instanceof HTMLElement && panel.contains(active) && active.dataset.key;
+  panel.replaceChildren(...content);
+  if (key) focusOn(panel, key);
+}
+
+/** @type {(panel: HTMLElement, key: string) => void} */
+export function focusOn(panel, key) {
+  const found = panel.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function download(content, name) {
+  const link = Object.assign(element("a", ""), { href: URL.createObjectURL(content), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**

@@ -1,30 +1,41 @@
-import { byId, counted, cssColor, element, facts, figure, themeColor } from "./dom.js";
-import { report, rows, unpackDoubles, unpackFloats, unpackIndices } from "./data.js";
+import { byId, cssColor, themeColor } from "./dom.js";
+import { counted, grouped } from "./figures.js";
+import { report } from "./report.js";
+import { unpackDoubles, unpackIndices } from "./blobs.js";
 import { Thumbnails } from "./thumbnails.js";
 import { state, update, watch } from "./state.js";
 import { distanceToSegment, nearestPlace, placesWithin } from "./geometry.js";
 import { Viewport } from "./viewport.js";
-import { strokeWithHalo } from "./map.js";
+import { strokeWithHalo } from "./rings.js";
+import { describeEdge, describeUnit, prototypes } from "./units.js";
+
+/** @typedef {import("./geometry.js").Point} Point */
+/** @typedef {import("./units.js").Edge} Edge */
 
 /** Edges are drawn in this many shades, a path for each. */
 const EDGE_SHADES = 8;
-/** A prototype that is no picture is drawn as bars for this many columns, once it is large enough. */
-const PROTOTYPE_COLUMNS = 14;
+/** A prototype that is no picture is drawn as bars, once it is large enough. */
 const LEAST_BARS_SIDE = 20;
+/** The pointer finds the nearest unit or edge within so many CSS pixels. */
+const REACH = 16;
 
-/** @param {Set<number>} units */
+const selectedUnits = () => (state.picked?.kind === "units" ? state.picked.units : []);
+
+/** @param {number[]} units */
 function selectUnits(units) {
-  const selection =
-    units.size > 0 ? [...rows.units.keys()].filter((row) => units.has(rows.units[row])) : null;
-  update({ units, selection });
+  update({ picked: units.length > 0 ? { kind: "units", units } : null, focus: null });
 }
 
 /** The units and edges, as a viewport's scene. */
 class GasScene {
   leastStrength = 0;
+  /** @type {number | Edge | null} */
+  #hovered = null;
+  /** @type {Node[]} */
+  #description = [];
 
   /**
-   * @param {import("./data.js").PackedGas} packed
+   * @param {import("./report.js").PackedGas} packed
    * @param {HTMLCanvasElement} canvas
    */
   constructor(packed, canvas) {
@@ -32,8 +43,7 @@ class GasScene {
     this.places = { x, y, count: x.length };
     this.spacing = packed.size;
     this.clusters = unpackIndices(packed.clusters);
-    this.rowCounts = unpackIndices(packed.rowCounts);
-    this.means = packed.means.slice(0, PROTOTYPE_COLUMNS).map(unpackFloats);
+    this.means = prototypes(x.length);
     this.thumbnails = packed.thumbnails && new Thumbnails(packed.thumbnails);
     const [ends, strengths, counts] = [
       unpackIndices(packed.ends),
@@ -58,7 +68,7 @@ class GasScene {
     return this.edges.filter(({ strength }) => strength >= this.leastStrength);
   }
 
-  /** @type {(unit: number) => import("./geometry.js").Point} */
+  /** @type {(unit: number) => Point} */
   #pixel(unit) {
     return [this.view.screenX(this.places.x[unit]), this.view.screenY(this.places.y[unit])];
   }
@@ -84,13 +94,18 @@ class GasScene {
       context.stroke(path);
     });
     context.globalAlpha = 1;
-    const [side, selected] = [this.#side, new Path2D()];
+    const [side, marked, hovered] = [this.#side, new Path2D(), this.#hovered];
+    if (hovered !== null && typeof hovered !== "number") {
+      const line = new Path2D(`M${this.#pixel(hovered.a)} L${this.#pixel(hovered.b)}`);
+      strokeWithHalo(context, line, 3);
+    }
+    const selected = new Set(selectedUnits());
     for (let unit = 0; unit < this.places.count; unit++) {
       const [left, top] = this.#pixel(unit).map((at) => at - side / 2);
       this.#drawUnit(context, unit, left, top);
-      if (state.units.has(unit)) selected.rect(left - 2, top - 2, side + 4, side + 4);
+      if (selected.has(unit) || unit === hovered) marked.rect(left - 2, top - 2, side + 4, side + 4);
     }
-    strokeWithHalo(context, selected, 2);
+    strokeWithHalo(context, marked, 2);
   }
 
   /** @type {(context: CanvasRenderingContext2D, unit: number, left: number, top: number) => void} */
@@ -98,92 +113,75 @@ class GasScene {
     const side = this.#side;
     const rim = Math.max(1.2, side / 12);
     const inner = side - 2 * rim;
-    context.fillStyle = cssColor(report.clusterColors?.[this.clusters[unit]] ?? report.otherColor);
+    context.fillStyle = cssColor(report.levels[report.level].clusters[this.clusters[unit]].color);
     context.fillRect(left, top, side, side);
     if (this.thumbnails) return this.thumbnails.draw(context, unit, left + rim, top + rim, inner);
-    if (side < LEAST_BARS_SIDE) return;
+    if (side < LEAST_BARS_SIDE || this.means.length === 0) return;
     context.fillStyle = "#fff";
     context.fillRect(left + rim, top + rim, inner, inner);
     context.fillStyle = "#39424c";
     const width = inner / this.means.length;
     this.means.forEach((means, column) => {
-      const { low, span } = rows.columns[column];
-      const height = inner * Math.max(0.03, Math.min(1, (means[unit] - low) / span || 0));
+      const height = inner * Math.max(0.03, means[unit]);
       context.fillRect(left + rim + column * width, top + rim + inner - height, 0.85 * width, height);
     });
   }
 
-  /** @param {import("./geometry.js").Point} point */
+  /** @param {Point} point */
   #unitAt(point) {
-    return nearestPlace(this.places, point, Math.max(4, 0.6 * this.#side) / this.view.scale);
+    return nearestPlace(this.places, point, (REACH + this.#side / 2) / this.view.scale);
   }
 
-  /** @param {import("./geometry.js").Point} point */
-  describe(point) {
-    const unit = this.#unitAt(point);
-    if (unit !== null) return this.#describeUnit(unit);
-    /** @type {import("./geometry.js").Point} */
+  /** @type {(point: Point) => number | Edge | null} */
+  #targetAt(point) {
+    /** @type {Point} */
     const pixel = [this.view.screenX(point[0]), this.view.screenY(point[1])];
-    const near = this.shownEdges.map((edge) => ({
-      edge,
-      gap: distanceToSegment(pixel, this.#pixel(edge.a), this.#pixel(edge.b)),
-    }));
-    const edge = near.filter(({ gap }) => gap < 6).sort((a, b) => a.gap - b.gap)[0]?.edge;
-    if (!edge) return [];
-    const most = Math.max(1, ...edge.histogram);
-    const bars = Array.from(edge.histogram, (count) => {
-      const bar = Object.assign(element("span", ""), { title: String(count) });
-      bar.style.height = `${(100 * count) / most}%`;
-      return bar;
-    });
-    const total = edge.histogram.reduce((sum, count) => sum + count, 0);
-    return [
-      facts([
-        ["strength", edge.strength.toFixed(2)],
-        ["training inputs", total.toLocaleString("en")],
-      ]),
-      element("div", "histogram", ...bars),
-      element(
-        "div",
-        "ends muted",
-        element("span", "", `unit ${edge.a}`),
-        element("span", "", `unit ${edge.b}`),
-      ),
-    ];
+    const unit = this.#unitAt(point);
+    const offsets =
+      unit === null ? [Infinity] : this.#pixel(unit).map((at, axis) => Math.abs(at - pixel[axis]));
+    // Edges run into every unit, and must not crowd it out.
+    let least = Math.min(REACH, Math.max(...offsets) - this.#side / 2 - 3);
+    /** @type {number | Edge | null} */
+    let target = unit;
+    for (const edge of this.shownEdges) {
+      const gap = distanceToSegment(pixel, this.#pixel(edge.a), this.#pixel(edge.b));
+      if (gap < least) [target, least] = [edge, gap];
+    }
+    return target;
   }
 
-  /** @param {number} unit */
-  #describeUnit(unit) {
-    const own = facts([
-      ["unit", String(unit)],
-      ["cluster", String(this.clusters[unit])],
-      ["rows", String(this.rowCounts[unit])],
-    ]);
-    if (this.thumbnails) return [own, this.thumbnails.picture(unit, "large")];
-    const means = facts(
-      this.means.map((values, column) => [
-        rows.columns[column].name,
-        figure(values[unit], rows.columns[column].span || undefined),
-      ]),
-    );
-    return [own, element("h3", "", "Means of its rows"), means];
+  /** @param {Point} point */
+  describe(point) {
+    const target = this.#targetAt(point);
+    if (target === this.#hovered) return this.#description;
+    this.#hovered = target;
+    this.view.redraw();
+    if (typeof target !== "number") return (this.#description = target ? describeEdge(target) : []);
+    const picture = this.thumbnails ? [this.thumbnails.picture(target, "large")] : [];
+    return (this.#description = [...describeUnit(target, this.clusters[target]), ...picture]);
   }
 
-  /** @param {import("./geometry.js").Point} point */
+  /** @type {(point: Point) => Point} */
+  snap(point) {
+    const unit = nearestPlace(this.places, point, Infinity) ?? 0;
+    return [this.places.x[unit], this.places.y[unit]];
+  }
+
+  /** @param {Point} point */
   pick(point) {
-    const [unit, units] = [this.#unitAt(point), new Set(state.units)];
-    if (unit === null) return;
-    if (!units.delete(unit)) units.add(unit);
-    selectUnits(units);
+    const [unit, units] = [this.#unitAt(point), selectedUnits()];
+    if (unit !== null)
+      selectUnits(units.includes(unit) ? units.filter((other) => other !== unit) : [...units, unit]);
   }
 
-  /** @param {import("./geometry.js").Point[]} polygon */
+  /** @param {Point[]} polygon */
   enclose(polygon) {
-    selectUnits(new Set(placesWithin(this.places, polygon)));
+    const inside = placesWithin(this.places, polygon);
+    selectUnits([...inside.keys()].filter((unit) => inside[unit]));
   }
 }
 
-/** @param {import("./data.js").PackedGas} packed */
+/** @param {import("./report.js").PackedGas} packed */
 export function startGas(packed) {
   const [scene, slider] = [
     new GasScene(packed, byId("graph", HTMLCanvasElement)),
@@ -191,11 +189,11 @@ export function startGas(packed) {
   ];
   const filter = () => {
     scene.leastStrength = slider.valueAsNumber;
-    const kept = `${scene.shownEdges.length.toLocaleString("en")} of ${counted(scene.edges.length, "edge")}`;
+    const kept = `${grouped(scene.shownEdges.length)} of ${counted(scene.edges.length, "edge")}`;
     byId("edge-count", HTMLOutputElement).value = `${scene.leastStrength.toFixed(2)}: ${kept}`;
     scene.view.redraw();
   };
   slider.addEventListener("input", filter);
-  watch(["units", "theme"], filter);
+  watch(["picked", "theme"], filter);
   if (scene.thumbnails) scene.thumbnails.onLoad = () => scene.view.redraw();
 }

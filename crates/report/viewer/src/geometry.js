@@ -1,7 +1,11 @@
+import { extent } from "./lists.js";
+
 /**
  * @typedef {[number, number]} Point
  * @typedef {{ x: Float64Array, y: Float64Array, count: number }} Places
  */
+
+const BANDS = 128;
 
 /**
  * The accepted place that is nearest to a point, if it is within reach.
@@ -21,20 +25,30 @@ export function nearestPlace({ x, y, count }, [pointX, pointY], reach, accept = 
 }
 
 /**
- * The places within a polygon, by the even-odd rule.
+ * 1 for each place within a polygon, by the even-odd rule.
  * @param {Places} places
  * @param {Point[]} polygon
  */
 export function placesWithin({ x, y, count }, polygon) {
+  const { low, high, span } = extent(Float64Array.from(polygon, (corner) => corner[1]));
+  /** @param {number} height */
+  const band = (height) => Math.floor(((height - low) / span || 0) * BANDS);
+  /** @type {number[][][]} the sides that reach into each band, so that a place meets only a few */
+  const sides = Array.from({ length: BANDS + 1 }, () => []);
+  polygon.forEach((from, corner) => {
+    const to = polygon[(corner + 1) % polygon.length];
+    for (let at = band(Math.min(from[1], to[1])); at <= band(Math.max(from[1], to[1])); at++)
+      sides[at].push([...from, ...to]);
+  });
   const inside = new Uint8Array(count);
-  polygon.forEach(([fromX, fromY], corner) => {
-    const [toX, toY] = polygon[(corner + 1) % polygon.length];
-    for (let index = 0; index < count; index++) {
+  for (let index = 0; index < count; index++) {
+    if (!(y[index] >= low && y[index] <= high)) continue;
+    for (const [fromX, fromY, toX, toY] of sides[band(y[index])]) {
       if (fromY > y[index] === toY > y[index]) continue;
       if (x[index] < fromX + ((y[index] - fromY) * (toX - fromX)) / (toY - fromY)) inside[index] ^= 1;
     }
-  });
-  return [...inside.keys()].filter((index) => inside[index]);
+  }
+  return inside;
 }
 
 /**

@@ -1,27 +1,39 @@
-import { byId, counted, tooltip } from "./dom.js";
-import { isSampled, report, rows } from "./data.js";
-import { selectRows, state, update, watch } from "./state.js";
-import { startDetails } from "./details.js";
-import { startMap } from "./map.js";
+import { byId, tooltip } from "./dom.js";
+import { counted, grouped } from "./figures.js";
+import { report } from "./report.js";
+import { earlier, isSampled, rowCount } from "./rows.js";
+import { hasClusters, state, update, watch } from "./state.js";
+import { clearSelection } from "./selection.js";
+import { startMap, view } from "./map.js";
+import { startControls } from "./controls.js";
 import { startLegend } from "./legend.js";
-import { startSelection } from "./selection.js";
+import { startTable } from "./table.js";
+import { startDetails } from "./details.js";
+import { startTree } from "./tree.js";
+import { startNews } from "./news.js";
 import { startGas } from "./gas.js";
-import { showClusters, showScores, showSettings } from "./panels.js";
+import { showAbout } from "./about.js";
+import { startHistory } from "./history.js";
 
 function showOverview() {
-  const parts = [counted(report.usedRows, "row"), counted(report.columnCount, "column")];
-  if (report.gas) parts.push(counted(report.clusters.length, "cluster"));
+  const parts = [
+    counted(report.usedRows, report.isApplied ? "new row" : "row"),
+    counted(report.columnCount, "column"),
+  ];
+  if (earlier) parts[0] += ` over ${grouped(earlier.count)} fitted ones, which are pale`;
+  if (report.levels.length > 0) parts.push(counted(report.levels[report.level].clusters.length, "cluster"));
   if (report.droppedRows > 0) parts.push(`${counted(report.droppedRows, "row")} left out`);
-  if (report.warnings.length > 0) parts.push(`${counted(report.warnings.length, "warning")} under Settings`);
-  if (rows.z) parts.push("seen along z");
+  if (report.warnings.length > 0) parts.push(`${counted(report.warnings.length, "warning")} under About`);
+  if (report.places.z !== null) parts.push("seen along z");
   byId("title", HTMLElement).textContent = report.title;
   byId("overview", HTMLElement).textContent = parts.join(" · ");
-  const notice = byId("sampling", HTMLElement);
-  notice.hidden = !isSampled;
-  if (!isSampled) return;
-  notice.textContent =
-    `This page shows a sample of ${rows.count.toLocaleString("en")} of the ${counted(report.usedRows, "row")}; ` +
-    "search and export cover only those. Their true neighbours are from all rows. rows.csv has every row.";
+  byId("names", HTMLElement).hidden = report.levels.length === 0;
+  Object.assign(byId("sampling", HTMLElement), {
+    hidden: !isSampled,
+    textContent:
+      `This page holds ${report.isApplied ? "the first" : "a sample of"} ${grouped(rowCount)} of the ${counted(report.usedRows, "row")}; ` +
+      "search, neighbours and export cover only those. The table of rows in its folder has all.",
+  });
 }
 
 function startTheme() {
@@ -53,27 +65,32 @@ function startTabs(fillers) {
   }
 }
 
-function start() {
-  // The theme comes first, since everything else reads its colours.
-  startTheme();
-  showOverview();
-  const reveal = startMap();
-  startLegend();
-  startSelection(reveal);
-  startDetails(reveal);
-  const { gas } = report;
+function startPanels() {
+  const { gas, news } = report;
+  if (!hasClusters) startMap();
+  startControls();
   startTabs({
-    explore: showScores,
+    news: news && (() => startNews(news)),
+    clusters: report.levels.length > 0 ? startTree : null,
+    rows: startDetails,
+    legend: () => {},
     gas: gas && (() => startGas(gas)),
-    clusters: gas && (() => showClusters(reveal)),
-    about: showSettings,
+    about: showAbout,
   });
+  startLegend();
+  startTable();
+  startHistory(view);
   addEventListener("pointerdown", () => tooltip([]));
   addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    selectRows(null);
-    update({ focus: null });
+    if (event.key !== "Escape" || event.target instanceof HTMLInputElement) return;
+    if (state.focus === null) clearSelection();
+    else update({ focus: null });
   });
+  document.body.inert = false;
 }
 
-start();
+// The theme comes first, since everything else reads its colours.
+startTheme();
+showOverview();
+if (hasClusters) startMap();
+addEventListener("DOMContentLoaded", startPanels);

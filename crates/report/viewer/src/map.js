@@ -1,124 +1,142 @@
-import { byId, themeColor } from "./dom.js";
-import { neighborsOf, rows } from "./data.js";
+import { byId } from "./dom.js";
+import { areAllBlobsThere } from "./blobs.js";
+import { extent } from "./lists.js";
+import { earlier, places } from "./rows.js";
 import { rowThumbnails } from "./thumbnails.js";
-import { isVisible, selectRows, state, update, watch } from "./state.js";
-import { nearestPlace, placesWithin } from "./geometry.js";
+import { state, update, watch } from "./state.js";
+import { SELECTING, visibility } from "./selection.js";
+import { nearestPlace } from "./geometry.js";
 import { Viewport } from "./viewport.js";
-import { Painter, fillsCells, rowSpacing } from "./painter.js";
-import { describeRow } from "./details.js";
+import { fillsCells, rowSpacing } from "./painter.js";
+import { Backdrop } from "./backdrop.js";
+import { drawNames } from "./lettering.js";
+import { drawRings } from "./rings.js";
+import { savePicture } from "./picture.js";
+import { describeRow } from "./cards.js";
 
-/** A selection of fewer rows would be hard to find by its colour alone. */
-const MAX_RINGED = 30;
+/** @typedef {import("./geometry.js").Point} Point */
+
 /** The CSS pixels that a row gets when it is looked up. */
 const REVEALED_SIZE = 24;
 
-/**
- * Strokes a path in ink with a halo, which shows on any colour.
- * @param {CanvasRenderingContext2D} context
- * @param {Path2D} path
- * @param {number} width
- */
-export function strokeWithHalo(context, path, width) {
-  [context.strokeStyle, context.lineWidth] = [themeColor("card"), width + 2];
-  context.stroke(path);
-  [context.strokeStyle, context.lineWidth] = [themeColor("ink"), width];
-  context.stroke(path);
+const canvas = byId("map", HTMLCanvasElement);
+/** @type {Iterable<number>} */
+let ringed = [];
+
+/** @type {(first: Float64Array, second: Float64Array | undefined) => Float64Array} */
+function ends(first, second = first) {
+  return Float64Array.from([first, second].map(extent).flatMap(({ low, high }) => [low, high]));
 }
 
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Viewport} view
- */
-function markRows(context, view) {
-  const room = rowSpacing * view.scale;
-  const radius = Math.max(
-    5,
-    fillsCells ? 0.55 * room : Math.min(rowThumbnails && room >= 16 ? 32 : 9, 0.8 * room),
+/** @param {Point} point */
+function rowAt([x, y]) {
+  if (!areAllBlobsThere()) return null;
+  const onTop = backdrop.painter?.pictures
+    .filter((picture) => Math.max(Math.abs(picture.x - x), Math.abs(picture.y - y)) <= picture.side / 2)
+    .at(-1);
+  const reach = Math.max(
+    8 / view.scale,
+    Math.min(0.72 * rowSpacing, fillsCells ? Infinity : 30 / view.scale),
   );
-  /** @param {number} row */
-  const at = (row) => [view.screenX(rows.x[row]), view.screenY(rows.y[row])];
-  /** @type {(marked: number[], size: number) => Path2D} */
-  const rings = (marked, size) => {
-    const path = new Path2D();
-    for (const [x, y] of marked.map(at)) {
-      path.moveTo(x + size, y);
-      path.arc(x, y, size, 0, 2 * Math.PI);
-    }
-    return path;
-  };
-  if (state.selection && state.selection.length <= MAX_RINGED) {
-    strokeWithHalo(context, rings(state.selection.filter(isVisible), radius), 1);
-  }
-  if (state.focus === null) return;
-  const neighbors = neighborsOf(state.focus);
-  const path = rings(neighbors, radius);
-  const [x, y] = at(state.focus);
-  for (const [toX, toY] of neighbors.map(at)) {
-    // From ring to ring, so that no line covers a picture that it points at.
-    const share = radius / Math.hypot(toX - x, toY - y);
-    if (share > 0.5) continue;
-    path.moveTo(x + share * (toX - x), y + share * (toY - y));
-    path.lineTo(toX - share * (toX - x), toY - share * (toY - y));
-  }
-  strokeWithHalo(context, path, 1.3);
-  strokeWithHalo(context, rings([state.focus], radius + 2), 3.5);
+  return onTop?.row ?? nearestPlace(places, [x, y], reach, visibility());
 }
 
-/** Shows the map, and returns a function that opens a row and brings it into view. */
-export function startMap() {
-  const [painter, canvas, lasso] = [
-    new Painter(),
-    byId("map", HTMLCanvasElement),
-    byId("lasso", HTMLButtonElement),
-  ];
-  /** @param {import("./geometry.js").Point} point */
-  const rowAt = (point) =>
-    nearestPlace(
-      rows,
-      point,
-      Math.max(8 / view.scale, Math.min(0.72 * rowSpacing, fillsCells ? Infinity : 30 / view.scale)),
-      isVisible,
-    );
-  /** @param {boolean} isOn */
-  const setLasso = (isOn) => {
-    view.isLassoOn = isOn;
-    lasso.ariaPressed = String(isOn);
-    canvas.classList.toggle("lasso", isOn);
-  };
-  /** @type {Viewport} */
-  const view = new Viewport(canvas, {
-    places: rows,
-    spacing: rowSpacing,
-    draw(context) {
-      painter.paint(context, view);
-      markRows(context, view);
-    },
-    describe(point) {
-      const row = rowAt(point);
-      return row === null ? [] : describeRow(row);
-    },
-    pick(point) {
-      const focus = rowAt(point);
-      update(focus === null || state.tab === "gas" ? { focus } : { focus, tab: "explore" });
-    },
-    enclose(polygon) {
-      selectRows(placesWithin(rows, polygon).filter(isVisible));
-      setLasso(false);
-    },
+/** @type {(context: CanvasRenderingContext2D, frame: import("./painter.js").Frame) => string[]} */
+function annotate(context, frame) {
+  const [wide, high] = view.bounds.map(({ span }) => (span + rowSpacing) * frame.scale);
+  const names = state.areNamesShown ? drawNames(context, frame, wide * Math.max(high, 40)) : [];
+  drawRings(context, frame, ringed);
+  return names;
+}
+
+/** @param {boolean} isOn */
+function setLasso(isOn) {
+  view.isLassoOn = isOn;
+  byId("lasso", HTMLButtonElement).ariaPressed = String(isOn);
+  canvas.classList.toggle("lasso", isOn);
+}
+
+let isStarted = false;
+
+/** @type {Viewport} */
+export const view = new Viewport(canvas, {
+  places: { x: ends(places.x, earlier?.x), y: ends(places.y, earlier?.y) },
+  spacing: rowSpacing,
+  draw(context) {
+    if (!isStarted) return;
+    backdrop.draw(context);
+    // As the canvas's content, the names can be read aloud.
+    const names = annotate(context, backdrop.frame).join("\n");
+    if (canvas.textContent !== names) canvas.textContent = names;
+  },
+  describe(point) {
+    const row = rowAt(point);
+    return row === null ? [] : describeRow(row);
+  },
+  snap(point) {
+    const row = nearestPlace(places, point, Infinity, visibility());
+    return row === null ? point : [places.x[row], places.y[row]];
+  },
+  pick(point) {
+    const focus = rowAt(point);
+    update(focus === null || state.tab === "gas" ? { focus } : { focus, tab: "rows" });
+  },
+  enclose(polygon) {
+    update({ picked: { kind: "lasso", polygon }, focus: null, tab: "rows" });
+    setLasso(false);
+  },
+});
+
+/** @type {Backdrop} */
+const backdrop = new Backdrop(view);
+
+/**
+ * Opens a row and brings it into view.
+ * @param {number} row
+ */
+export function reveal(row) {
+  update({ focus: row, tab: "rows" });
+  view.show([places.x[row], places.y[row]], Math.max(view.scale, REVEALED_SIZE / rowSpacing));
+}
+
+/** @param {Uint32Array} rows the view goes to nearly all of them */
+export function zoomTo(rows) {
+  if (rows.length === 0) return;
+  const [[left, right], [bottom, top]] = [places.x, places.y].map((axis) => {
+    const [sorted, strays] = [
+      Float64Array.from(rows, (row) => axis[row]).sort(),
+      Math.floor(rows.length / 30),
+    ];
+    return [sorted[strays] - 2 * rowSpacing, sorted[rows.length - 1 - strays] + 2 * rowSpacing];
   });
-  watch(["coloring", "hidden", "selection", "theme"], () => {
-    painter.restyle();
+  const scale = 0.8 * Math.min(view.width / (right - left), view.height / (top - bottom));
+  view.show([(left + right) / 2, (bottom + top) / 2], Math.max(view.wholeScale, scale));
+}
+
+/** @param {Iterable<number>} rows */
+export function ring(rows) {
+  ringed = rows;
+  view.redraw();
+}
+
+export function startMap() {
+  isStarted = true;
+  watch(["colorBy", "theme", ...SELECTING], () => backdrop.restyle());
+  watch(["focus", "areNamesShown"], () => {
+    byId("names", HTMLButtonElement).ariaPressed = String(state.areNamesShown);
     view.redraw();
   });
-  watch(["focus"], () => view.redraw());
-  if (rowThumbnails) rowThumbnails.onLoad = () => view.redraw();
-  lasso.addEventListener("click", () => setLasso(!view.isLassoOn));
-  byId("zoom-in", HTMLButtonElement).addEventListener("click", () => view.zoom(2));
-  byId("zoom-out", HTMLButtonElement).addEventListener("click", () => view.zoom(0.5));
-  byId("zoom-reset", HTMLButtonElement).addEventListener("click", () => view.showAll());
-
-  return (/** @type {number} */ row) => {
-    update({ focus: row, tab: "explore" });
-    view.show([rows.x[row], rows.y[row]], Math.max(view.scale, REVEALED_SIZE / rowSpacing));
+  if (rowThumbnails) {
+    rowThumbnails.onLoad = () => backdrop.repaint();
+    addEventListener("DOMContentLoaded", rowThumbnails.onLoad);
+  }
+  const actions = {
+    lasso: () => setLasso(!view.isLassoOn),
+    names: () => update({ areNamesShown: !state.areNamesShown }),
+    picture: () => savePicture(backdrop.frame, annotate),
+    "zoom-in": () => view.zoom(2),
+    "zoom-out": () => view.zoom(0.5),
+    "zoom-reset": () => view.showAll(),
   };
+  for (const [id, act] of Object.entries(actions)) byId(id, HTMLButtonElement).addEventListener("click", act);
 }

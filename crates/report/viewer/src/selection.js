@@ -1,126 +1,97 @@
-import { byId, counted, element, heading } from "./dom.js";
-import { isSampled, report, rows, textColumns } from "./data.js";
-import { isVisible, selectRows, state, update, watch } from "./state.js";
-import { rowButtons } from "./details.js";
+import { codes, indicesWhere } from "./lists.js";
+import { allRows, clustersAt, novelGroups, places, rowCount, units } from "./rows.js";
+import { columns } from "./columns.js";
+import { coloringOf } from "./colors.js";
+import { placesWithin } from "./geometry.js";
+import { matcher } from "./search.js";
+import { filterOf } from "./filters.js";
+import { derived, state, update } from "./state.js";
 
-const MAX_LISTED_MATCHES = 24;
-const RESERVED_NAMES = ["id", "cluster", "unit", "distance", "outlier_score", "x", "y", "z"];
+// One set of rows is counted, listed, summed up and exported: those that are not hidden, and that pass
+// what was picked, the search and every filter.
 
-/** @param {string} cell */
-function looksLikeFormula(cell) {
-  return /^'*([\t\r]|[\s"]*[=+\-@])/.test(cell) && !/^'* *[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell);
-}
+/** @type {import("./state.js").Key[]} */
+export const SELECTING = ["hidden", "picked", "query", "filters", "renamings"];
 
-/**
- * A field as rows.csv has it: what a spreadsheet would run gets an apostrophe, but no number does.
- * A spreadsheet may also start a cell after a semicolon, a tab or a line break.
- * @param {string} text
- */
-function csvField(text) {
-  const inner = text.replace(/(?<=[;\t\n\r])[^;\t\n\r]+/g, (cell) =>
-    looksLikeFormula(cell) ? `'${cell}` : cell,
-  );
-  const first = text.slice(0, text.search(/[;\t\n\r]|$/) + 1);
-  const safe = looksLikeFormula(first) ? `'${inner}` : inner;
-  return /[",\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
-}
-
-/** @param {number[]} selected */
-function toCsv(selected) {
-  /** @type {[string, ArrayLike<string | number> | null][]} */
-  const results = [
-    ["id", rows.ids],
-    ["cluster", report.gas && rows.clusters],
-    ["unit", report.gas && rows.units],
-    ["x", rows.x],
-    ["y", rows.y],
-    ["z", rows.z],
-  ];
-  const columns = results.flatMap(([name, cells]) => (cells ? [{ name, cells }] : []));
-  for (const { name, cells } of textColumns) {
-    let free = name;
-    while (RESERVED_NAMES.includes(free.toLowerCase()) || columns.some((other) => other.name === free))
-      free = `input_${free}`;
-    columns.push({ name: free, cells });
+/** @param {import("./state.js").Picked} picked */
+function testOf(picked) {
+  /** @type {(of: ArrayLike<number>, wanted: number[]) => (row: number) => boolean} */
+  const among = (of, wanted) => {
+    const set = new Set(wanted);
+    return (row) => set.has(of[row]);
+  };
+  switch (picked.kind) {
+    case "lasso":
+      return among(placesWithin(places, picked.polygon), [1]);
+    case "cluster":
+      return among(clustersAt[picked.level](), [picked.cluster]);
+    case "units":
+      return among(units(), picked.units);
+    case "group":
+      return among(novelGroups(), [picked.number + 1]);
   }
-  const lines = [
-    columns.map(({ name }) => name),
-    ...selected.map((row) => columns.map(({ cells }) => String(cells[row]))),
-  ];
-  return lines.map((fields) => `${fields.map(csvField).join(",")}\n`).join("");
 }
 
-/** The selected rows that the legend does not hide, in the input's order. */
-function visibleSelection() {
-  return (state.selection ?? []).filter(isVisible).sort((a, b) => a - b);
+/** @param {import("./state.js").Picked} picked */
+export function rowsOf(picked) {
+  return indicesWhere(rowCount, testOf(picked));
 }
 
-function exportSelection() {
-  const link = element("a", "");
-  link.href = URL.createObjectURL(new Blob([toCsv(visibleSelection())], { type: "text/csv" }));
-  link.download = "selection.csv";
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** @param {string} text */
-function searchable(text) {
-  return text.normalize("NFC").toLowerCase();
-}
-
-/**
- * Rows whose id or text holds the query, an equal id first.
- * @param {string} query
- */
-function findRows(query) {
-  /** @type {[number[], number[]]} */
-  const [equal, similar] = [[], []];
-  for (let row = 0; row < rows.count; row++) {
-    const id = searchable(rows.ids[row]);
-    if (id === query) equal.push(row);
-    else if (id.includes(query) || textColumns.some(({ cells }) => searchable(cells[row]).includes(query)))
-      similar.push(row);
+/** 1 for each row that a legend hides. */
+const hiddenMarks = derived(["hidden"], () => {
+  const marks = new Uint8Array(rowCount);
+  for (const [column, entries] of Object.entries(state.hidden)) {
+    const [{ entryOf }, hidden] = [coloringOf(columns[Number(column)]), new Set(entries)];
+    for (let row = 0; row < rowCount; row++) if (hidden.has(entryOf[row])) marks[row] = 1;
   }
-  return equal.concat(similar);
+  return marks;
+});
+
+export const visibleRows = derived(["hidden"], () => {
+  const marks = hiddenMarks();
+  return Object.keys(state.hidden).length > 0 ? indicesWhere(rowCount, (row) => !marks[row]) : allRows();
+});
+
+export function visibility() {
+  const marks = hiddenMarks();
+  return (/** @type {number} */ row) => !marks[row];
 }
 
-/** @param {(row: number) => void} reveal */
-function startSearch(reveal) {
-  const [field, panel] = [byId("search", HTMLInputElement), byId("matches", HTMLElement)];
-  /** @type {number[] | null} */
-  let found = null;
-  field.addEventListener("input", () => {
-    const query = searchable(field.value.trim());
-    found = query ? findRows(query) : null;
-    selectRows(found);
-    update({ tab: "explore" });
-  });
-  field.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && found?.length) reveal(found[0]);
-  });
-  watch(["selection"], () => {
-    if (state.selection !== found) [found, field.value] = [null, ""];
-    panel.hidden = !found;
-    if (!found) return;
-    const title = `${counted(found.length, "row")} found${isSampled ? " in the sample" : ""}`;
-    panel.replaceChildren(heading(title), rowButtons(found.slice(0, MAX_LISTED_MATCHES), reveal, true));
-  });
+const matchMarks = derived(["query"], () => {
+  const matches = matcher(state.query);
+  return matches && codes(rowCount, (row) => Number(matches(row)));
+});
+
+/** Null while nothing is picked, sought or filtered. */
+export const selectedRows = derived(SELECTING, () => {
+  const found = matchMarks();
+  const tests = [
+    state.picked && testOf(state.picked),
+    found && ((/** @type {number} */ row) => found[row] > 0),
+    ...Object.entries(state.filters).map(([column, filter]) => filterOf(columns[Number(column)], filter)),
+  ].filter((test) => test !== null);
+  if (tests.length === 0) return null;
+  const isVisible = visibility();
+  return indicesWhere(rowCount, (row) => isVisible(row) && tests.every((test) => test(row)));
+});
+
+export function currentRows() {
+  return selectedRows() ?? visibleRows();
+}
+
+export function clearSelection() {
+  update({ picked: null, query: "", filters: {}, focus: null });
 }
 
 /**
- * Search, and the bar that counts and exports what is selected.
- * @param {(row: number) => void} reveal
+ * A copy in which a column has another value, or none if that is empty.
+ * @template {string | number[]} T
+ * @param {Record<number, T>} all
+ * @param {number} column
+ * @param {T} value
  */
-export function startSelection(reveal) {
-  startSearch(reveal);
-  const [exporter, clearer] = [byId("export", HTMLButtonElement), byId("clear", HTMLButtonElement)];
-  exporter.addEventListener("click", exportSelection);
-  clearer.addEventListener("click", () => selectRows(null));
-  watch(["selection", "hidden"], () => {
-    const count = visibleSelection().length;
-    const status = `${counted(count, isSampled ? "sampled row" : "row")} selected`;
-    byId("selection-count", HTMLElement).textContent = state.selection ? status : "Nothing selected";
-    clearer.disabled = !state.selection;
-    exporter.disabled = count === 0;
-  });
+export function withEntry(all, column, value) {
+  const copy = { ...all, [column]: value };
+  if (value.length === 0) delete copy[column];
+  return copy;
 }

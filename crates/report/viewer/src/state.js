@@ -1,35 +1,50 @@
-import { report } from "./data.js";
-import { colorChoices } from "./colors.js";
+import { report } from "./report.js";
+import { clusterColumn, columns, labelColumn, ownColumns } from "./columns.js";
 
-export const choices = colorChoices();
+/**
+ * @typedef {{ kind: "lasso", polygon: import("./geometry.js").Point[] }
+ *   | { kind: "cluster", level: number, cluster: number }
+ *   | { kind: "units", units: number[] }
+ *   | { kind: "group", number: number }} Picked
+ */
+
+export const hasClusters = (report.levels.at(report.level)?.clusters.length ?? 0) > 1;
 /** A single cluster would be a map of one colour. */
-const firstChoice =
-  report.clusters.length > 1
-    ? choices[0]
-    : (choices.find(({ group }) => group !== "Results" && group !== "Text") ?? choices[0]);
+const firstColumn = hasClusters ? clusterColumn : (labelColumn ?? ownColumns("value", "number").at(0));
 
-/** What the reader has chosen. Change it with `update`, and follow it with `watch`. */
+/**
+ * What the reader has chosen, as plain values that the browser's history can hold. A column is known by
+ * its place in `columns`. Change it with `update`, and follow it with `watch`.
+ */
 export const state = {
-  choice: firstChoice,
-  coloring: firstChoice.make(),
-  /** @type {Set<number>} entries of the legend whose rows are not shown */
-  hidden: new Set(),
-  /** @type {number[] | null} rows */
-  selection: null,
-  /** @type {Set<number>} the units whose rows are the selection, if units were chosen */
-  units: new Set(),
+  colorBy: firstColumn ? columns.indexOf(firstColumn) : 0,
+  /** @type {Record<number, number[]>} for some columns, the lines of their legends whose rows are not shown */
+  hidden: {},
+  /** @type {Picked | null} */
+  picked: null,
+  query: "",
+  /** @type {Record<number, string>} */
+  filters: {},
+  /** @type {{ column: number, isFalling: boolean } | null} */
+  sort: null,
   /** @type {number | null} the row whose true neighbours are marked */
   focus: null,
-  tab: "explore",
+  tab: report.news ? "news" : report.levels.length > 0 ? "clusters" : "legend",
+  isTableOpen: false,
+  areNamesShown: true,
   theme: "light",
+  /** Rises whenever a cluster is renamed. */
+  renamings: 0,
 };
 
-/** @type {{ keys: (keyof typeof state)[], react: () => void }[]} */
+/** @typedef {keyof typeof state} Key */
+
+/** @type {{ keys: Key[], react: () => void }[]} */
 const watchers = [];
 
 /**
  * Calls `react` now, and whenever one of the keys changes.
- * @param {(keyof typeof state)[]} keys
+ * @param {Key[]} keys
  * @param {() => void} react
  */
 export function watch(keys, react) {
@@ -43,12 +58,19 @@ export function update(changes) {
   for (const { keys, react } of watchers) if (keys.some((key) => key in changes)) react();
 }
 
-/** @param {number[] | null} selection */
-export function selectRows(selection) {
-  update({ selection, units: new Set() });
-}
-
-/** @param {number} row */
-export function isVisible(row) {
-  return !state.hidden.has(state.coloring.entryOf[row]);
+/**
+ * A value that is worked out when it is asked for, and again only after one of the keys has changed.
+ * @template T
+ * @param {Key[]} keys
+ * @param {() => T} work
+ * @returns {() => T}
+ */
+export function derived(keys, work) {
+  /** @type {{ from: unknown[], value: T } | undefined} */
+  let last;
+  return () => {
+    if (!last || keys.some((key, index) => state[key] !== last?.from[index]))
+      last = { from: keys.map((key) => state[key]), value: work() };
+    return last.value;
+  };
 }

@@ -1,12 +1,14 @@
 import { element } from "./dom.js";
-import { report, unpackIndices } from "./data.js";
+import { report } from "./report.js";
+import { unpackIndices, unpackTexts } from "./blobs.js";
+import { once } from "./lists.js";
 
 /** Small pictures on sheets, each of which is decoded when it is first needed. */
 export class Thumbnails {
-  /** @param {import("./data.js").Sheets} packed */
+  /** @param {import("./report.js").Sheets} packed */
   constructor(packed) {
     this.packed = packed;
-    this.slots = unpackIndices(packed.slots);
+    this.slots = once(() => unpackIndices(packed.slots));
     /** @type {Promise<void>[]} */
     this.loads = [];
     /** @type {ImageBitmap[]} */
@@ -18,7 +20,7 @@ export class Thumbnails {
   /** @param {number} sheet */
   async #decode(sheet) {
     const image = new Image();
-    image.src = this.packed.sheets[sheet];
+    image.src = unpackTexts(this.packed.sheets[sheet])[0];
     await new Promise((resolve) => image.addEventListener("load", resolve));
     this.sheets[sheet] = await createImageBitmap(image);
     this.onLoad();
@@ -26,7 +28,7 @@ export class Thumbnails {
 
   /** @param {number} index */
   #load(index) {
-    const sheet = Math.floor(this.slots[index] / this.packed.perSheet);
+    const sheet = Math.floor(this.slots()[index] / this.packed.perSheet);
     return (this.loads[sheet] ??= this.#decode(sheet));
   }
 
@@ -40,9 +42,9 @@ export class Thumbnails {
    */
   draw(context, index, left, top, side) {
     const { width, height, across, perSheet } = this.packed;
-    const sheet = this.sheets[Math.floor(this.slots[index] / perSheet)];
+    const sheet = this.sheets[Math.floor(this.slots()[index] / perSheet)];
     if (!sheet) return void this.#load(index);
-    const slot = this.slots[index] % perSheet;
+    const slot = this.slots()[index] % perSheet;
     const zoom = side / Math.max(width, height);
     const [wide, high] = [width * zoom, height * zoom];
     const [x, y] = [(slot % across) * width, Math.floor(slot / across) * height];

@@ -1,15 +1,17 @@
 import { themeColor, tooltip } from "./dom.js";
-import { extent } from "./data.js";
+import { extent } from "./lists.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 
 /**
  * @typedef {object} Scene what a viewport shows; points are on the scale of the places
- * @property {import("./geometry.js").Places} places
+ * @property {{ x: Float64Array, y: Float64Array }} places
  * @property {number} spacing the room of one place
  * @property {(context: CanvasRenderingContext2D) => void} draw in CSS pixels
  * @property {(point: Point) => Node[]} describe
  * @property {(point: Point) => void} pick
+ * @property {(point: Point) => Point} snap the nearest place that can be picked, for the keyboard
+ * @property {() => void} [onMove]
  * @property {(polygon: Point[]) => void} enclose
  */
 
@@ -51,6 +53,7 @@ export class Viewport {
     canvas.addEventListener("pointerup", (event) => this.#release(event));
     canvas.addEventListener("pointercancel", (event) => this.#release(event));
     canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || tooltip([]));
+    canvas.addEventListener("blur", () => tooltip([]));
     canvas.addEventListener("keydown", (event) => this.#type(event));
     canvas.addEventListener("wheel", (event) => this.#scroll(event), { passive: false });
   }
@@ -60,7 +63,12 @@ export class Viewport {
     return Math.min(2, devicePixelRatio);
   }
 
-  get #wholeScale() {
+  /** What `show` would need to come back here; nothing while all is shown. */
+  get pose() {
+    return this.#isMoved ? { center: this.center, scale: this.scale } : null;
+  }
+
+  get wholeScale() {
     const [wide, high] = this.bounds.map(({ span }) => span + this.scene.spacing);
     return Math.min(Math.max(1, this.width - 24) / wide, Math.max(1, this.height - 24) / high);
   }
@@ -85,7 +93,7 @@ export class Viewport {
 
   showAll() {
     const [x, y] = this.bounds.map(({ low, span }) => low + span / 2);
-    this.show([x, y], this.#wholeScale);
+    this.show([x, y], this.wholeScale);
     this.#isMoved = false;
   }
 
@@ -100,6 +108,7 @@ export class Viewport {
     this.canvas.dataset.view = `${x} ${y} ${scale}`;
     tooltip([]);
     this.redraw();
+    this.scene.onMove?.();
   }
 
   /**
@@ -107,8 +116,8 @@ export class Viewport {
    * @param {Point} pixel stays where it is
    */
   zoom(factor, pixel = [this.width / 2, this.height / 2]) {
-    const most = Math.max(4 * this.#wholeScale, 2000 / this.scene.spacing);
-    const scale = Math.max(this.#wholeScale / 2, Math.min(most, this.scale * factor));
+    const most = Math.max(4 * this.wholeScale, 2000 / this.scene.spacing);
+    const scale = Math.max(this.wholeScale / 2, Math.min(most, this.scale * factor));
     const [x, y] = this.#toPlace(pixel).map(
       (at, axis) => at + ((this.center[axis] - at) * this.scale) / scale,
     );
@@ -221,12 +230,23 @@ export class Viewport {
   #type(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
-    if (arrow) this.#pan([arrow[0] * KEY_STEP, arrow[1] * KEY_STEP]);
+    const step = event.shiftKey ? Math.min(KEY_STEP, Math.max(2, this.scene.spacing * this.scale)) : KEY_STEP;
+    if (arrow) this.#pan([arrow[0] * step, arrow[1] * step]);
     else if (event.key === "+" || event.key === "=") this.zoom(1.5);
     else if (event.key === "-") this.zoom(1 / 1.5);
     else if (event.key === "0") this.showAll();
-    else if (event.key === "Enter") this.scene.pick(this.center);
+    else if (event.key === "Enter") this.#pickMiddle();
     else return;
     event.preventDefault();
+    const { left, top } = this.canvas.getBoundingClientRect();
+    tooltip(this.scene.describe(this.center), {
+      clientX: left + this.width / 2,
+      clientY: top + this.height / 2,
+    });
+  }
+
+  #pickMiddle() {
+    this.show(this.scene.snap(this.center), this.scale);
+    this.scene.pick(this.center);
   }
 }

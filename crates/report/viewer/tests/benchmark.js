@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { folder, gasmap, launch, open } from "./browser.js";
+import { folder, gasmap, launch, open, settle } from "./browser.js";
 
 const FRAMES = 120;
 
@@ -31,10 +31,13 @@ const given = process.argv[2];
 if (!given) gasmap("map", "mnist-70k", "--metric", "cosine", "-o", "digits");
 const output = given ? resolve(given) : join(folder, "digits");
 const browser = await launch();
+// A browser's first page also pays for starting it.
+await (await browser.newPage()).close();
 const start = performance.now();
-const { page, faults } = await open(browser, output);
+const { page, faults, shownAt } = await open(browser, output);
+const seconds = (from, to = performance.now()) => `${((to - from) / 1000).toFixed(2)} s`;
+console.log(`first picture after ${seconds(start, shownAt)}, ready after ${seconds(start)}`);
 console.log(`size ${(statSync(join(output, "report.html")).size / 1e6).toFixed(1)} MB`);
-console.log(`first picture after ${((performance.now() - start) / 1000).toFixed(2)} s`);
 for (let zoom = 0; zoom <= 8; zoom++) {
   const times = (await page.locator("#map").evaluate(panTimes, FRAMES)).sort((a, b) => a - b);
   const scale = Number((await page.getAttribute("#map", "data-view")).split(" ")[2]);
@@ -43,6 +46,20 @@ for (let zoom = 0; zoom <= 8; zoom++) {
   );
   console.log(`scale ${scale.toFixed(1)}: median ${median} ms, 95% ${slow} ms, slowest ${slowest} ms`);
   await page.locator("#map").press("+");
+}
+const steps = {
+  search: async () => {
+    await page.fill("#search", "card");
+    await page.press("#search", "Enter");
+  },
+  clear: () => page.click("#clear"),
+  "sort and colour by outlier score": () => page.click("#outliers"),
+};
+for (const [name, act] of Object.entries(steps)) {
+  const before = performance.now();
+  await act();
+  await settle(page);
+  console.log(`${name}: ${seconds(before)}`);
 }
 await browser.close();
 if (faults.length > 0) throw new Error(faults.join("\n"));

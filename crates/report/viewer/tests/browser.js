@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const binary = process.env.GASMAP ?? resolve(import.meta.dirname, "../../../../target/release/gasmap");
 
@@ -15,18 +15,30 @@ export function gasmap(...args) {
   return execFileSync(binary, [...args, "--quiet"], { cwd: folder, encoding: "utf8" });
 }
 
-/** The browser that CHROMIUM names, or the first one on the PATH. */
-export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+const BROWSERS = {
+  chromium: [
+    chromium,
+    ["chromium", "chromium-browser", "google-chrome"],
+    { args: ["--disable-gpu", "--disable-quic"] },
+  ],
+  // This channel drives Firefox as Mozilla builds it.
+  firefox: [firefox, ["firefox-esr", "firefox"], { channel: "moz-firefox" }],
+};
+
+/** The browser that CHROMIUM or FIREFOX names, or the first one on the PATH. */
+export function launch(kind = "chromium") {
+  const [driver, names, options] = BROWSERS[kind];
   const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((place) => join(place, name)));
-  const executablePath = process.env.CHROMIUM ?? paths.find(existsSync);
-  if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const executablePath = process.env[kind.toUpperCase()] ?? paths.find(existsSync);
+  if (!executablePath) throw new Error(`install ${kind}, or set ${kind.toUpperCase()} to its path`);
+  return driver.launch({ executablePath, ...options });
 }
 
 export function parseCsv(text) {
   const lines = [[]];
-  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))(,|\n)/gy)) {
+  for (const [, quoted, plain, end] of text
+    .replace(/^\ufeff/, "")
+    .matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))(,|\n)/gy)) {
     lines.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
     if (end === "\n") lines.push([]);
   }
@@ -50,14 +62,17 @@ export async function open(browser, name, options = {}) {
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
-  await page.goto(address);
-  await page.waitForSelector("#map[data-frames]");
-  return { page, faults };
+  await page.goto(address, { waitUntil: "commit" });
+  await page.waitForSelector("#map[data-sharp]");
+  const shownAt = performance.now();
+  await page.waitForSelector("body:not([inert])");
+  return { page, faults, shownAt };
 }
 
 /** Waits until what was asked for is drawn. */
-export function settle(page) {
-  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+export async function settle(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.waitForSelector("#map[data-sharp=true]");
 }
 
 /** A canvas's middle and scale, and the way from a place on it to a pixel of the page. */

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use gasmap::{
-    Analysis, Layout, MODEL_FILE, Model, Output, Places, Report, RowScoresFile, Supply, read_mask,
-    scores_to_json,
+    Analysis, Layout, MODEL_FILE, Model, Names, Output, Places, Report, RowScoresFile, Supply,
+    read_mask, scores_to_json,
 };
 
 use crate::args::{ApplyArgs, ClusterArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs};
@@ -18,11 +18,16 @@ type Outcome = Result<(), Failure>;
 
 /// `paths` are all that the command names, which are inputs but for a model's folder.
 fn open(args: &OutputArgs, paths: &[PathBuf], model: Option<&Path>) -> gasmap::Result<Output> {
+    let paths = &[paths, args.names.as_slice()].concat()[..];
     let model_file =
         model.map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path.to_owned() });
     let output = Output::open(&args.output, &[paths, model_file.as_slice()].concat())?;
     let command = command_line(&[paths, model.map(Path::to_owned).as_slice()].concat());
     Ok(output.tables_only(args.tables_only).format(args.format).command(command))
+}
+
+fn names(args: &OutputArgs) -> gasmap::Result<Names> {
+    args.names.as_ref().map_or(Ok(Names::default()), Names::read)
 }
 
 fn write(analysis: &Analysis<'_>, output: Output, console: &Console) -> Outcome {
@@ -43,8 +48,9 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     if let Some(path) = &args.mask {
         settings = settings.layout(Layout::Mask(read_mask(path).map_err(gasmap::Error::from)?));
     }
-    let mut data = args.input.read(earlier.as_deref(), console)?;
-    let fit = settings.fit_observed(data.spend(), console)?;
+    let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_deref(), console)?);
+    let mut fit = settings.fit_observed(data.spend(), console)?;
+    fit.rename(&names)?;
     write(&fit.analyze_observed(&data, console)?, output, console)
 }
 
@@ -53,16 +59,18 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
     let output = open(&args.output, &args.input.files(), args.resume.as_deref())?;
     let settings = args.gas.added_to(args.input.settings()).clusters_only();
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
-    let mut data = args.input.read(earlier.as_ref(), console)?;
-    let fit = match earlier {
+    let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_ref(), console)?);
+    let mut fit = match earlier {
         Some(model) => model.resume(data.spend(), &settings, console)?,
         None => settings.fit_observed(data.spend(), console)?,
     };
+    fit.rename(&names)?;
     write(&fit.analyze_observed(&data, console)?, output, console)
 }
 
 pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
-    let model = Model::load(&args.model)?;
+    let mut model = Model::load(&args.model)?;
+    model.rename(&names(&args.output)?)?;
     let output = open(&args.output, &args.input.files(), Some(&args.model))?;
     let (reading, settings) = (args.input.reading(), args.input.settings());
     let apply =

@@ -58,6 +58,9 @@ pub(crate) struct OutputArgs {
     /// Make no pictures, report or scores
     #[arg(long)]
     pub(crate) tables_only: bool,
+    /// Your own names for clusters: a table of level, cluster and name
+    #[arg(long, value_name = "FILE")]
+    pub(crate) names: Option<PathBuf>,
     /// Of the table of rows; parquet keeps the columns' types
     #[arg(long, default_value = "csv", value_parser = choice::<Format>())]
     pub(crate) format: Format,

@@ -1,0 +1,211 @@
+//! The terms that set a group of texts apart.
+//!
+//! It is a class-based TF-IDF. A word scores the share of the group's texts that have it, times the
+//! logarithm of how much rarer it is in all other texts and, at half the weight, in the group's siblings.
+
+use numeric::indices::{count, members};
+
+use crate::Corpus;
+
+const KEYWORDS: usize = 8;
+const CANDIDATES: usize = 400;
+/// Added to each share, so that a word which occurs nowhere else does not score without bound.
+const RARE: f64 = 0.004;
+/// A keyword with less of the first one's score is an accident.
+const LEAST_SCORE: f64 = 0.04;
+
+/// A word or a phrase.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Keyword {
+    /// As it is most often written.
+    pub text: String,
+    /// Its words, but for empty ones.
+    pub words: usize,
+    /// Higher is more telling.
+    pub score: f64,
+}
+
+/// How many texts of some groups have each term.
+struct Counts {
+    of_term: Vec<u32>,
+    met: Vec<u32>,
+    texts: usize,
+}
+
+impl Counts {
+    fn recount<'a>(&mut self, corpus: &Corpus, texts: impl Iterator<Item = &'a usize>) {
+        self.met.drain(..).for_each(|term| self.of_term[term as usize] = 0);
+        self.texts = 0;
+        for &text in texts {
+            self.texts += 1;
+            for &term in &corpus.texts[text] {
+                self.met.extend((self.of_term[term as usize] == 0).then_some(term));
+                self.of_term[term as usize] += 1;
+            }
+        }
+    }
+}
+
+impl Corpus {
+    /// Each group's keywords, the most telling first, no two of which share a word. A group lists texts
+    /// by their places, and groups with the same parent are also told apart from one another.
+    pub fn keywords(&self, groups: &[Vec<usize>], parents: &[usize]) -> Vec<Vec<Keyword>> {
+        let blank = || Counts { of_term: vec![0; self.terms.len()], met: Vec::new(), texts: 0 };
+        let (mut own, mut family, mut found) = (blank(), blank(), vec![Vec::new(); groups.len()]);
+        for siblings in members(count(parents), parents.iter().copied()) {
+            family.recount(self, siblings.iter().flat_map(|&group| &groups[group]));
+            for group in siblings {
+                own.recount(self, groups[group].iter());
+                found[group] = self.choose(&own, &family);
+            }
+        }
+        found
+    }
+
+    fn choose(&self, own: &Counts, family: &Counts) -> Vec<Keyword> {
+        let share = |term: u32| f64::from(own.of_term[term as usize]) / own.texts as f64;
+        let rarity = |term: u32, (count, texts): (u32, usize)| {
+            let others =
+                f64::from(count - own.of_term[term as usize]) / (texts - own.texts).max(1) as f64;
+            libm::log((share(term) + RARE) / (others + RARE))
+        };
+        let score = |term: u32| {
+            let overall = rarity(term, (self.terms[term as usize].texts, self.texts.len()));
+            let has_siblings = family.texts > own.texts;
+            let among_siblings = if has_siblings {
+                rarity(term, (family.of_term[term as usize], family.texts))
+            } else {
+                overall
+            };
+            share(term) * (overall + 0.5 * among_siblings.max(0.0))
+        };
+        // A phrase brings all its words, but loses for the texts that have them apart.
+        let gain = |&term: &u32| {
+            let words = &self.terms[term as usize].words;
+            let best = words
+                .iter()
+                .copied()
+                .max_by(|&a, &b| score(a).total_cmp(&score(b)))
+                .unwrap_or(term);
+            (
+                words.iter().map(|&word| score(word)).sum::<f64>()
+                    * (share(term) / share(best)).sqrt(),
+                term,
+            )
+        };
+        let least = if own.texts < 4 { 1 } else { 2 };
+        let is_candidate = |&&term: &&u32| {
+            self.terms[term as usize].stands_alone
+                && own.of_term[term as usize] >= least
+                && score(term) > 0.0
+        };
+        let mut ranked = Vec::from_iter(own.met.iter().filter(is_candidate).map(gain));
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+
+        let (mut taken, mut keywords, floor) = (
+            Vec::new(),
+            Vec::<Keyword>::new(),
+            ranked.first().map_or(0.0, |first| LEAST_SCORE * first.0),
+        );
+        for (score, term) in ranked.into_iter().take(CANDIDATES).take_while(|found| found.0 > floor)
+        {
+            let (words, text) = (&self.terms[term as usize].words, self.shown(term));
+            let is_new = !words.iter().any(|word| taken.contains(word))
+                && !keywords.iter().any(|old| is_near_repeat(&old.text, &text));
+            if is_new && keywords.len() < KEYWORDS {
+                taken.extend(
+                    words.iter().filter(|&&word| self.terms[word as usize].stands_alone).copied(),
+                );
+                keywords.push(Keyword { text, words: words.len(), score });
+            }
+        }
+        keywords
+    }
+}
+
+/// Whether two words differ only in their ends, which tells forms of one where no stemmer does.
+fn is_near_repeat(first: &str, second: &str) -> bool {
+    let (first, second) = (first.to_lowercase(), second.to_lowercase());
+    first.split(' ').any(|a| {
+        second.split(' ').any(|b| {
+            let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+            shared >= 4
+                && shared + 1 >= a.chars().count().min(b.chars().count())
+                && a.chars().count().max(b.chars().count()) <= shared + 3
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use numeric::Unobserved;
+
+    use super::*;
+
+    /// Each group has each frame around each of its topics.
+    fn keywords(frames: &[&str], topics: &[&[&str]], parents: &[usize]) -> Vec<String> {
+        let (mut texts, mut groups) = (Vec::new(), Vec::new());
+        for own in topics {
+            let first = texts.len();
+            texts.extend(
+                own.iter()
+                    .flat_map(|topic| frames.iter().map(move |frame| frame.replace("{}", topic))),
+            );
+            groups.push(Vec::from_iter(first..texts.len()));
+        }
+        let joined = |found: Vec<Keyword>| {
+            Vec::from_iter(found.into_iter().map(|keyword| keyword.text)).join(", ")
+        };
+        Corpus::new(&texts, &Unobserved)
+            .unwrap()
+            .keywords(&groups, parents)
+            .into_iter()
+            .map(joined)
+            .collect()
+    }
+
+    #[test]
+    fn phrases_are_whole_and_forms_of_a_word_count_once() {
+        let frames =
+            ["How do I {} in the app?", "I can’t {}, and it is urgent", "Please {} for me"];
+        let topics: [&[&str]; 3] = [
+            &["change my PIN", "change my PIN", "changed the PINs"],
+            &["top up", "top-up"],
+            &["get a refund", "be refunded"],
+        ];
+        assert_eq!(keywords(&frames, &topics, &[0; 3]), ["change my PIN", "top up", "refund"]);
+    }
+
+    #[test]
+    fn siblings_lead_with_what_parts_them() {
+        let frames = ["my {} is the matter", "it is about a {} of mine", "{} and so on"];
+        let mut topics: Vec<&[&str]> = vec![
+            &["card. stolen", "card. stolen", "card"],
+            &["card. expired", "card. expired", "card"],
+        ];
+        topics.extend([&["loan"][..]; 200]);
+        let parents = Vec::from_iter((0..202).map(|group| usize::from(group > 1)));
+        assert_eq!(keywords(&frames, &topics, &parents)[..2], ["stolen, card", "expired, card"]);
+    }
+
+    #[test]
+    fn other_languages_lose_their_empty_words_too() {
+        let german = [
+            "Wo ist meine {}?",
+            "Ich habe die {} nicht und bin in Sorge",
+            "Das ist eine {} von mir",
+        ];
+        assert_eq!(
+            keywords(&german, &[&["Karte", "Karte", "Karten"], &["Überweisung"]], &[0, 0]),
+            ["Karte", "Überweisung"]
+        );
+        let chinese = ["我的{}在哪里", "请问{}怎么办", "这是关于{}的问题吗"];
+        assert_eq!(keywords(&chinese, &[&["信用卡"], &["汇率"]], &[0, 0]), ["信用卡", "汇率"]);
+        let japanese = ["{}はどこですか", "{}について教えてください", "私の{}がありません"];
+        assert_eq!(
+            keywords(&japanese, &[&["パスワード"], &["請求書"]], &[0, 0]),
+            ["パスワード", "請求書"]
+        );
+    }
+}

@@ -1,0 +1,115 @@
+//! Names on a map, none of which covers another.
+
+use graph_layout::{Bounds, Point};
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use crate::canvas::{Canvas, OVERSAMPLING, around, font, printable};
+use crate::{Error, Result, style};
+
+/// A longer name takes two lines.
+const LINE_CHARACTERS: usize = 15;
+/// The steps from its place at which a name may stand, in its own widths and heights.
+const STEPS: [[f64; 2]; 11] = [
+    [0.0, 0.0],
+    [0.0, -0.4],
+    [0.0, 0.4],
+    [0.25, 0.0],
+    [-0.25, 0.0],
+    [0.0, -0.8],
+    [0.0, 0.8],
+    [0.5, 0.0],
+    [-0.5, 0.0],
+    [0.0, -1.3],
+    [0.0, 1.3],
+];
+
+/// A name in its place, in pixels of the finished picture.
+pub(crate) struct Tag {
+    lines: Vec<String>,
+    bounds: Bounds,
+    size: f64,
+    /// What it names.
+    place: Point,
+}
+
+fn lines(name: &str) -> Vec<String> {
+    let (name, spaces) = (printable(name), name.match_indices(' ').map(|(at, _)| at));
+    let distance = |&at: &usize| {
+        at.abs_diff(name.len() / 2).saturating_sub(
+            if name.get(..at).is_some_and(|start| start.ends_with(',')) { 5 } else { 0 },
+        )
+    };
+    match spaces
+        .min_by_key(distance)
+        .and_then(|at| name.split_at_checked(at))
+        .filter(|_| name.chars().count() > LINE_CHARACTERS)
+    {
+        Some((first, second)) => vec![first.to_owned(), second.trim_start().to_owned()],
+        None => vec![name],
+    }
+}
+
+/// Places the names in order, and leaves out those that find no room. They get smaller until nearly all do.
+pub(crate) fn place(names: &[(String, Point)], frame: Bounds) -> Result<Vec<Tag>> {
+    let mut tags: Vec<Tag> = Vec::new();
+    for size in [24.0, 20.0, 17.0, 15.0, 13.0] {
+        let mut moved = 0;
+        tags.clear();
+        for (name, place) in names {
+            let (lines, mut width) = (lines(name), 0);
+            for line in &lines {
+                let drawn =
+                    font(size, &style::INK).font.box_size(line).map_err(Error::from_display)?.0;
+                // The font lacks the wide letters, which an SVG's viewer brings.
+                width = width.max(
+                    drawn
+                        + line.chars().filter(|&letter| letter >= '\u{2e80}').count() as u32
+                            * size as u32,
+                );
+            }
+            let extent = [f64::from(width / OVERSAMPLING) + 8.0, size * lines.len() as f64 + 3.0];
+            let at = |step: &[f64; 2]| {
+                let center = |axis: usize| {
+                    (place[axis] + step[axis] * extent[axis])
+                        .min(frame.max[axis] - extent[axis] / 2.0)
+                        .max(frame.min[axis] + extent[axis] / 2.0)
+                };
+                around([center(0), center(1)], extent)
+            };
+            let is_free = |own: &Bounds| {
+                tags.iter().all(|tag| {
+                    (0..2).any(|axis| {
+                        own.min[axis] > tag.bounds.max[axis] + 1.0
+                            || own.max[axis] + 1.0 < tag.bounds.min[axis]
+                    })
+                })
+            };
+            let found = STEPS.iter().map(at).enumerate().find(|(_, bounds)| is_free(bounds));
+            moved += found.map_or(4, |(step, _)| usize::from(step > 4));
+            tags.extend(found.map(|(_, bounds)| Tag { lines, bounds, size, place: *place }));
+        }
+        if 10 * moved <= names.len() {
+            break;
+        }
+    }
+    Ok(tags)
+}
+
+impl Tag {
+    pub(crate) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Result<()> {
+        let nearest =
+            [0, 1].map(|axis| self.place[axis].clamp(self.bounds.min[axis], self.bounds.max[axis]));
+        if nearest != self.place {
+            canvas.line(nearest, self.place, crate::canvas::stroke(style::INK, 1.0))?;
+        }
+        canvas.rectangle(self.bounds, WHITE.mix(0.8).filled())?;
+        self.lines.iter().zip(0..).try_for_each(|(line, index)| {
+            let middle = [
+                self.bounds.center()[0],
+                self.bounds.min[1] + 1.5 + self.size * (f64::from(index) + 0.5),
+            ];
+            canvas.text(line, (middle, HPos::Center), self.size, 1e4, &style::INK)
+        })
+    }
+}

@@ -1,0 +1,197 @@
+import { button, byId, element, field, focusOn, heading, note, refill, swatch } from "./dom.js";
+import { counted, grouped, percent } from "./figures.js";
+import { report } from "./report.js";
+import { rowCount } from "./rows.js";
+import { givenNames, nameOf, rename } from "./names.js";
+import { labelColumn } from "./columns.js";
+import { hasClusters, state, update, watch } from "./state.js";
+import { rowsOf } from "./selection.js";
+import { saveCsv } from "./csv.js";
+import { rowList } from "./cards.js";
+import { keywordsPart, mixPart, tellingPart } from "./summary.js";
+import { reveal, zoomTo } from "./map.js";
+import { exportRows } from "./controls.js";
+
+// The clusters as a tree that opens into parts.
+
+/**
+ * @typedef {import("./names.js").Member} Member
+ * @typedef {Member & { same: Member[], parts: Branch[], isOpen: boolean }} Branch
+ *   a cluster, with the levels at which it stays whole
+ */
+
+/** A tree with more clusters starts closed. */
+const MAX_OPEN = 150;
+
+/** @type {(level: number, parent: number | null) => number[]} */
+function partsAt(level, parent) {
+  const clusters = report.levels.at(level)?.clusters ?? [];
+  return [...clusters.keys()]
+    .filter((at) => (parent === null || clusters[at].parent === parent) && clusters[at].size > 0)
+    .sort((a, b) => clusters[b].size - clusters[a].size);
+}
+
+/** @type {(level: number, cluster: number) => Branch} */
+function grow(level, cluster) {
+  const [same, below] = [[{ level, cluster }], partsAt(level + 1, cluster)];
+  if (below.length === 1) {
+    const whole = grow(level + 1, below[0]);
+    return { ...whole, ...(level >= report.level ? same[0] : {}), same: [...same, ...whole.same] };
+  }
+  const isOpen = level < report.level && report.levels[report.level].clusters.length <= MAX_OPEN;
+  return { level, cluster, same, parts: below.map((part) => grow(level + 1, part)), isOpen };
+}
+
+/** @param {Branch} branch */
+function isPicked({ same }) {
+  const { picked } = state;
+  return (
+    picked?.kind === "cluster" &&
+    same.some((own) => own.level === picked.level && own.cluster === picked.cluster)
+  );
+}
+
+/**
+ * Opens the way to the picked cluster, and says whether there is one.
+ * @type {(branch: Branch) => boolean}
+ */
+function openWay(branch) {
+  const holdsIt = branch.parts.some(openWay);
+  branch.isOpen ||= holdsIt;
+  return holdsIt || isPicked(branch);
+}
+
+/** @type {(branch: Branch, name: HTMLElement) => void} */
+function startRenaming(branch, name) {
+  const input = Object.assign(field("text", "The cluster's name"), {
+    value: nameOf(branch.level, branch.cluster),
+  });
+  let isDone = false;
+  /** @param {boolean} isKept */
+  const finish = (isKept) => {
+    if (isDone) return;
+    isDone = true;
+    if (isKept && input.value !== nameOf(branch.level, branch.cluster))
+      rename(branch.same, input.value.trim());
+    update({ renamings: state.renamings + 1 });
+  };
+  input.dataset.key = name.dataset.key;
+  input.addEventListener("keydown", (event) => {
+    if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    finish(event.key === "Enter");
+  });
+  // Once the click that took the focus has done its work.
+  input.addEventListener("blur", () => setTimeout(() => finish(true), 150));
+  name.replaceWith(input);
+  input.focus();
+  input.select();
+}
+
+/** @type {(branch: Branch, name: HTMLElement) => HTMLElement} */
+function card(branch, name) {
+  const { level, cluster } = branch;
+  const { size, keywords, telling, typical, support } = report.levels[level].clusters[cluster];
+  const rows = rowsOf({ kind: "cluster", level, cluster });
+  const actions = [
+    button("", "Zoom", () => zoomTo(rows)),
+    button("", "Table", () => update({ isTableOpen: true })),
+    button("", "Export", exportRows),
+    button("", "Rename", () => startRenaming(branch, name)),
+  ];
+  const [separation, stability] = support?.map((value) => value.toFixed(2)) ?? [];
+  const isAlone = report.levels[level].clusters.length === 1;
+  const supported =
+    support && !isAlone ? ` Separation ${separation} and stability ${stability}, where 1 is best.` : "";
+  return element(
+    "div",
+    "cluster",
+    element("div", "actions", ...actions),
+    note(
+      `Cluster ${cluster} of level ${level + 1}: ${counted(size, "row")}, ${percent(rows.length / rowCount)} of all.${supported}`,
+    ),
+    ...keywordsPart(keywords),
+    ...mixPart(labelColumn, rows),
+    ...tellingPart(telling),
+    ...(typical.length > 0 ? [element("h3", "", "Typical rows"), rowList(typical, reveal)] : []),
+  );
+}
+
+/** @type {(branches: Branch[], redraw: () => void) => HTMLElement} */
+function list(branches, redraw) {
+  const items = branches.map((branch) => {
+    const { level, cluster, parts, isOpen } = branch;
+    const [{ color, size }, key] = [report.levels[level].clusters[cluster], `${level} ${cluster}`];
+    const toggle = () => {
+      branch.isOpen = !isOpen;
+      redraw();
+    };
+    const caret =
+      parts.length > 0
+        ? button("caret", isOpen ? "▾" : "▸", toggle, `parts ${key}`)
+        : element("span", "caret");
+    if (parts.length > 0)
+      Object.assign(caret, { ariaExpanded: String(isOpen), ariaLabel: `Its ${parts.length} parts` });
+    const pick = () =>
+      update({ picked: isPicked(branch) ? null : { kind: "cluster", level, cluster }, focus: null });
+    const name = button("name", nameOf(level, cluster), pick, key);
+    const line = element(
+      "div",
+      "branch",
+      caret,
+      swatch(color),
+      name,
+      element("span", "figure muted", grouped(size)),
+    );
+    line.classList.toggle("picked", isPicked(branch));
+    line.classList.toggle("broad", level < report.level);
+    return element(
+      "li",
+      "",
+      line,
+      isPicked(branch) ? card(branch, name) : "",
+      isOpen ? list(parts, redraw) : "",
+    );
+  });
+  return element("ul", "tree", ...items);
+}
+
+function introduction() {
+  const given = givenNames();
+  const save = () => saveCsv("names.csv", ["level", "cluster", "name"], given.length, (line) => given[line]);
+  const count = report.levels[report.level].clusters.length;
+  const top = heading(
+    counted(count, "cluster"),
+    ...(given.length > 0 ? [button("link", "Save names", save)] : []),
+  );
+  const parts =
+    report.levels.length > report.level + 1 ? " Its parts only divide the cloud; they are not groups." : "";
+  const lines = [
+    hasClusters ? "" : `No group stands apart from the rest: the rows form one connected cloud.${parts}`,
+    hasClusters && report.levels[report.level].isPartition
+      ? "They divide the rows, but do not stand apart."
+      : "",
+    given.length > 0
+      ? "Your names are kept in this browser. To have them in the files and the model, save them and run again with --names names.csv."
+      : "",
+  ];
+  return [top, ...lines.filter(Boolean).map(note)];
+}
+
+export function startTree() {
+  const panel = byId("tree", HTMLElement);
+  const roots = partsAt(0, null).map((cluster) => grow(0, cluster));
+  const redraw = () => refill(panel, ...introduction(), list(roots, redraw));
+  watch(["renamings", "theme"], redraw);
+  watch(["picked", "tab"], () => {
+    if (state.tab !== "clusters") return;
+    roots.some(openWay);
+    redraw();
+    const line = panel.querySelector(".picked");
+    const [scroller, key] = [panel.parentElement, line?.querySelector(".name")?.getAttribute("data-key")];
+    if (!line || !scroller) return;
+    scroller.scrollTop += line.getBoundingClientRect().top - scroller.getBoundingClientRect().top - 4;
+    if (key && document.activeElement === document.body) focusOn(panel, key);
+  });
+}
