@@ -1,11 +1,12 @@
 //! A table of names for clusters.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use numeric::Unobserved;
 
 use crate::error::quoted;
-use crate::{Error, ReadOptions, Result, Source};
+use crate::{Error, ReadOptions, Result, Source, TextColumn};
 
 const COLUMNS: &str = "give it the columns level, cluster and name";
 
@@ -19,19 +20,28 @@ pub fn read_names(path: &Path) -> Result<Vec<(Option<usize>, usize, String)>> {
             .ok_or_else(|| Error::new(path, format!("it has no column {name:?}"), COLUMNS))
     };
     let (levels, clusters, names) = (column("level").ok(), column("cluster")?, column("name")?);
-    let line = |row: usize| {
-        let number = |cell: &String| {
-            let fault = || {
-                table.origins.error(
-                    row,
-                    format!("{} is no number of a level or a cluster", quoted(cell)),
-                    COLUMNS,
-                )
-            };
-            cell.parse().map_err(|_| fault().expect("a table's rows have origins"))
-        };
-        let level = levels.as_ref().map(|levels| number(&levels.cells[row])).transpose()?;
-        Ok((level, number(&clusters.cells[row])?, names.cells[row].clone()))
+    let fault = |row: usize, cause: String, remedy: &str| {
+        table.origins.error(row, cause, remedy).expect("a table's rows have origins")
     };
-    (0..table.len).filter(|&row| !names.cells[row].is_empty()).map(line).collect()
+    let number = |column: &TextColumn, row: usize| {
+        let cell = &column.cells[row];
+        // A column with a gap is saved as floats.
+        let whole = cell.strip_suffix(".0").unwrap_or(cell).parse();
+        let cause = || format!("{} is not the number of a {}", quoted(cell), column.name);
+        whole.map_err(|_| fault(row, cause(), "take the numbers from levels.csv"))
+    };
+    let mut found = BTreeMap::new();
+    for (row, name) in names.cells.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        let level = levels.as_ref().map(|levels| number(levels, row)).transpose()?;
+        let cluster = number(&clusters, row)?;
+        if let Some(other) = found.insert((level, cluster), name).filter(|&other| other != name) {
+            let cause = format!("cluster {cluster} is already named {}", quoted(other));
+            return Err(fault(
+                row,
+                cause,
+                "keep one name, or tell the levels apart in a column level",
+            ));
+        }
+    }
+    Ok(found.into_iter().map(|((level, cluster), name)| (level, cluster, name.clone())).collect())
 }

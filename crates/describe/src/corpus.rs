@@ -6,7 +6,7 @@ use numeric::{Observer, Result};
 use crate::words::{Languages, Splitter, Weight, is_unspaced};
 
 /// A phrase may have empty words within it, as "change my PIN" has.
-const MAX_SPAN: usize = 4;
+const MAX_SPAN: usize = 5;
 const MAX_STEMS: usize = 3;
 const NONE: u32 = u32::MAX;
 
@@ -119,12 +119,9 @@ impl Corpus {
                 terms.len() as u32 - 1
             })
         };
-        let stems = Vec::from_iter(
-            words
-                .iter()
-                .zip(&weights)
-                .map(|both| if *both.1 == Weight::Empty { NONE } else { stem_of(both) }),
-        );
+        let stems = Vec::from_iter(words.iter().zip(&weights).map(|both| {
+            if matches!(both.1, Weight::Break | Weight::Empty) { NONE } else { stem_of(both) }
+        }));
 
         let (mut phrases, mut forms, mut all) =
             (HashMap::default(), HashMap::default(), Vec::new());
@@ -138,7 +135,7 @@ impl Corpus {
                 for (place, &word) in text[start..]
                     .iter()
                     .take(MAX_SPAN)
-                    .take_while(|&&word| word != NONE)
+                    .take_while(|&&word| word != NONE && weights[word as usize] != Weight::Break)
                     .enumerate()
                 {
                     form[place] = word;

@@ -13,6 +13,10 @@ const CANDIDATES: usize = 400;
 const RARE: f64 = 0.004;
 /// A keyword with less of the first one's score is an accident.
 const LEAST_SCORE: f64 = 0.04;
+/// Keywords are joined if this share of the texts with the rarest has the phrase, and if each has this
+/// share of the first one's score.
+const TOGETHER: f64 = 0.15;
+const JOINED_SCORE: f64 = 0.25;
 
 /// A word or a phrase.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,24 +107,61 @@ impl Corpus {
         let mut ranked = Vec::from_iter(own.met.iter().filter(is_candidate).map(gain));
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
-        let (mut taken, mut keywords, floor) = (
-            Vec::new(),
-            Vec::<Keyword>::new(),
-            ranked.first().map_or(0.0, |first| LEAST_SCORE * first.0),
-        );
+        let floor = ranked.first().map_or(0.0, |first| LEAST_SCORE * first.0);
+        let mut chosen = Vec::<(f64, u32)>::new();
         for (score, term) in ranked.into_iter().take(CANDIDATES).take_while(|found| found.0 > floor)
         {
-            let (words, text) = (&self.terms[term as usize].words, self.shown(term));
-            let is_new = !words.iter().any(|word| taken.contains(word))
-                && !keywords.iter().any(|old| is_near_repeat(&old.text, &text));
-            if is_new && keywords.len() < KEYWORDS {
-                taken.extend(
-                    words.iter().filter(|&&word| self.terms[word as usize].stands_alone).copied(),
-                );
-                keywords.push(Keyword { text, words: words.len(), score });
+            let repeats = |&(_, old): &(f64, u32)| {
+                self.full_words(old).iter().any(|word| self.full_words(term).contains(word))
+                    || is_near_repeat(&self.shown(old), &self.shown(term))
+            };
+            if chosen.len() < KEYWORDS && !chosen.iter().any(repeats) {
+                chosen.push((score, term));
             }
         }
-        keywords
+        self.join_leaders(&mut chosen, own);
+        let keyword = |(score, term): (f64, u32)| Keyword {
+            text: self.shown(term),
+            words: self.terms[term as usize].words.len(),
+            score,
+        };
+        chosen.into_iter().map(keyword).collect()
+    }
+
+    /// A term's words but for particles, rising.
+    fn full_words(&self, term: u32) -> Vec<u32> {
+        let mut words = self.terms[term as usize].words.clone();
+        words.retain(|&word| self.terms[word as usize].stands_alone);
+        words.sort_unstable();
+        words
+    }
+
+    /// Makes one phrase of the first keywords if enough texts do: "verify my identity" reads better than
+    /// "identity, verify".
+    fn join_leaders(&self, chosen: &mut Vec<(f64, u32)>, own: &Counts) {
+        let count = |term: u32| own.of_term[term as usize];
+        for leaders in [&[0, 1, 2][..], &[0, 1], &[0, 2], &[1, 2]] {
+            let Some(parts) =
+                Option::<Vec<_>>::from_iter(leaders.iter().map(|&at| chosen.get(at).copied()))
+            else {
+                continue;
+            };
+            let mut words = Vec::from_iter(parts.iter().flat_map(|part| self.full_words(part.1)));
+            words.sort_unstable();
+            let rarest = parts.iter().map(|part| count(part.1)).min().unwrap_or(0);
+            let is_it = |&term: &u32| {
+                f64::from(count(term)) >= (TOGETHER * f64::from(rarest)).max(3.0)
+                    && self.full_words(term) == words
+            };
+            let is_even = parts.iter().all(|part| part.0 >= JOINED_SCORE * parts[0].0);
+            let phrase =
+                own.met.iter().copied().filter(is_it).max_by_key(|&term| (count(term), term));
+            if let Some(phrase) = phrase.filter(|_| is_even) {
+                chosen[leaders[0]].1 = phrase;
+                chosen.retain(|kept| !parts[1..].contains(kept));
+                return;
+            }
+        }
     }
 }
 

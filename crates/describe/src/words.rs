@@ -15,7 +15,14 @@ const LEAST_KINDS: usize = 5;
 const PARTICLES: [&str; 6] = ["up", "off", "out", "down", "not", "no"];
 /// Words of asking and of courtesy, which the English list lacks.
 const FILLERS: &str = "would could please tell know want need like get got let may might must can't cannot also i'm i've i'd i'll what's \
-    whats there's that's let's us thanks thank hi hello hey im dont cant much many one go going able way";
+    whats there's that's let's us thanks thank hi hello hey im dont cant much many one go going able way something anything really possible maybe think try tried trying help how's when's where's who's";
+/// A phrase across one of these is a scrap of a question, such as "gas does my car".
+const CLAUSE_WORDS: [&str; 14] = [
+    "i", "you", "we", "do", "does", "did", "can", "could", "should", "will", "would", "but", "if",
+    "that",
+];
+/// After "how" they make one word with it.
+const MEASURES: [&str; 4] = ["long", "old", "often", "far"];
 const STEMMERS: [(&str, Algorithm); 16] = [
     ("ar", Algorithm::Arabic),
     ("da", Algorithm::Danish),
@@ -52,9 +59,15 @@ impl Splitter {
             .windows(2)
             .map(|pair| &text[pair[0]..pair[1]])
             .filter(|piece| !matches!(piece.trim_matches(' '), "" | "-"));
-        pieces
-            .map(|piece| if piece.contains(char::is_alphanumeric) { piece } else { "" }.to_owned())
-            .collect()
+        let mut words = Vec::<String>::new();
+        for piece in pieces {
+            match words.last_mut().filter(|last| last.eq_ignore_ascii_case("how")) {
+                Some(last) if MEASURES.contains(&piece) => *last = format!("how {piece}"),
+                _ if piece.contains(char::is_alphanumeric) => words.push(piece.to_owned()),
+                _ => words.push(String::new()),
+            }
+        }
+        words
     }
 }
 
@@ -65,6 +78,8 @@ pub(crate) fn is_unspaced(letter: char) -> bool {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Weight {
+    /// No phrase goes across it.
+    Break,
     /// It may stand within a phrase, but adds nothing to it.
     Empty,
     /// It counts, but not alone.
@@ -124,6 +139,7 @@ impl Languages {
         let is_ending = word.chars().all(|letter| matches!(letter, '\u{3040}'..='\u{309f}'));
         let is_letter = word.chars().count() == 1 && !word.starts_with(is_unspaced);
         match word {
+            _ if self.is_english && CLAUSE_WORDS.contains(&word) => Weight::Break,
             _ if self.is_english && PARTICLES.contains(&word) => Weight::Particle,
             _ if is_ending
                 || is_letter

@@ -27,6 +27,8 @@ const AXIS_NAMES: [&str; 12] = [
 ];
 /// Of a column with more categories, the most common count.
 const MAX_CATEGORIES: usize = 100;
+/// Longer texts are sentences even if they repeat.
+const SENTENCE_BYTES: usize = 28;
 const SAMPLE_ROWS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -127,9 +129,10 @@ pub fn is_prose(column: &TextColumn) -> bool {
         is_spaced || letters.filter(|&letter| letter >= '\u{e00}').count() > 2
     };
     let (count, worded) = (cells.len(), cells.iter().filter(has_words).count());
+    let are_long = cells.iter().map(|cell| cell.len()).sum::<usize>() > SENTENCE_BYTES * count;
     cells.sort_unstable();
     cells.dedup();
-    3 * worded > count && (cells.len() > MAX_CATEGORIES || 4 * cells.len() > count)
+    3 * worded > count && (are_long || cells.len() > MAX_CATEGORIES || 4 * cells.len() > count)
 }
 
 /// The traits of some rows.

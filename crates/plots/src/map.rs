@@ -141,10 +141,14 @@ impl Map {
                 [0, 1].map(|axis| corner[axis] + (within[axis] + side as f64 / 2.0) / zoom),
             )
         };
-        let tags = names::place(&Vec::from_iter(self.names.iter().map(on_canvas)), frame)?;
+        let tags = names::place(
+            &Vec::from_iter(self.names.iter().map(on_canvas)),
+            frame,
+            !on_grid && self.spacing.is_none(),
+        )?;
         if tags.len() < self.names.len() {
             let note = format!(
-                "{} of the {} names have no room",
+                "no room for {} of the {} names",
                 self.names.len() - tags.len(),
                 self.names.len()
             );

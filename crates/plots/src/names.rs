@@ -24,6 +24,9 @@ const STEPS: [[f64; 2]; 11] = [
     [0.0, 1.3],
 ];
 
+/// The pixels between a place and a name that stands beside it.
+const CLEARANCE: f64 = 11.0;
+
 /// A name in its place, in pixels of the finished picture.
 pub(crate) struct Tag {
     lines: Vec<String>,
@@ -50,8 +53,9 @@ fn lines(name: &str) -> Vec<String> {
     }
 }
 
-/// Places the names in order, and leaves out those that find no room. They get smaller until nearly all do.
-pub(crate) fn place(names: &[(String, Point)], frame: Bounds) -> Result<Vec<Tag>> {
+/// Places the names in order, and leaves out those that find no room. They get smaller until all do.
+/// Among loose points, a name stands `beside` its place, as it would hide a small cluster.
+pub(crate) fn place(names: &[(String, Point)], frame: Bounds, beside: bool) -> Result<Vec<Tag>> {
     let mut tags: Vec<Tag> = Vec::new();
     for size in [24.0, 20.0, 17.0, 15.0, 13.0] {
         let mut moved = 0;
@@ -85,8 +89,10 @@ pub(crate) fn place(names: &[(String, Point)], frame: Bounds) -> Result<Vec<Tag>
                     })
                 })
             };
-            let found = STEPS.iter().map(at).enumerate().find(|(_, bounds)| is_free(bounds));
-            moved += found.map_or(4, |(step, _)| usize::from(step > 4));
+            let clear = [-1.0, 1.0].map(|side| [0.0, side * (0.5 + CLEARANCE / extent[1])]);
+            let steps = clear.iter().filter(|_| beside).chain(&STEPS);
+            let found = steps.map(at).enumerate().find(|(_, bounds)| is_free(bounds));
+            moved += found.map_or(names.len(), |(step, _)| usize::from(step > 4));
             tags.extend(found.map(|(_, bounds)| Tag { lines, bounds, size, place: *place }));
         }
         if 10 * moved <= names.len() {

@@ -7,6 +7,7 @@ mod hard_inputs;
 mod levels;
 mod maps;
 mod metadata;
+mod names;
 mod safety;
 mod scoring;
 mod wild_rows;

@@ -142,3 +142,24 @@ fn a_config_takes_every_flag_for_reading() {
     assert_eq!(checksum("source = \"v.csv\"\nids = \"m.csv\"\nlabels = \"m.csv\""), whole);
     assert_ne!(checksum("source = \"t.csv\"\nwithin = \"earlier/rows.csv:0\""), whole);
 }
+
+#[test]
+fn a_single_column_of_sentences_is_not_split() {
+    let desk = Desk::new();
+    let odd_ones = [
+        ("wake me at 7 please", 50),
+        ("order 12 is late", 1),
+        ("route 66", 50),
+        ("this; or | that", 50),
+    ];
+    for (odd, every) in odd_ones {
+        let text = |row: usize| {
+            if row % every == every / 2 { odd } else { ["hello", "where is my card"][row % 2] }
+        };
+        let texts = Vec::from_iter((0..150).map(text));
+        desk.write("texts.csv", format!("text\n{}\n", texts.join("\n")));
+        desk.ok("cluster t.csv --metadata texts.csv -o out --tables-only");
+        let rows = desk.table("out/rows.csv");
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["text"])), texts, "{odd}");
+    }
+}

@@ -43,14 +43,28 @@ fn attempt(start: &[u8], delimiter: u8) -> Option<Trial> {
         records.push(record.clone());
     }
     let length = usual_length(&records);
+    records.retain(|record| record.len() == length || !record.is_marked());
+    let lengths = Vec::from_iter(records.iter().map(Record::len));
     records.retain(|record| record.len() == length);
     let numbers: Vec<&str> =
         records.iter().flat_map(Record::cells).filter(|cell| holds_numbers(cell)).collect();
-    (length >= 2).then(|| Trial {
+    let numeric_share = numbers.len() as f64 / (length * records.len()) as f64;
+    // A single column of sentences has spaces, and here and there other marks, but no even rows.
+    let from_first_row = lengths.iter().skip_while(|&&own| own != length).count();
+    let is_even = match (delimiter, numeric_share >= 0.5) {
+        (b' ', true) => 4 * records.len() >= from_first_row,
+        (b' ', false) => lengths.first() != Some(&1) && 2 * records.len() > lengths.len(),
+        (_, true) => true,
+        (_, false) => {
+            2 * lengths.iter().filter(|&&own| own > 1).count() >= lengths.len()
+                || from_first_row == records.len()
+        }
+    };
+    (length >= 2 && is_even).then(|| Trial {
         delimiter,
         records: records.len(),
         digits: numbers.iter().flat_map(|cell| cell.bytes()).filter(u8::is_ascii_digit).count(),
-        numeric_share: numbers.len() as f64 / (length * records.len()) as f64,
+        numeric_share,
     })
 }
 

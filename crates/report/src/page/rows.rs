@@ -8,7 +8,7 @@ use super::neighbors::Shown;
 use super::packing::Blobs;
 use crate::palette::label_values;
 use crate::tables;
-use crate::text::shortened;
+use crate::text::{shortened, significant};
 
 /// The values of columns, and the bytes of texts, that a page holds at most. A browser has no longer strings.
 pub(crate) const MAX_VALUES: usize = 20_000_000;
@@ -117,8 +117,8 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Shown, blobs: &mut Blobs)
     json!({
         "ids": blobs.texts(rows.iter().map(|&row| input.source.id(row))),
         "units": has_gas.then(|| blobs.indices(described().map(|row| row.unit))),
-        "distances": has_gas.then(|| blobs.floats(described().map(|row| row.distance))),
-        "outlierScores": has_gas.then(|| blobs.floats(described().map(|row| row.outlier_score))),
+        "distances": has_gas.then(|| blobs.floats(described().map(|row| significant(row.distance)))),
+        "outlierScores": has_gas.then(|| blobs.floats(described().map(|row| significant(row.outlier_score)))),
         "memberships": has_levels.then(|| blobs.floats(described().map(|row| (row.membership * 1e3).round() / 1e3))),
         "novelGroups": (!answers.novel_groups().is_empty()).then(|| blobs.indices(groups)),
         "trust": (!shown.trust.is_empty()).then(|| blobs.floats(shown.trust.iter().copied())),

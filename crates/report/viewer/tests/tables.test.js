@@ -148,10 +148,22 @@ onPage("units and edges are easy to hit, and show the telling columns", "cells",
   const [x, y] = pixel(units[unit]);
   await page.mouse.move(x - (units.side * scale) / 2 - 7, y);
   assert.equal((await factsIn(page, "#tooltip")).unit, String(unit));
-  const names = await textsOf(page, "#tooltip td:first-child");
-  assert.ok(
-    names.some((name) => ["gene1266", "gene1273"].includes(name)),
-    names.join(),
+  const genes = Object.keys(cells[0]).slice(3);
+  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  /** The gene that differs most between two sets of rows is the first in the tooltip. */
+  const assertFirstGene = async (...sides) => {
+    const gap = (gene) => {
+      const valuesOf = (isOwn) =>
+        cells.flatMap((cell, row) => (isOwn(+rows[row].unit) ? (cell[gene] ?? []) : []));
+      const [all, [first, second]] = [valuesOf(() => true), sides.map((side) => mean(valuesOf(side)))];
+      return Math.abs(first - second) / Math.sqrt(mean(all.map((value) => value ** 2)) - mean(all) ** 2);
+    };
+    const shown = (await textsOf(page, "#tooltip td:first-child")).filter((name) => genes.includes(name));
+    assert.equal(shown[0], genes.toSorted((first, second) => gap(second) - gap(first))[0]);
+  };
+  await assertFirstGene(
+    (own) => own === unit,
+    (own) => own !== unit,
   );
 
   const edges = [
@@ -178,14 +190,8 @@ onPage("units and edges are easy to hit, and show the telling columns", "cells",
     (from[1] + to[1]) / 2 - aside * (to[0] - from[0]),
   );
   assert.deepEqual(await textsOf(page, "#tooltip .ends span"), [`unit ${a}`, `unit ${b}`]);
-  const genes = Object.keys(cells[0]).slice(3);
-  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
-  const gap = (gene) => {
-    const valuesOf = (unit) =>
-      cells.flatMap((cell, row) => (!unit || rows[row].unit === unit ? (cell[gene] ?? []) : []));
-    const deviation = Math.sqrt(mean(valuesOf().map((value) => value ** 2)) - mean(valuesOf()) ** 2);
-    return Math.abs(mean(valuesOf(a)) - mean(valuesOf(b))) / deviation;
-  };
-  const shown = (await textsOf(page, "#tooltip td:first-child")).filter((name) => genes.includes(name));
-  assert.equal(shown[0], genes.sort((first, second) => gap(second) - gap(first))[0]);
+  await assertFirstGene(
+    (own) => own === +a,
+    (own) => own === +b,
+  );
 });

@@ -60,6 +60,7 @@ writeTable("tickets.csv", tickets);
 gasmap("map", "tickets.csv", "-o", "tickets");
 const [rows, levels] = ["rows", "levels"].map((name) => readTable(`tickets/${name}.csv`));
 const namesAt = (level) => levels.filter((line) => line.level === String(level)).map(({ name }) => name);
+const finest = namesAt(levels.at(-1).level);
 const having = (pattern) => idsOf(tickets.filter(({ text }) => pattern.test(text)));
 
 async function namesOnMap(page) {
@@ -69,10 +70,11 @@ async function namesOnMap(page) {
 
 onBoth("names go from broad to fine with the zoom", "tickets", async (page) => {
   await page.click("#zoom-out");
-  assert.deepEqual((await namesOnMap(page)).sort(), THINGS.toSorted());
+  const broad = await namesOnMap(page);
+  assert.ok(broad.length > 3 && broad.every((name) => namesAt(1).includes(name)), broad.join());
   for (let step = 0; step < 2; step++) await page.click("#zoom-in");
   const fine = await namesOnMap(page);
-  assert.ok(fine.length > 2 && fine.every((name) => namesAt(2).includes(name)), fine.join());
+  assert.ok(fine.length > 2 && fine.every((name) => finest.includes(name)), fine.join());
   await page.click("#names");
   assert.deepEqual(await namesOnMap(page), [""]);
 });
@@ -139,7 +141,7 @@ onBoth(
   "tickets",
   async (page) => {
     const tree = await linesOf(page, "#tree .branch");
-    assert.deepEqual(tree.map(({ name }) => name).sort(), [...namesAt(1), ...namesAt(2)].sort());
+    assert.deepEqual(new Set(tree.map(({ name }) => name)), new Set(levels.map(({ name }) => name)));
     for (const name of [tree.at(-1).name, "stolen card"]) {
       await press(page, name);
       for (const action of await page.locator(".actions button").all()) assert.ok(await isInSight(action));
@@ -168,8 +170,10 @@ onBoth(
   "a branch closes, and a new name reaches the map, the export and the model",
   "tickets",
   async (page) => {
+    const branches = page.locator("#tree > ul > li").first().locator(".branch");
+    assert.ok((await branches.count()) > 2);
     await page.locator("#tree button.caret").first().click();
-    assert.equal(await page.locator("#tree .branch").count(), 22);
+    assert.equal(await branches.count(), 1);
     await page.locator("#tree button.caret").first().click();
     await press(page, "frozen loan");
     await press(page, "Rename");

@@ -1,0 +1,149 @@
+//! What clusters are called, and why.
+
+use numeric::Rng;
+
+use crate::{Desk, Row};
+
+const TOPICS: [&str; 4] = ["stolen card", "exchange rate", "late transfer", "crypto wallet"];
+const FRAMES: [&str; 3] =
+    ["What can you do about the {}?", "I have a {} and it is not what I want", "My {} again"];
+
+/// Questions on these topics with their embeddings, whose labels say something else.
+fn tickets(topics: &[usize], seed: u64) -> String {
+    let mut rng = Rng::new(seed);
+    let line = |(row, &topic): (usize, &usize)| {
+        let values = (0..20)
+            .map(|axis| format!("{:.3}", rng.normal() + if axis == topic { 20.0 } else { 0.0 }));
+        let text = FRAMES[row / 4 % 3].replace("{}", TOPICS[topic]);
+        format!("t{row},{text},secret of {topic},{}\n", Vec::from_iter(values).join(","))
+    };
+    let axes = Vec::from_iter((0..20).map(|axis| format!("e{axis}"))).join(",");
+    format!("id,text,label,{axes}\n") + &String::from_iter(topics.iter().enumerate().map(line))
+}
+
+fn with_tickets() -> Desk {
+    let desk = Desk::new();
+    desk.write("q.csv", tickets(&[0, 0, 0, 0, 1, 1, 2].repeat(30), 1));
+    desk
+}
+
+fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| row[name].as_str()).collect()
+}
+
+#[test]
+fn texts_name_the_clusters_in_every_file() {
+    let desk = with_tickets();
+    let printed = desk.ok("map q.csv -o out");
+    let clusters = desk.table("out/clusters.csv");
+    assert_eq!(column(&clusters, "name"), TOPICS[..3]);
+    let svg = String::from_utf8(desk.read("out/map.svg")).unwrap();
+    for (cluster, topic) in clusters.iter().zip(TOPICS) {
+        assert_eq!([&cluster["keywords"], &cluster["telling_columns"]], [topic, ""]);
+        assert!(cluster["examples"].split(" | ").all(|example| example.contains(topic)));
+        assert!(printed.contains(topic) && svg.contains(topic), "{printed}");
+    }
+    assert!(
+        desk.table("out/rows.csv").iter().all(|row| row["text"].contains(&row["cluster_name"]))
+    );
+}
+
+#[test]
+fn neither_labels_nor_axes_name_a_cluster() {
+    let desk = with_tickets();
+    let without_texts = String::from_utf8(desk.read("q.csv")).unwrap();
+    let lines = without_texts.lines().map(|line| line.splitn(3, ',').last().unwrap());
+    desk.write("bare.csv", Vec::from_iter(lines).join("\n"));
+    desk.ok("cluster bare.csv -o out --tables-only");
+    let clusters = desk.table("out/clusters.csv");
+    assert_eq!(column(&clusters, "name"), ["cluster 0", "cluster 1", "cluster 2"]);
+    assert_eq!(column(&clusters, "keywords"), [""; 3]);
+}
+
+#[test]
+fn a_table_is_named_by_its_columns_and_markers_are_plain_means() {
+    let (desk, mut rng) = (Desk::new(), Rng::new(2));
+    let groups = [0, 0, 0, 1, 1, 2].repeat(40);
+    let masses = Vec::from_iter(groups.iter().map(|&group| 20.0 * f64::from(group) + rng.normal()));
+    let genes =
+        Vec::from_iter(groups.iter().map(|&group| f64::from(group == 2) + rng.normal() / 4.0));
+    let line = |row: usize| {
+        let island = if groups[row] == 0 { "Dream" } else { ["Biscoe", "Torgersen"][row / 6 % 2] };
+        format!("{},{},{island}\n", masses[row], genes[row])
+    };
+    desk.write("p.csv", "mass,CD4,island\n".to_owned() + &String::from_iter((0..240).map(line)));
+    desk.ok("cluster p.csv --columns mass -o out --tables-only");
+    assert_eq!(
+        column(&desk.table("out/clusters.csv"), "name"),
+        ["Dream, low mass", "medium mass", "high CD4, high mass"]
+    );
+
+    let markers = desk.table("out/markers.csv");
+    let shown = desk.json("out/summary.json")["level"].to_string();
+    let marker = |name: &str, category: &str| {
+        let key = [shown.as_str(), "2", name, category];
+        let is_it =
+            |row: &&Row| ["level", "cluster", "column", "category"].map(|at| &row[at]) == key;
+        markers.iter().find(is_it).unwrap()
+    };
+    for (name, values, clustered) in [("mass", &masses, "1"), ("CD4", &genes, "0")] {
+        for (figure, is_inside) in [("mean", true), ("mean_elsewhere", false)] {
+            let own = (0..240).filter(|&row| (groups[row] == 2) == is_inside);
+            let mean = own.clone().map(|row| values[row]).sum::<f64>() / own.count() as f64;
+            let found: f64 = marker(name, "")[figure].parse().unwrap();
+            assert!((found - mean).abs() < 1e-4, "{name}: {found} is not {mean}");
+        }
+        assert_eq!(marker(name, "")["clustered"], clustered);
+    }
+    assert_eq!(marker("island", "Biscoe")["mean"], "0.5");
+}
+
+#[test]
+fn the_model_keeps_the_users_names() {
+    let desk = with_tickets();
+    desk.write("names.csv", "cluster,name\n1,=Rates & <fees>\n2,\n");
+    desk.ok("map q.csv -o out --names names.csv");
+    let wanted = ["stolen card", "'=Rates & <fees>", "late transfer"];
+    assert_eq!(column(&desk.table("out/clusters.csv"), "name"), wanted);
+    assert!(String::from_utf8(desk.read("out/map.svg")).unwrap().contains("&lt;fees&gt;"));
+
+    // Other texts at the same places must not rename them.
+    let other = tickets(&[0, 1, 2], 2).replace("stolen", "lovely");
+    desk.write("new.csv", other);
+    desk.ok("apply out new.csv -o new --tables-only");
+    assert_eq!(column(&desk.table("new/rows.csv"), "cluster_name"), wanted);
+
+    desk.ok("cluster q.csv -o again --names out/levels.csv --tables-only");
+    desk.ok("cluster q.csv -o more --resume again --steps 30000 --tables-only");
+    assert_eq!(column(&desk.table("more/clusters.csv"), "name"), wanted);
+}
+
+#[test]
+fn a_faulty_table_of_names_is_refused() {
+    let desk = Desk::new();
+    let error = |table: &str| {
+        desk.write("n.csv", table);
+        desk.error("cluster t.csv -o out --names n.csv")
+    };
+    let tables = [
+        "cluster,title\n0,a\n",
+        "cluster,name\n0,a\nfirst,b\n",
+        "cluster,name\n7,a\n",
+        "level,cluster,name\n0,0,a\n",
+        "cluster,name\n0,a\n1,b\n0,c\n",
+    ];
+    insta::assert_snapshot!(tables.map(error).concat());
+}
+
+#[test]
+fn new_groups_are_named_and_grown_clusters_told() {
+    let desk = with_tickets();
+    desk.ok("map q.csv -o out --tables-only");
+    desk.write("week.csv", tickets(&[0, 1, 2, 2, 2, 3].repeat(20), 3));
+    let printed = desk.ok("apply out week.csv -o week");
+    let group = &desk.table("week/novel_groups.csv")[0];
+    assert_eq!([&group["name"], &group["size"]], ["crypto wallet", "20"]);
+    assert!(printed.contains("crypto wallet"), "{printed}");
+    assert!(printed.contains("cluster 2 (late transfer): from 14.3% to "), "{printed}");
+    assert!(desk.names("week").contains("report.html"));
+}
