@@ -48,7 +48,11 @@ fn line_of(number: usize, size: usize, cluster: &Cluster) -> String {
             .keywords
             .iter()
             .map(String::as_str)
-            .filter(|&keyword| !cluster.name.contains(keyword))
+            .filter(|keyword| {
+                !keyword.split(" (").take(1).any(|word| {
+                    cluster.name.ends_with(word) || cluster.name.contains(&format!("{word},"))
+                })
+            })
             .take(3),
     );
     let more = if more.is_empty() {

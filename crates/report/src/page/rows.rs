@@ -114,8 +114,18 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Shown, blobs: &mut Blobs)
         .filter_map(|&row| Some(answers.novel_groups().get(row)?.map_or(0, |group| group + 1)));
     let (carried, (values, value_count)) =
         (carried(analysis, &rows, length, blobs), values(analysis, shown, &rows, blobs));
+    // Sentences that serve as ids would stand twice in every list.
+    let is_id = |column: &Value| {
+        column["role"] == "prose"
+            && input.source.ids.as_ref().is_some_and(|ids| column["name"] == ids.name)
+    };
+    let id_column = carried.iter().position(is_id);
+    let id = |&row: &usize| {
+        if id_column.is_some() { row.to_string().into() } else { input.source.id(row) }
+    };
     json!({
-        "ids": blobs.texts(rows.iter().map(|&row| input.source.id(row))),
+        "ids": blobs.texts(rows.iter().map(id)),
+        "idColumn": id_column,
         "units": has_gas.then(|| blobs.indices(described().map(|row| row.unit))),
         "distances": has_gas.then(|| blobs.floats(described().map(|row| significant(row.distance)))),
         "outlierScores": has_gas.then(|| blobs.floats(described().map(|row| significant(row.outlier_score)))),

@@ -79,7 +79,12 @@ function ofLevel(level) {
 const packed = report.rows;
 
 /** @type {Column} */
-export const idColumn = { name: "id", key: "id", role: "id", ...texts(packed.ids) };
+export const idColumn = {
+  name: packed.idColumn === null ? "id" : "row",
+  key: "id",
+  role: "id",
+  ...texts(packed.ids),
+};
 
 export const levelColumns = report.levels.map((_, level) => ofLevel(level));
 export const clusterColumn = levelColumns.at(report.level) ?? null;
@@ -174,7 +179,7 @@ export const columns = [
 export function exportedColumns() {
   /** @type {({ key: string, cell: (row: number) => string } | null)[]} */
   const results = [
-    idColumn,
+    { key: "id", cell: (packed.idColumn === null ? idColumn : own[packed.idColumn]).cell },
     clusterColumn && { key: "cluster", cell: clusterColumn.cell },
     unitColumn,
     distanceColumn,

@@ -3,7 +3,7 @@ import { report } from "./report.js";
 import { tally, codes } from "./lists.js";
 import { ancestors, earlier, places, rowCount } from "./rows.js";
 import { isOnlyNumbered, nameOf } from "./names.js";
-import { derived } from "./state.js";
+import { derived, state } from "./state.js";
 import { SELECTING, currentRows } from "./selection.js";
 import { originOf, showsThumbnails } from "./painter.js";
 
@@ -48,17 +48,24 @@ function linesOf(name) {
 }
 
 /**
- * The finest level whose names have room.
+ * The finest level whose names have room, or that of a picked cluster.
  * @param {number} area of the whole map, in CSS pixels
+ * @param {boolean} isZoomed
  */
-function levelFor(area) {
+function levelFor(area, isZoomed) {
   const broadest = bySize.findIndex((clusters) => clusters.length > 1);
   if (broadest < 0) return -1;
   // Where there is room for the parts of a cluster, it is still the clusters that a reader asks about first.
-  const fits = bySize.map(
-    (clusters, level) => clusters.length * ROOM * (level > report.level ? 8 : 1) <= area,
+  const fits = bySize.map((clusters, level) =>
+    level > report.level
+      ? isZoomed && clusters.length * ROOM * 8 <= area
+      : (presence()?.[level].size ?? clusters.length) * ROOM <= area,
   );
-  return Math.max(broadest, fits.lastIndexOf(true));
+  return Math.max(
+    broadest,
+    fits.lastIndexOf(true),
+    state.picked?.kind === "cluster" ? state.picked.level : 0,
+  );
 }
 
 /**
@@ -66,9 +73,10 @@ function levelFor(area) {
  * @param {CanvasRenderingContext2D} context
  * @param {import("./painter.js").Frame} frame
  * @param {number} area of the whole map, in CSS pixels
+ * @param {boolean} isZoomed
  */
-export function drawNames(context, frame, area) {
-  const level = levelFor(area);
+export function drawNames(context, frame, area, isZoomed) {
+  const level = levelFor(area, isZoomed);
   if (level < 0) return [];
   const [[originX, originY], present] = [originOf(frame), presence()?.[level]];
   /** @type {{ name: string, x: number, y: number, wide: number, high: number }[]} */

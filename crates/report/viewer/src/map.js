@@ -44,7 +44,9 @@ function rowAt([x, y]) {
 /** @type {(context: CanvasRenderingContext2D, frame: import("./painter.js").Frame) => string[]} */
 function annotate(context, frame) {
   const [wide, high] = view.bounds.map(({ span }) => (span + rowSpacing) * frame.scale);
-  const names = state.areNamesShown ? drawNames(context, frame, wide * Math.max(high, 40)) : [];
+  const names = state.areNamesShown
+    ? drawNames(context, frame, wide * Math.max(high, 40), frame.scale > 1.4 * view.wholeScale)
+    : [];
   drawRings(context, frame, ringed);
   return names;
 }

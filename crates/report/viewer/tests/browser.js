@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -15,6 +15,9 @@ export function gasmap(...args) {
   return execFileSync(binary, [...args, "--quiet"], { cwd: folder, encoding: "utf8" });
 }
 
+export const downloads = join(folder, "downloads");
+mkdirSync(downloads);
+
 const BROWSERS = {
   chromium: [
     chromium,
@@ -22,7 +25,7 @@ const BROWSERS = {
     { args: ["--disable-gpu", "--disable-quic"] },
   ],
   // This channel drives Firefox as Mozilla builds it.
-  firefox: [firefox, ["firefox-esr", "firefox"], { channel: "moz-firefox" }],
+  firefox: [firefox, ["firefox-esr", "firefox"], { channel: "moz-firefox", downloadsPath: downloads }],
 };
 
 /** The browser that CHROMIUM or FIREFOX names, or the first one on the PATH. */
@@ -57,7 +60,8 @@ export async function open(browser, name, options = {}) {
   const faults = [];
   page.setDefaultTimeout(20_000);
   page.on("request", (request) => {
-    if (request.url() !== address && !/^(data|blob):/.test(request.url())) faults.push(request.url());
+    const isOwn = [address, address.replace("report.html", "other.html")].includes(request.url());
+    if (!isOwn && !/^(data|blob):/.test(request.url())) faults.push(request.url());
   });
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));

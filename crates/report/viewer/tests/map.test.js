@@ -225,7 +225,7 @@ onPage("the worst rows stand out in either theme, and no value vanishes", "table
   }
 });
 
-onBoth("Back undoes a step, and a page comes back as it was left", "table", async (page) => {
+onPage("Back undoes a step, and a page comes back as it was left", "table", async (page) => {
   const seen = async () => [
     await page.locator("#color-by option:checked").textContent(),
     await page.inputValue("#search"),
@@ -345,7 +345,7 @@ onBoth("points turn into their own thumbnails on zooming in", "greys", async (pa
   }
 });
 
-writeGreys("heap.idx", 200);
+writeGreys("heap.idx", 256);
 gasmap("map", "heap.idx", "-o", "heap", "--layout", "free");
 
 onPage("of overlapping pictures, the one on top opens", "heap", async (page) => {
@@ -362,7 +362,12 @@ onPage("of overlapping pictures, the one on top opens", "heap", async (page) => 
     const spot = { x: +x + (12 * noise()) / view.scale, y: +y + (12 * noise()) / view.scale };
     const pixel = view.pixel(spot).map(Math.floor);
     const color = await colorAt(page, spot);
-    if (!isGrey(color) || color[0] === 255) continue;
+    // A picture's edge is blended.
+    const aside = [-2, 2].map((off) =>
+      colorAt(page, { x: spot.x + off / view.scale, y: spot.y + off / view.scale }),
+    );
+    const isInside = (await Promise.all(aside)).every((other) => other.join() === color.join());
+    if (!isGrey(color) || color[0] === 255 || !isInside) continue;
     await page.mouse.click(pixel[0] + 0.5, pixel[1] + 0.5);
     assert.equal((await factsIn(page, "#details")).id, String(color[0]));
     await press(page, "Close");

@@ -1,11 +1,11 @@
 // What a reader does on a page, and sees there.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { inflateRawSync } from "node:zlib";
-import { folder, launch, open, parseCsv, settle, viewOf } from "./browser.js";
+import { downloads, folder, launch, open, parseCsv, settle, viewOf } from "./browser.js";
 
 export const MARKUP = `</script><img src=x onerror=alert(1)>"'&amp;<!--/*PART*/`;
 export const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
@@ -76,8 +76,20 @@ export async function colorAt(page, place) {
 }
 
 export async function downloaded(page, act) {
-  const [download] = await Promise.all([page.waitForEvent("download"), act()]);
-  return readFileSync(await download.path());
+  if (page.context().browser() !== browsers.firefox) {
+    const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+    return readFileSync(await download.path());
+  }
+  // Playwright does not pass on Firefox's downloads of blobs. Such a file is empty until it is whole.
+  const earlier = new Set(readdirSync(downloads));
+  await act();
+  for (let tries = 0; tries < 400; tries++) {
+    const name = readdirSync(downloads).find((name) => !earlier.has(name) && !name.endsWith(".part"));
+    const bytes = name && readFileSync(join(downloads, name));
+    if (bytes?.length) return bytes;
+    await page.waitForTimeout(50);
+  }
+  assert.fail("nothing was saved");
 }
 
 export async function exported(page) {

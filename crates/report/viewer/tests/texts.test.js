@@ -216,3 +216,15 @@ onBoth("new rows lie over the old map, with what grew and what is new", "week", 
   await press(page, "crypto wallet");
   assert.deepEqual(idsOf(await exported(page)), idsOf(week.slice(0, 40)));
 });
+
+writeTable(
+  "sentences.csv",
+  tickets.slice(5).map(({ id, text, vector }) => ({ text: `${text} (${id})`, vector })),
+);
+gasmap("map", "sentences.csv", "-o", "sentences");
+
+onPage("a sentence that is the id is shown once, and exported as the id", "sentences", async (page) => {
+  await page.fill("#search", "t77");
+  assert.match(await page.textContent("#details .card"), /^text: [^(]*\(t77\)72 · [a-z ,]*$/);
+  assert.equal((await exported(page))[0].id, readTable("sentences/rows.csv")[72].id);
+});
