@@ -86,7 +86,7 @@ pub use {
     companions::Companions,
     features::{Feature, Features, Shape},
     limits::beyond_limits,
-    names::read_names,
+    names::{NameLine, read_names},
     reading::Supply,
     table::is_label_name,
     written::{Written, WrittenColumn},

@@ -8,10 +8,23 @@ use numeric::Unobserved;
 use crate::error::quoted;
 use crate::{Error, ReadOptions, Result, Source, TextColumn};
 
-const COLUMNS: &str = "give it the columns level, cluster and name";
+const COLUMNS: &str = "give it the columns cluster and name";
 
-/// Each line's level if the table has that column, its cluster and its name. Lines without a name are left out.
-pub fn read_names(path: &Path) -> Result<Vec<(Option<usize>, usize, String)>> {
+/// One line of a table of names.
+#[derive(Clone, Debug)]
+pub struct NameLine {
+    /// From 1, if the table has that column.
+    pub level: Option<usize>,
+    /// From 0.
+    pub cluster: usize,
+    /// Never empty.
+    pub name: String,
+    /// The rows that the cluster had when it was named, if the table says.
+    pub size: Option<usize>,
+}
+
+/// Lines without a name are left out.
+pub fn read_names(path: &Path) -> Result<Vec<NameLine>> {
     let options = ReadOptions { text_columns: vec!["name".to_owned()], ..ReadOptions::default() };
     let table = Source::read_table(path, &options, &Unobserved)?;
     let column = |name: &str| {
@@ -30,7 +43,7 @@ pub fn read_names(path: &Path) -> Result<Vec<(Option<usize>, usize, String)>> {
         let cause = || format!("{} is not the number of a {}", quoted(cell), column.name);
         whole.map_err(|_| fault(row, cause(), "take the numbers from levels.csv"))
     };
-    let mut found = BTreeMap::new();
+    let (sizes, mut found, mut lines) = (column("size").ok(), BTreeMap::new(), Vec::new());
     for (row, name) in names.cells.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
         let level = levels.as_ref().map(|levels| number(levels, row)).transpose()?;
         let cluster = number(&clusters, row)?;
@@ -42,6 +55,8 @@ pub fn read_names(path: &Path) -> Result<Vec<(Option<usize>, usize, String)>> {
                 "keep one name, or tell the levels apart in a column level",
             ));
         }
+        let size = sizes.as_ref().and_then(|sizes| number(sizes, row).ok());
+        lines.push(NameLine { level, cluster, name: name.clone(), size });
     }
-    Ok(found.into_iter().map(|((level, cluster), name)| (level, cluster, name.clone())).collect())
+    Ok(lines)
 }

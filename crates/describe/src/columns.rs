@@ -9,6 +9,8 @@ const LEAST_DIFFERENCE: f64 = 0.2;
 /// A group lies in the middle if others lie so many deviations to both sides, and it is so much narrower than the column.
 const SIDES: f64 = 0.5;
 const NARROW: f64 = 0.6;
+/// With a larger difference it is high or low all the same.
+const PLAIN_DIFFERENCE: f64 = 0.8;
 
 /// One column in one group. Where there is no value to go by, a figure is NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,9 +200,9 @@ impl ColumnSums {
                     mean,
                     mean_elsewhere,
                     difference,
-                    is_middle: narrowness > size && size < SIDES,
+                    is_middle: narrowness > 0.0 && size < PLAIN_DIFFERENCE,
                 };
-                let strength = if telling.is_middle { narrowness } else { size };
+                let strength = if telling.is_middle { narrowness.max(size) } else { size };
                 (strength >= LEAST_DIFFERENCE).then_some((strength, telling))
             };
             let mut found = Vec::from_iter(ranked_columns.iter().filter_map(weigh));

@@ -46,7 +46,7 @@ pub(crate) struct Term {
 /// ```
 /// use gasmap_describe::{Corpus, Unobserved};
 ///
-/// let texts = ["My card has not arrived", "Has the card arrived?", "What is the exchange rate", "Exchange rates for a card"];
+/// let texts = ["My card has not arrived", "Has the card arrived?", "What is the exchange rate", "Exchange rate for a card"];
 /// let keywords = Corpus::new(&texts, &Unobserved)?.keywords(&[vec![0, 1], vec![2, 3]], &[0, 0]);
 /// assert_eq!(keywords[1][0].text, "exchange rate");
 /// # Ok::<(), gasmap_describe::Error>(())
@@ -142,6 +142,7 @@ impl Corpus {
                     let stem = stems[word as usize];
                     // A phrase with a word that is there once is there once.
                     if length == MAX_STEMS
+                        || length == 1 && weights[text[start] as usize] == Weight::Particle
                         || key.contains(&stem) && stem != NONE
                         || place > 0 && words[word as usize].count < 2
                     {

@@ -13,10 +13,10 @@ const CANDIDATES: usize = 400;
 const RARE: f64 = 0.004;
 /// A keyword with less of the first one's score is an accident.
 const LEAST_SCORE: f64 = 0.04;
-/// Keywords are joined if this share of the texts with the rarest has the phrase, and if each has this
-/// share of the first one's score.
+/// Keywords are joined if the phrase has this share of the rarest one's texts, as that has of the others',
+/// and if each has this share of the first one's score.
 const TOGETHER: f64 = 0.15;
-const JOINED_SCORE: f64 = 0.25;
+const EVEN: f64 = 0.25;
 
 /// A word or a phrase.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,11 +92,8 @@ impl Corpus {
                 .copied()
                 .max_by(|&a, &b| score(a).total_cmp(&score(b)))
                 .unwrap_or(term);
-            (
-                words.iter().map(|&word| score(word)).sum::<f64>()
-                    * (share(term) / share(best)).sqrt(),
-                term,
-            )
+            let together = |word: u32| (share(term) / (share(word) * share(best)).sqrt()).sqrt();
+            (words.iter().map(|&word| score(word) * together(word)).sum::<f64>(), term)
         };
         let least = if own.texts < 4 { 1 } else { 2 };
         let is_candidate = |&&term: &&u32| {
@@ -153,7 +150,10 @@ impl Corpus {
                 f64::from(count(term)) >= (TOGETHER * f64::from(rarest)).max(3.0)
                     && self.full_words(term) == words
             };
-            let is_even = parts.iter().all(|part| part.0 >= JOINED_SCORE * parts[0].0);
+            let is_even = parts.iter().all(|part| {
+                part.0 >= EVEN * parts[0].0
+                    && f64::from(rarest) >= TOGETHER * f64::from(count(part.1))
+            });
             let phrase =
                 own.met.iter().copied().filter(is_it).max_by_key(|&term| (count(term), term));
             if let Some(phrase) = phrase.filter(|_| is_even) {
@@ -216,6 +216,17 @@ mod tests {
             &["get a refund", "be refunded"],
         ];
         assert_eq!(keywords(&frames, &topics, &[0; 3]), ["change my PIN", "top up", "refund"]);
+    }
+
+    #[test]
+    fn a_name_keeps_its_negation_and_is_not_taken_over_by_a_few() {
+        let frames = ["Why is it that my {}?", "I see that the {}", "What if a {}, and so on"];
+        let broken: &[&str] = &["card isn't working", "card isn't working", "card is not working"];
+        let mut cards = vec!["loan"; 12];
+        cards.push("new loan in China");
+        let found = keywords(&frames, &[broken, &cards, &["rate"]], &[0; 3]);
+        assert_eq!(found[0], "card isn't working");
+        assert!(found[1].starts_with("loan, "), "{}", found[1]);
     }
 
     #[test]

@@ -11,10 +11,13 @@ const MAX_CHARACTERS: usize = 1500;
 /// A language is there if its empty words are this share of all words, and so many different ones.
 const LEAST_SHARE: f64 = 0.03;
 const LEAST_KINDS: usize = 5;
-/// They mean something beside another word, as in "top up" and "not working".
-const PARTICLES: [&str; 6] = ["up", "off", "out", "down", "not", "no"];
+/// They mean something after another word, as in "top up".
+const PARTICLES: [&str; 4] = ["up", "off", "out", "down"];
+/// They turn a phrase round, as in "not working".
+const NEGATIONS: [&str; 10] =
+    ["not", "no", "nicht", "kein", "keine", "pas", "non", "não", "niet", "не"];
 /// Words of asking and of courtesy, which the English list lacks.
-const FILLERS: &str = "would could please tell know want need like get got let may might must can't cannot also i'm i've i'd i'll what's \
+const FILLERS: &str = "would could please tell know want need like get got let may might must also i'm i've i'd i'll what's \
     whats there's that's let's us thanks thank hi hello hey im dont cant much many one go going able way something anything really possible maybe think try tried trying help how's when's where's who's";
 /// A phrase across one of these is a scrap of a question, such as "gas does my car".
 const CLAUSE_WORDS: [&str; 14] = [
@@ -71,6 +74,10 @@ impl Splitter {
     }
 }
 
+fn is_negation(word: &str) -> bool {
+    NEGATIONS.contains(&word) || word.ends_with("n't") || word == "cannot"
+}
+
 /// Whether a letter's script is written without spaces.
 pub(crate) fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
@@ -82,8 +89,10 @@ pub(crate) enum Weight {
     Break,
     /// It may stand within a phrase, but adds nothing to it.
     Empty,
-    /// It counts, but not alone.
+    /// It counts after another word.
     Particle,
+    /// It counts beside another word.
+    Negation,
     Full,
 }
 
@@ -141,11 +150,10 @@ impl Languages {
         match word {
             _ if self.is_english && CLAUSE_WORDS.contains(&word) => Weight::Break,
             _ if self.is_english && PARTICLES.contains(&word) => Weight::Particle,
-            _ if is_ending
-                || is_letter
-                || self.empty.contains(word)
-                || !word.contains(char::is_alphabetic) =>
-            {
+            _ if is_negation(word) && !self.empty.is_empty() => Weight::Negation,
+            // Across an ending, a phrase would be a scrap of a sentence.
+            _ if is_ending => Weight::Break,
+            _ if is_letter || self.empty.contains(word) || !word.contains(char::is_alphabetic) => {
                 Weight::Empty
             }
             _ => Weight::Full,
@@ -154,6 +162,7 @@ impl Languages {
 
     /// What a word's forms have in common.
     pub(crate) fn stem(&self, word: &str) -> String {
+        let word = if self.is_english && is_negation(word) { "not" } else { word };
         self.stemmer.as_ref().map_or(word.into(), |stemmer| stemmer.stem(word)).into_owned()
     }
 }

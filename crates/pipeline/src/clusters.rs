@@ -2,8 +2,8 @@
 
 use atlas::typical_among;
 use describe::{ColumnSums, Contrast, Telling};
-use numeric::Observer;
 use numeric::indices::{count, members};
+use numeric::{Observer, Rows, Selected};
 
 use crate::answers::Task;
 use crate::describing::{Group, Prose, name};
@@ -12,6 +12,7 @@ use crate::traits::Traits;
 use crate::{Answers, Model, Result};
 
 const TYPICAL_ROWS: usize = 8;
+const CENTRAL_SAMPLE: usize = 200;
 /// Fewer novel rows are no group worth a name, and only so many groups get one.
 const LEAST_GROUP: usize = 3;
 const MAX_GROUPS: usize = 200;
@@ -85,8 +86,18 @@ impl Describer<'_> {
         prose: &Prose<'_>,
     ) -> Vec<Cluster> {
         let Self { answers, input, .. } = *self;
+        let is_novel = |row: &usize| answers.descriptions[*row].is_novel;
+        let are_novel = |rows: &[usize]| rows.iter().all(is_novel);
+        // Novel rows lie in some cluster, but say nothing of it.
+        let speaking = |rows: &[usize]| {
+            let are_all = are_novel(rows);
+            Vec::from_iter(rows.iter().copied().filter(|row| are_all || !is_novel(row)))
+        };
         let cluster = |(index, rows): (usize, &Vec<usize>)| {
-            let typical = typical_among(&answers.descriptions, rows, TYPICAL_ROWS);
+            let typical = match are_novel(rows) {
+                true => central_among(input.prepared.data(), rows),
+                false => typical_among(&answers.descriptions, rows, TYPICAL_ROWS),
+            };
             let typical_rows = Vec::from_iter(typical.into_iter().map(|row| answers.rows()[row]));
             Cluster {
                 name: String::new(),
@@ -104,7 +115,7 @@ impl Describer<'_> {
         );
         let known = clusters.iter().zip(groups).zip(parents);
         let known = Vec::from_iter(known.map(|((own, rows), &parent)| Group {
-            rows,
+            rows: speaking(rows),
             parent,
             telling: &own.telling,
             examples: &own.examples,
@@ -217,13 +228,22 @@ impl Described {
                 {
                     Some(name) => cluster.name.clone_from(&name.text),
                     None if size(level) == 1 => "all rows".clone_into(&mut cluster.name),
-                    None if cluster.name.is_empty() => cluster.name = format!("cluster {number}"),
                     None => {}
                 }
             }
             (clusters, contrasts.ranked_columns)
         })?;
-        let (levels, mut ranked): (Vec<_>, Vec<_>) = described.into_iter().unzip();
+        let (mut levels, mut ranked): (Vec<_>, Vec<_>) = described.into_iter().unzip();
+        share_names(&mut levels, model, shown);
+        for (level, clusters) in levels.iter_mut().enumerate() {
+            let whose =
+                if level == shown { String::new() } else { format!(" of level {}", level + 1) };
+            for (number, cluster) in
+                clusters.iter_mut().enumerate().filter(|found| found.1.name.is_empty())
+            {
+                cluster.name = format!("cluster {number}{whose}");
+            }
+        }
         let (novel_groups, empty_words) = (describer.novel_groups(&prose)?, empty_words(&prose));
         observer.check()?;
         Ok(Self {
@@ -246,6 +266,42 @@ impl Described {
                 (0..groups.len()).filter(|&part| groups[part] == cluster),
             )),
         )
+    }
+}
+
+/// The rows nearest to their mean. Those nearest to a unit would be the least novel.
+fn central_among(data: &dyn Rows, rows: &[usize]) -> Vec<usize> {
+    let rows =
+        Vec::from_iter(rows.iter().copied().step_by(rows.len().div_ceil(CENTRAL_SAMPLE).max(1)));
+    let values = Selected { data, rows: &rows }.to_matrix();
+    let mean = values.mean_of(&Vec::from_iter(0..rows.len()));
+    let gap = |row: &[f32]| {
+        row.iter().zip(&mean).map(|(&own, mean)| (f64::from(own) - mean).powi(2)).sum::<f64>()
+    };
+    let mut ranked = Vec::from_iter(values.iter_rows().map(gap).zip(rows));
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.into_iter().take(TYPICAL_ROWS).map(|found| found.1).collect()
+}
+
+/// A cluster that stays whole from one level to the next keeps its name, outward from the shown level.
+fn share_names(levels: &mut [Vec<Cluster>], model: &Model, shown: usize) {
+    let fitted = model.atlas().map_or(&[][..], |atlas| atlas.levels());
+    for finer in (1..=shown).rev().chain(shown + 1..levels.len()) {
+        for (part, own) in fitted[finer].clusters().iter().enumerate() {
+            let is_whole = |&parent: &usize| fitted[finer - 1].clusters()[parent].size == own.size;
+            let Some(parent) = own.parent.filter(is_whole) else { continue };
+            let mut ends = [(finer - 1, parent), (finer, part)];
+            ends.rotate_left(usize::from(finer <= shown));
+            let [from, (level, cluster)] = ends;
+            let name = levels[from.0][from.1].name.clone();
+            let is_own = model.names.get(level + 1, cluster).is_some_and(|name| name.is_own);
+            if !is_own
+                && !name.starts_with("cluster ")
+                && levels[level].iter().all(|other| other.name != name)
+            {
+                levels[level][cluster].name = name;
+            }
+        }
     }
 }
 

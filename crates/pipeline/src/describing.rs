@@ -85,7 +85,7 @@ impl<'a> Prose<'a> {
 /// One group, as far as it is known before it has words.
 pub(crate) struct Group<'a> {
     /// Of the used rows.
-    pub(crate) rows: &'a [usize],
+    pub(crate) rows: Vec<usize>,
     pub(crate) parent: usize,
     pub(crate) telling: &'a [Telling],
     pub(crate) examples: &'a [String],
@@ -111,7 +111,8 @@ fn in_words(found: &Telling, own: &Trait) -> (String, String) {
         } else {
             "low"
         };
-        let part = format!("{side} {}", shortened(own.name(), 40));
+        let kind = if own.name().parse::<u64>().is_ok() { "column " } else { "" };
+        let part = format!("{side} {kind}{}", shortened(own.name(), 40));
         return (part.clone(), format!("{part} ({})", figure(found)));
     };
     let full = format!("{}: {}", own.name(), shortened(category, 40));

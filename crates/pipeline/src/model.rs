@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use atlas::{Atlas, Landmarks};
-use data::Preprocessing;
+use data::{NameLine, Preprocessing};
 use elmvis::Locator;
 use numeric::{ErrorKind, Matrix, Message};
 
@@ -36,25 +36,37 @@ impl Model {
     /// Gives clusters your own names, which it keeps. If one of them is not there, none is renamed.
     pub fn rename(&mut self, names: &Names) -> Result<()> {
         let mut kept = self.names.clone();
-        for (level, cluster, text) in names.entries.iter().cloned() {
+        let refuse = |problem: String, remedy: &str| {
+            let error =
+                Error::new(ErrorKind::BadInput, Message::plain(problem).with_remedy(remedy));
+            Err(names.path.iter().fold(error, |error, path| error.in_file(path)))
+        };
+        for NameLine { level, cluster, name, size } in names.entries.iter().cloned() {
             let level = level.or(self.atlas().map(Atlas::level)).unwrap_or(1);
-            let count = self.atlas().and_then(|atlas| match atlas.levels() {
-                [] => (level == 1).then(|| atlas.clusters()),
-                levels => Some(levels.get(level.checked_sub(1)?)?.clusters().len()),
+            // A model of format 1 has no sizes.
+            let own_size = self.atlas().and_then(|atlas| match atlas.levels() {
+                [] => (level == 1 && cluster < atlas.clusters()).then_some(None),
+                levels => {
+                    Some(Some(levels.get(level.checked_sub(1)?)?.clusters().get(cluster)?.size))
+                }
             });
-            if count.is_none_or(|count| cluster >= count) {
-                let message = Message::plain(format_args!(
-                    "the model has no cluster {cluster} at level {level}"
-                ))
-                .with_remedy("names belong to one fit, so keep its data, settings and `seed`");
-                return Err(names
-                    .path
-                    .iter()
-                    .fold(Error::new(ErrorKind::BadInput, message), |error, path| {
-                        error.in_file(path)
-                    }));
+            let Some(own_size) = own_size else {
+                let problem = format!("the model has no cluster {cluster} at level {level}");
+                return refuse(
+                    problem,
+                    "names belong to one fit, so keep its data, settings and `seed`",
+                );
+            };
+            if let Some((own, named)) = own_size.zip(size).filter(|(own, named)| own != named) {
+                let problem = format!(
+                    "cluster {cluster} of level {level} has {own} rows, but was named when it had {named}"
+                );
+                return refuse(
+                    problem,
+                    "keep that fit's data, settings and `seed`, or remove the column size",
+                );
             }
-            kept.set(Name { level, cluster, text, is_own: true });
+            kept.set(Name { level, cluster, text: name, is_own: true });
         }
         self.names = kept;
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use data::NameLine;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -43,7 +44,7 @@ impl Kept {
 #[must_use]
 pub struct Names {
     pub(crate) path: Option<PathBuf>,
-    pub(crate) entries: Vec<(Option<usize>, usize, String)>,
+    pub(crate) entries: Vec<NameLine>,
 }
 
 impl Names {
@@ -60,7 +61,7 @@ impl Names {
         cluster: usize,
         name: impl Into<String>,
     ) -> Self {
-        self.entries.push((level.into(), cluster, name.into()));
+        self.entries.push(NameLine { level: level.into(), cluster, name: name.into(), size: None });
         self
     }
 }

@@ -147,11 +147,7 @@ impl Traits {
     pub(crate) fn of(input: &Input<'_>) -> Self {
         let (source, mut traits) = (input.source, Self::default());
         for column in named_values(input) {
-            let name = format!(
-                "{}{}",
-                if source.has_header { "" } else { "column " },
-                input.columns[column]
-            );
+            let name = input.columns[column].clone();
             traits.all.push(Trait {
                 name,
                 category: None,
@@ -160,11 +156,9 @@ impl Traits {
             });
         }
         for (index, column) in source.numbers.iter().enumerate() {
-            if (0..source.rows())
-                .map(|row| column.text(row))
-                .find(|cell| !cell.is_empty())
-                .is_some_and(|cell| cell.parse::<bool>().is_ok())
-            {
+            let is_flag =
+                |row: usize| matches!(column.text(row), "" | "0" | "1" | "true" | "false");
+            if column.is_written && (0..source.rows()).all(is_flag) {
                 traits.add_categories(&column.name, false, input, &|row| column.text(row));
             } else {
                 traits.all.push(Trait {

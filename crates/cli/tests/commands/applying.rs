@@ -7,7 +7,7 @@ const KINDS: [(&str, &str); 4] = [
     ("elmvis", "map --method elmvis --neurons 6"),
 ];
 
-const STORED: [(u8, &str); 7] = [
+const STORED: [(u8, &str); 8] = [
     (1, "clusters"),
     (1, "free-map"),
     (1, "fixed-map"),
@@ -15,6 +15,7 @@ const STORED: [(u8, &str); 7] = [
     (2, "clusters"),
     (2, "free-map"),
     (2, "wild-map"),
+    (2, "named"),
 ];
 
 fn stored(version: u8, name: &str) -> Vec<u8> {
@@ -146,11 +147,11 @@ fn models_of_every_version_answer_as_they_did() {
         desk.write("new.csv", stored("new.csv"));
         desk.write("model", stored(&format!("{name}.safetensors")));
         desk.ok("apply model new.csv -o out --missing mean");
-        assert_eq!(
-            String::from_utf8(desk.read("out/rows.csv")),
-            String::from_utf8(stored(&format!("{name}.csv"))),
-            "{name}"
-        );
+        desk.write("wanted.csv", stored(&format!("{name}.csv")));
+        let (mut found, wanted) = (desk.table("out/rows.csv"), desk.table("wanted.csv"));
+        // Later releases may add columns.
+        found.iter_mut().for_each(|row| row.retain(|column, _| wanted[0].contains_key(column)));
+        assert_eq!(found, wanted, "{name}");
         if name != "elmvis" {
             desk.ok("cluster t.csv --resume model --steps 9000 -o resumed --tables-only");
             assert_eq!(desk.json("resumed/summary.json")["settings"]["steps"], 9000);

@@ -28,7 +28,9 @@ fn finishes(table: &str, flags: &str) -> Vec<Row> {
             .into_iter()
             .flat_map(|name| desk.table(name))
             .flatten()
-            .filter(|(name, cell)| name != "novel_group" || !cell.is_empty())
+            .filter(|(name, cell)| {
+                name != "cluster_name" && (name != "novel_group" || !cell.is_empty())
+            })
             .map(|(_, cell)| cell);
         cells.for_each(|cell| {
             assert!(cell.parse::<f64>().is_ok_and(f64::is_finite), "{command}: {cell}")

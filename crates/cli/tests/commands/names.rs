@@ -75,7 +75,7 @@ fn a_table_is_named_by_its_columns_and_markers_are_plain_means() {
     desk.ok("cluster p.csv --columns mass -o out --tables-only");
     assert_eq!(
         column(&desk.table("out/clusters.csv"), "name"),
-        ["Dream, low mass", "medium mass", "high CD4, high mass"]
+        ["Dream, low mass", "medium mass, low CD4", "high CD4, high mass"]
     );
 
     let markers = desk.table("out/markers.csv");
@@ -131,6 +131,7 @@ fn a_faulty_table_of_names_is_refused() {
         "cluster,name\n7,a\n",
         "level,cluster,name\n0,0,a\n",
         "cluster,name\n0,a\n1,b\n0,c\n",
+        "cluster,name,size\n0,a,49\n",
     ];
     insta::assert_snapshot!(tables.map(error).concat());
 }
@@ -146,4 +147,15 @@ fn new_groups_are_named_and_grown_clusters_told() {
     assert!(printed.contains("crypto wallet"), "{printed}");
     assert!(printed.contains("cluster 2 (late transfer): from 14.3% to "), "{printed}");
     assert!(desk.names("week").contains("report.html"));
+}
+
+#[test]
+fn a_cluster_that_stays_whole_keeps_its_name_at_every_level() {
+    let desk = Desk::new();
+    desk.write("names.csv", "cluster,name\n0,ants\n1,bees\n2,cats\n");
+    desk.ok("cluster t.csv -o out --names names.csv --tables-only");
+    let levels = desk.table("out/levels.csv");
+    let whole = Vec::from_iter(levels.iter().filter(|cluster| cluster["size"] == "50"));
+    assert!(whole.len() > 4);
+    assert!(whole.iter().all(|cluster| cluster["name"] == format!("{}s", cluster["label"])));
 }

@@ -110,8 +110,15 @@ fn a_run_that_stops_while_drawing_keeps_its_fit_and_says_so() {
         .unwrap_err();
     run(&new, fresh.path(), &Listener::default()).unwrap();
     let (left, whole) = (files(folder.path()), files(fresh.path()));
-    let tables =
-        ["clusters.csv", "codes.npz", "gas.graphml", "levels.csv", "model.safetensors", "rows.csv"];
+    let tables = [
+        "clusters.csv",
+        "codes.npz",
+        "gas.graphml",
+        "levels.csv",
+        "markers.csv",
+        "model.safetensors",
+        "rows.csv",
+    ];
     assert_eq!(
         Vec::from_iter(left.keys()),
         [&["UNFINISHED.txt"], &tables[..], &["summary.json"]].concat()

@@ -1,5 +1,7 @@
 import { button, element, facts } from "./dom.js";
 import { grouped } from "./figures.js";
+import { report } from "./report.js";
+import { clustersAt } from "./rows.js";
 import { clusterColumn, columns, idColumn, labelColumn, novelColumn, ownColumns } from "./columns.js";
 import { rowThumbnails } from "./thumbnails.js";
 import { snippets } from "./search.js";
@@ -47,7 +49,10 @@ function rowCard(row, open, query) {
   if (!prose.some((column) => found.has(column)))
     lines.unshift(...prose.slice(0, 2).map((column) => element("span", "line", brief(column.cell(row)))));
   if (lines.length === 0 && !rowThumbnails) {
-    const some = ownColumns("text", "value", "number").slice(0, BRIEF_COLUMNS);
+    const telling = report.levels.at(report.level)?.clusters[clustersAt[report.level]()[row]].telling ?? [];
+    const all = ownColumns("text", "value", "number");
+    const first = telling.flatMap(({ name }) => all.find((column) => column.name === name) ?? []);
+    const some = [...new Set([...first, ...all.slice(0, BRIEF_COLUMNS)])].slice(0, BRIEF_COLUMNS);
     lines.push(
       element("span", "line", some.map(({ name, text }) => `${name} ${brief(text(row))}`).join(", ")),
     );

@@ -4,7 +4,7 @@ import { report } from "./report.js";
 import { spread } from "./lists.js";
 import { clustersAt, neighborsOf, rowCount } from "./rows.js";
 import { clusterColumn, columns, labelColumn } from "./columns.js";
-import { hasClusters, state, update, watch } from "./state.js";
+import { hasClusters, openCluster, state, update, watch } from "./state.js";
 import { SELECTING, selectedRows } from "./selection.js";
 import { largePicture, rowList } from "./cards.js";
 import { keywordsOf } from "./keywords.js";
@@ -22,13 +22,7 @@ function ofRow(row) {
   /** @type {(column: import("./columns.js").Column) => [string, Node | string]} */
   const fact = ({ name, text, level }) => {
     if (level === undefined) return [name, text(row)];
-    const open = () =>
-      update({
-        picked: { kind: "cluster", level, cluster: clustersAt[level]()[row] },
-        focus: null,
-        tab: "clusters",
-      });
-    return [name, button("link", text(row), open)];
+    return [name, button("link", text(row), () => openCluster(level, clustersAt[level]()[row]))];
   };
   const isMain = (/** @type {import("./columns.js").Column} */ column) =>
     column === clusterColumn ||

@@ -1,10 +1,11 @@
 import { themeColor } from "./dom.js";
 import { report } from "./report.js";
-import { tally, codes } from "./lists.js";
+import { codes, once, tally } from "./lists.js";
 import { ancestors, earlier, places, rowCount } from "./rows.js";
 import { isOnlyNumbered, nameOf } from "./names.js";
+import { columns, novelColumn } from "./columns.js";
 import { derived, state } from "./state.js";
-import { SELECTING, currentRows } from "./selection.js";
+import { SELECTING, currentRows, rowsOf } from "./selection.js";
 import { originOf, showsThumbnails } from "./painter.js";
 
 // The clusters' names on the map, from broad to fine as it grows.
@@ -44,7 +45,8 @@ function linesOf(name) {
       lines[lines.length - 1] += ` ${part}`;
     else lines.push(part);
   }
-  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), `${lines[MAX_LINES - 1]}…`] : lines;
+  // The end of a long name is what tells it from another.
+  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), `… ${lines.at(-1)}`] : lines;
 }
 
 /**
@@ -68,6 +70,42 @@ function levelFor(area, isZoomed) {
   );
 }
 
+/** @typedef {{ name: string, anchor: [number, number] | null, share: number, isAbove?: boolean }} Title */
+
+/** Each new group's name, at its middle row. */
+const groupTitles = once(() =>
+  (report.news?.groups ?? []).map(({ number, name }) => {
+    const rows = rowsOf({ kind: "group", number });
+    const [x, y] = [places.x, places.y].map(
+      (axis) => Float64Array.from(rows, (row) => axis[row]).sort()[rows.length >> 1],
+    );
+    const gap = (/** @type {number} */ row) => Math.hypot(places.x[row] - x, places.y[row] - y);
+    const middle = rows.reduce((best, row) => (gap(row) < gap(best) ? row : best), rows[0]);
+    /** @type {Title} */
+    const title = {
+      name: `new: ${name}`,
+      anchor: rows.length > 0 ? [places.x[middle], places.y[middle]] : null,
+      share: 0.05,
+      isAbove: true,
+    };
+    return { number, title };
+  }),
+);
+
+/** @type {(frame: import("./painter.js").Frame, level: number) => Title[]} */
+function titlesAt(frame, level) {
+  const { picked } = state;
+  const groups = (columns[state.colorBy] === novelColumn ? groupTitles() : []).filter(
+    ({ number }) => picked?.kind !== "group" || picked.number === number,
+  );
+  const clusters = (bySize[level] ?? [])
+    .filter((cluster) => presence()?.[level].has(cluster) !== false)
+    .filter((cluster) => !showsThumbnails(frame) || !isOnlyNumbered(level, cluster))
+    .map((cluster) => ({ ...report.levels[level].clusters[cluster], name: nameOf(level, cluster) }));
+  // Among the clusters' names, those of new groups would be lost.
+  return groups.length > 0 ? groups.map(({ title }) => title) : clusters;
+}
+
 /**
  * Draws the names that do not cover one another, those of large clusters first, and returns them.
  * @param {CanvasRenderingContext2D} context
@@ -76,25 +114,22 @@ function levelFor(area, isZoomed) {
  * @param {boolean} isZoomed
  */
 export function drawNames(context, frame, area, isZoomed) {
-  const level = levelFor(area, isZoomed);
-  if (level < 0) return [];
-  const [[originX, originY], present] = [originOf(frame), presence()?.[level]];
+  const [originX, originY] = originOf(frame);
   /** @type {{ name: string, x: number, y: number, wide: number, high: number }[]} */
   const drawn = [];
   context.save();
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5 });
   [context.fillStyle, context.strokeStyle] = [themeColor("ink"), `${themeColor("card")}e6`];
-  for (const cluster of bySize[level]) {
-    const { anchor, share } = report.levels[level].clusters[cluster];
-    if (!anchor || present?.has(cluster) === false) continue;
-    if (showsThumbnails(frame) && isOnlyNumbered(level, cluster)) continue;
-    const [across, y] = [originX + anchor[0] * frame.scale, originY - anchor[1] * frame.scale];
-    if (across < 0 || y < 0 || across > frame.width || y > frame.height) continue;
+  for (const { name, anchor, share, isAbove } of titlesAt(frame, levelFor(area, isZoomed))) {
+    if (!anchor) continue;
+    const [across, middle] = [originX + anchor[0] * frame.scale, originY - anchor[1] * frame.scale];
+    if (across < 0 || middle < 0 || across > frame.width || middle > frame.height) continue;
     const size = Math.round(Math.max(11, Math.min(17, Math.sqrt(share * area) / 10)));
     context.font = `600 ${size}px system-ui, sans-serif`;
-    const [name, lines] = [nameOf(level, cluster), linesOf(nameOf(level, cluster))];
+    const lines = linesOf(name);
     const wide = Math.max(...lines.map((line) => context.measureText(line).width)) / 2 + MARGIN;
     const [x, high] = [Math.max(wide, Math.min(frame.width - wide, across)), 0.58 * size * lines.length];
+    const y = isAbove ? Math.max(high, middle - high - 8) : middle;
     if (drawn.some((old) => Math.abs(old.x - x) < old.wide + wide && Math.abs(old.y - y) < old.high + high))
       continue;
     drawn.push({ name, x, y, wide, high });

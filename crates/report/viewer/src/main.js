@@ -2,7 +2,8 @@ import { byId, tooltip } from "./dom.js";
 import { counted, grouped } from "./figures.js";
 import { report } from "./report.js";
 import { earlier, isSampled, rowCount } from "./rows.js";
-import { hasClusters, state, update, watch } from "./state.js";
+import { clusterColumn, columns } from "./columns.js";
+import { state, update, watch } from "./state.js";
 import { clearSelection } from "./selection.js";
 import { startMap, view } from "./map.js";
 import { startControls } from "./controls.js";
@@ -15,12 +16,15 @@ import { startGas } from "./gas.js";
 import { showAbout } from "./about.js";
 import { startHistory } from "./history.js";
 
+/** Of all colourings, only that by cluster is there before the rest of the page. */
+const canStartEarly = columns[state.colorBy] === clusterColumn;
+
 function showOverview() {
   const parts = [
     counted(report.usedRows, report.isApplied ? "new row" : "row"),
     counted(report.columnCount, "column"),
   ];
-  if (earlier) parts[0] += ` over ${grouped(earlier.count)} fitted ones, which are pale`;
+  if (earlier) parts[0] += " over the fitted ones, which are pale";
   if (report.levels.length > 0) parts.push(counted(report.levels[report.level].clusters.length, "cluster"));
   if (report.droppedRows > 0) parts.push(`${counted(report.droppedRows, "row")} left out`);
   if (report.warnings.length > 0) parts.push(`${counted(report.warnings.length, "warning")} under About`);
@@ -67,7 +71,7 @@ function startTabs(fillers) {
 
 function startPanels() {
   const { gas, news } = report;
-  if (!hasClusters) startMap();
+  if (!canStartEarly) startMap();
   startControls();
   startTabs({
     news: news && (() => startNews(news)),
@@ -92,5 +96,5 @@ function startPanels() {
 // The theme comes first, since everything else reads its colours.
 startTheme();
 showOverview();
-if (hasClusters) startMap();
+if (canStartEarly) startMap();
 addEventListener("DOMContentLoaded", startPanels);

@@ -19,7 +19,7 @@ export function nameOf(level, cluster) {
 
 /** @type {(level: number, cluster: number) => boolean} */
 export function isOnlyNumbered(level, cluster) {
-  return nameOf(level, cluster) === `cluster ${cluster}`;
+  return /^cluster \d+( of level \d+)?$/.test(nameOf(level, cluster));
 }
 
 /**
@@ -42,7 +42,8 @@ export function rename(members, name) {
 export function givenNames() {
   return Object.entries(given).map(([key, name]) => {
     const [level, cluster] = key.split(" ").map(Number);
-    return [String(level + 1), String(cluster), name];
+    const size = report.isApplied ? "" : String(report.levels[level].clusters[cluster].size);
+    return [String(level + 1), String(cluster), name, size];
   });
 }
 

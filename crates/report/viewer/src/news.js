@@ -3,9 +3,9 @@ import { counted, percent } from "./figures.js";
 import { report } from "./report.js";
 import { nameOf } from "./names.js";
 import { colorOfCategory } from "./colors.js";
-import { columns, novelColumn } from "./columns.js";
-import { state, update, watch } from "./state.js";
-import { keywordsPart } from "./summary.js";
+import { columns, novelColumn, ownColumns } from "./columns.js";
+import { openCluster, state, update, watch } from "./state.js";
+import { keywordList } from "./summary.js";
 
 // What new rows bring: groups that the model has not seen, and clusters whose share has changed.
 
@@ -21,10 +21,16 @@ function groupsSection({ groups, novelRows }) {
       button("name link", name, pick),
       element("span", "figure muted", counted(size, "row")),
     );
-    return element("div", "group", line, ...keywordsPart(keywords).slice(1), ...examples.map(note));
+    return element(
+      "div",
+      "group",
+      line,
+      keywordList(keywords),
+      ...(ownColumns("prose").length > 0 ? examples.map(note) : []),
+    );
   });
   const share = `${counted(novelRows, "row")}, ${percent(novelRows / report.usedRows)} of the new ones,`;
-  const unlike = `${share} ${novelRows === 1 ? "is" : "are"} unlike the fitted rows. About 1% are by chance.`;
+  const unlike = `${share} ${novelRows === 1 ? "is" : "are"} unlike the fitted rows. Even of familiar rows, about 1% seem so.`;
   const title = groups.length > 0 ? counted(groups.length, "new group") : "No new group";
   return element("section", "", heading(title), note(unlike), ...cards);
 }
@@ -33,7 +39,7 @@ function groupsSection({ groups, novelRows }) {
 function changesSection(title, changes) {
   const { level } = report;
   const lines = changes.map(({ cluster, before, now }) => {
-    const pick = () => update({ picked: { kind: "cluster", level, cluster }, focus: null, tab: "clusters" });
+    const pick = () => openCluster(level, cluster);
     return element(
       "div",
       "branch",

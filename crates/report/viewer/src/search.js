@@ -18,7 +18,7 @@ function patternOf(term) {
     form
       .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
       .replace(/['’‘ʼ`´]/g, "['’‘ʼ`´]")
-      .replace(/\s+/g, "\\s+"),
+      .replace(/(?<=\S)[\s-]+(?=\S)/g, "[\\s\\-]+"),
   );
   const word = `(?:${forms.join("|")})`;
   /** @param {string} letter */

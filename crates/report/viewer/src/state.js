@@ -1,5 +1,5 @@
 import { report } from "./report.js";
-import { clusterColumn, columns, labelColumn, ownColumns } from "./columns.js";
+import { clusterColumn, columns, labelColumn, novelColumn, ownColumns } from "./columns.js";
 
 /**
  * @typedef {{ kind: "lasso", polygon: import("./geometry.js").Point[] }
@@ -10,7 +10,8 @@ import { clusterColumn, columns, labelColumn, ownColumns } from "./columns.js";
 
 export const hasClusters = (report.levels.at(report.level)?.clusters.length ?? 0) > 1;
 /** A single cluster would be a map of one colour. */
-const firstColumn = hasClusters ? clusterColumn : (labelColumn ?? ownColumns("value", "number").at(0));
+const usualColumn = hasClusters ? clusterColumn : (labelColumn ?? ownColumns("value", "number").at(0));
+const firstColumn = report.news?.groups.length ? novelColumn : usualColumn;
 
 /**
  * What the reader has chosen, as plain values that the browser's history can hold. A column is known by
@@ -73,4 +74,14 @@ export function derived(keys, work) {
       last = { from: keys.map((key) => state[key]), value: work() };
     return last.value;
   };
+}
+
+/** @type {(level: number, cluster: number) => void} */
+export function openCluster(level, cluster) {
+  // In the colours of new groups, its rows would be grey.
+  const colors =
+    clusterColumn && columns[state.colorBy] === novelColumn
+      ? { colorBy: columns.indexOf(clusterColumn) }
+      : {};
+  update({ picked: { kind: "cluster", level, cluster }, focus: null, tab: "clusters", ...colors });
 }

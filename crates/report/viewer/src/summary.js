@@ -13,8 +13,12 @@ const MIX_LINES = 5;
 export function keywordsPart(keywords) {
   // Without texts, a cluster's keywords only repeat its telling columns.
   if (keywords.length === 0 || ownColumns("prose").length === 0) return [];
-  const words = keywords.map((keyword) => element("span", "keyword", keyword));
-  return [element("h3", "", "Keywords"), element("p", "keywords", ...words)];
+  return [element("h3", "", "Keywords"), keywordList(keywords)];
+}
+
+/** @param {string[]} keywords */
+export function keywordList(keywords) {
+  return element("p", "keywords", ...keywords.map((keyword) => element("span", "keyword", keyword)));
 }
 
 /** @param {import("./report.js").Telling[]} telling */

@@ -1,10 +1,10 @@
 import { button, byId, element, field, focusOn, heading, note, refill, swatch } from "./dom.js";
 import { counted, grouped, percent } from "./figures.js";
 import { report } from "./report.js";
-import { rowCount } from "./rows.js";
+import { novelGroups, rowCount } from "./rows.js";
 import { givenNames, nameOf, rename } from "./names.js";
 import { labelColumn } from "./columns.js";
-import { hasClusters, state, update, watch } from "./state.js";
+import { hasClusters, openCluster, state, update, watch } from "./state.js";
 import { rowsOf } from "./selection.js";
 import { saveCsv } from "./csv.js";
 import { rowList } from "./cards.js";
@@ -94,6 +94,7 @@ function card(branch, name) {
   const { level, cluster } = branch;
   const { size, keywords, telling, typical, support } = report.levels[level].clusters[cluster];
   const rows = rowsOf({ kind: "cluster", level, cluster });
+  const novel = report.isApplied ? rows.filter((row) => novelGroups()[row] > 0).length : 0;
   const actions = [
     button("", "Zoom", () => zoomTo(rows)),
     button("", "Table", () => update({ isTableOpen: true })),
@@ -111,6 +112,9 @@ function card(branch, name) {
     note(
       `Cluster ${cluster} of level ${level + 1}: ${counted(size, "row")}, ${percent(rows.length / rowCount)} of all.${supported}`,
     ),
+    novel > 0
+      ? note(`${grouped(novel)} of them are unlike the fitted rows, and do not count as its growth.`)
+      : "",
     ...keywordsPart(keywords),
     ...mixPart(labelColumn, rows),
     ...tellingPart(telling),
@@ -134,7 +138,7 @@ function list(branches, redraw) {
     if (parts.length > 0)
       Object.assign(caret, { ariaExpanded: String(isOpen), ariaLabel: `Its ${parts.length} parts` });
     const pick = () =>
-      update({ picked: isPicked(branch) ? null : { kind: "cluster", level, cluster }, focus: null });
+      isPicked(branch) ? update({ picked: null, focus: null }) : openCluster(level, cluster);
     const name = button("name", nameOf(level, cluster), pick, key);
     const line = element(
       "div",
@@ -159,7 +163,8 @@ function list(branches, redraw) {
 
 function introduction() {
   const given = givenNames();
-  const save = () => saveCsv("names.csv", ["level", "cluster", "name"], given.length, (line) => given[line]);
+  const save = () =>
+    saveCsv("names.csv", ["level", "cluster", "name", "size"], given.length, (line) => given[line]);
   const count = report.levels[report.level].clusters.length;
   const top = heading(
     counted(count, "cluster"),

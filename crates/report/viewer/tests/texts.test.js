@@ -34,7 +34,7 @@ const FRAMES = [
 const LONG = `${"Dear all, here is some more of the same. ".repeat(120)}It ends in a xylophone, café.`;
 const ODD = {
   0: LONG,
-  1: "I can’t sign in",
+  1: "I can’t sign-in",
   2: "a discarded postcard",
   3: "我的信用卡丢了",
   4: "=cmd|' /C calc'!A0",
@@ -97,6 +97,7 @@ onPage("search takes whole words, several, and not the labels", "tickets", async
     "can't": ["t1"],
     "card stolen": having(/stolen card/),
     '"card stolen"': [],
+    '"sign in"': ["t1"],
     "discard*": ["t2"],
     信用卡: ["t3"],
     intent: [],
@@ -203,7 +204,10 @@ writeTable("week.csv", week);
 gasmap("apply", "tickets/model.safetensors", "week.csv", "-o", "week");
 
 onBoth("new rows lie over the old map, with what grew and what is new", "week", async (page) => {
-  assert.match(await page.textContent("#overview"), /^400 new rows over 1,200 fitted ones/);
+  assert.match(await page.textContent("#overview"), /^400 new rows over the fitted ones/);
+  assert.equal((await namesOnMap(page))[0], "new: crypto wallet");
+  await colorBy(page, "cluster");
+  await page.click("#tab-news");
   const [grown] = await linesOf(page, "#news .changes .branch");
   assert.deepEqual([grown.name, grown.figure], ["delayed loan", "4.2% → 28%"]);
   await page.click("#names");

@@ -26,5 +26,5 @@ fn the_readmes_program_writes_what_the_command_does() {
     let page = String::from_utf8(typed["report.html"].clone()).unwrap();
     let page = page.replace(r#""gasmap map wine.csv --scale standard -o DIR""#, "null");
     typed.insert("report.html".to_owned(), page.into_bytes());
-    assert!(own.len() == 10 && own == typed);
+    assert!(own.len() == 12 && own == typed);
 }
