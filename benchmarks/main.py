@@ -6,12 +6,14 @@ import os
 from collections.abc import Callable
 from functools import partial
 
+import calls
 import clusters
 import maps
 import naming
 import peers
 import reading
 import scale
+import topic_models
 from harness import WORK, Figures, Tool
 from matplotlib import pyplot, ticker
 
@@ -28,6 +30,8 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "threads": scale.threads,
     "parquet": reading.parquet,
     "sparse": reading.sparse,
+    "python": calls.beside_rust,
+    "interrupts": calls.interrupts,
 }
 # These need the folder of labelled sets.
 LABELLED: dict[str, Callable[[], list[Tool]]] = {
@@ -37,6 +41,7 @@ LABELLED: dict[str, Callable[[], list[Tool]]] = {
 LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
 LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150")}
+LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name in ("banking77", "clinc150")}
 PROBLEMS |= LABELLED
 PANELS = [
     ("grid-10k", "dpq", "10,000 digits on a grid"),

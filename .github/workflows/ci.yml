@@ -38,7 +38,7 @@ jobs:
         env:
           SKIP_BROWSER: ${{ matrix.skip_browser }}
       - run: bash .ci/release
-        if: github.event_name == 'push'
+        if: github.event_name == 'push' && !matrix.skip_browser
 
   oldest-rust:
     runs-on: ubuntu-24.04

@@ -37,5 +37,10 @@
 //! [`Observer`], which hears of progress and warnings and can cancel. An [`Error`] has a
 //! [kind](ErrorKind) and a [place](Place) as data.
 
+// The wheel's command is this one too.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod command;
+
 pub use pipeline::*;
 pub use report::*;

@@ -183,7 +183,8 @@ impl Source {
             1 => ", and 1 later row lacks a value too".to_owned(),
             count => format!(", and {count} later rows lack values too"),
         };
-        Err(self.cell_error(first, &format!("has a missing value{others}"), remedy))
+        let kind = if self.origins.error(first.0, "", "").is_none() { " (NaN)" } else { "" };
+        Err(self.cell_error(first, &format!("has a missing value{kind}{others}"), remedy))
     }
 
     /// The values as `f32` with their labels, for work that has no place for a lost row or a

@@ -1,4 +1,4 @@
-use numeric::{MatrixView, Result, Rows};
+use numeric::{MatrixView, Observer, Result, Rows, Unobserved};
 
 use crate::{Elm, ElmParams};
 
@@ -33,10 +33,27 @@ impl Rows for OneHot<'_> {
 impl Classifier {
     /// Learns a label, which may be any number, for each input.
     pub fn fit(inputs: MatrixView<'_, f64>, labels: &[usize], params: &ElmParams) -> Result<Self> {
+        Self::fit_observed(inputs, labels, params, &Unobserved)
+    }
+
+    /// Like [`fit`](Self::fit), under an observer.
+    pub fn fit_observed(
+        inputs: MatrixView<'_, f64>,
+        labels: &[usize],
+        params: &ElmParams,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut classes = labels.to_vec();
         classes.sort_unstable();
         classes.dedup();
-        Ok(Self { elm: Elm::fit(inputs, &OneHot { labels, classes: &classes }, params)?, classes })
+        let elm =
+            Elm::fit_observed(inputs, &OneHot { labels, classes: &classes }, params, observer)?;
+        Ok(Self { elm, classes })
+    }
+
+    /// Its machine, which has an output for each label in rising order.
+    pub fn into_elm(self) -> Elm {
+        self.elm
     }
 
     /// The label of each input. Ties go to the lower label.

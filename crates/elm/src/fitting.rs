@@ -1,4 +1,4 @@
-use numeric::{MatrixView, Result, Rows, require};
+use numeric::{MatrixView, Observer, Result, Rows, Unobserved, require};
 
 use crate::{Elm, ElmParams, HiddenLayer, Trainer};
 
@@ -19,8 +19,18 @@ impl Elm {
         targets: &dyn Rows,
         params: &ElmParams,
     ) -> Result<Self> {
+        Self::fit_observed(inputs, targets, params, &Unobserved)
+    }
+
+    /// Like [`fit`](Self::fit), under an observer, which is asked between blocks of rows.
+    pub fn fit_observed(
+        inputs: MatrixView<'_, f64>,
+        targets: &dyn Rows,
+        params: &ElmParams,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut trainer = Trainer::new(HiddenLayer::random(inputs, params)?, targets.columns());
-        trainer.add(inputs, targets)?;
+        trainer.add_observed(inputs, targets, observer)?;
         trainer.solve(params.ridge)
     }
 

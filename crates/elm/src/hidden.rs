@@ -6,12 +6,12 @@ use crate::{Activation, ElmParams, dense};
 #[derive(Clone, Debug, PartialEq)]
 pub struct HiddenLayer {
     /// Each input column's mean and standard deviation.
-    scaling: Vec<(f64, f64)>,
-    linear_inputs: bool,
-    activation: Activation,
+    pub(crate) scaling: Vec<(f64, f64)>,
+    pub(crate) linear_inputs: bool,
+    pub(crate) activation: Activation,
     /// A column for each neuron.
-    weights: Matrix<f64>,
-    biases: Vec<f64>,
+    pub(crate) weights: Matrix<f64>,
+    pub(crate) biases: Vec<f64>,
 }
 
 fn column_scaling(inputs: MatrixView<'_, f64>) -> Vec<(f64, f64)> {

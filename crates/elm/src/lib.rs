@@ -21,12 +21,13 @@ mod fitting;
 mod hidden;
 mod model;
 mod params;
+mod parts;
 mod trainer;
 
 pub use classifier::Classifier;
 pub use fitting::Selection;
 pub use hidden::HiddenLayer;
 pub use model::Elm;
-pub use numeric::{Error, Matrix, MatrixView, Result, Rows};
+pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
 pub use params::{Activation, ElmParams};
 pub use trainer::Trainer;

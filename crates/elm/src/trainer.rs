@@ -1,5 +1,7 @@
 use faer::Mat;
-use numeric::{Error, MatrixView, Result, Rows, check_length, check_rows, check_width};
+use numeric::{
+    Error, MatrixView, Observer, Result, Rows, Unobserved, check_length, check_rows, check_width,
+};
 
 use crate::dense::{BLOCK, widen};
 use crate::params::check_ridge;
@@ -31,12 +33,23 @@ impl Trainer {
 
     /// Takes in more rows. Refused rows leave the trainer as it was.
     pub fn add(&mut self, inputs: MatrixView<'_, f64>, targets: &dyn Rows) -> Result<()> {
+        self.add_observed(inputs, targets, &Unobserved)
+    }
+
+    pub(crate) fn add_observed(
+        &mut self,
+        inputs: MatrixView<'_, f64>,
+        targets: &dyn Rows,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         self.hidden.check(inputs)?;
         check_width(self.projected.ncols(), targets.columns())?;
         check_length("target rows", inputs.rows(), targets.rows())?;
         check_rows(targets, 0)?;
         let step = BLOCK.max(2 * self.hidden.neurons());
         for start in (0..inputs.rows()).step_by(step) {
+            observer.progress(start as f64 / inputs.rows() as f64);
+            observer.check()?;
             let block = start..inputs.rows().min(start + step);
             let (outputs, kept) =
                 (self.hidden.apply(inputs.slice_rows(block.clone())), self.triangle.nrows());

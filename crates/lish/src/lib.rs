@@ -35,4 +35,4 @@ pub use histogram::{End, Histogram, distance_ratio};
 pub use numeric::{Adjacency, Error, Matrix, MatrixView, Metric, Prototypes, Result, Rows};
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
-pub use training::{train, train_until};
+pub use training::{learn, train, train_until};

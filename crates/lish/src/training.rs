@@ -28,3 +28,16 @@ pub fn train_until(
 ) -> Result<()> {
     gas.train_with(data, steps, |at| report(at.done as f64 / at.total as f64))
 }
+
+/// [`Gas::learn`] for each row in order. No row is learnt if one is refused.
+#[inline(never)]
+pub fn learn(gas: &mut Gas<Histogram>, data: &dyn Rows, observer: &dyn Observer) -> Result<()> {
+    gas.prototypes().check(data, 0)?;
+    let mut values = vec![0.0; data.columns()];
+    (0..data.rows()).try_for_each(|row| {
+        observer.progress(row as f64 / data.rows() as f64);
+        observer.check()?;
+        data.read_row(row, &mut values);
+        gas.learn(&values)
+    })
+}

@@ -93,6 +93,11 @@ impl Answers {
         self.placement.as_ref().map(|placement| &placement.positions)
     }
 
+    #[doc(hidden)]
+    pub fn objective(&self) -> Option<f64> {
+        self.objective
+    }
+
     /// What was doubtful on the way, after the data was read.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
@@ -121,6 +126,11 @@ impl Fit {
     /// The model alone, without the memory that the rows take.
     pub fn into_model(self) -> Model {
         self.model
+    }
+
+    /// The model and its answers, which [`Model::analyze`] takes together again.
+    pub fn into_parts(self) -> (Model, Answers) {
+        (self.model, self.answers)
     }
 
     /// The fitted rows' clusters and places.

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use data::{ReadOptions, Source, TextColumn, Values};
+use data::{NumberColumn, ReadOptions, Source, TextColumn, Values};
 use numeric::{ErrorKind, Matrix, Message, check_length};
 
 use crate::{Error, Result};
@@ -20,7 +20,14 @@ pub struct Dataset {
 impl Dataset {
     /// Takes a matrix of `f32` or `f64`, or a [sparse one](crate::SparseMatrix), with a row for each sample. A missing value is NaN.
     pub fn new(values: impl Into<Values>) -> Result<Self> {
-        let source = Source::new(Path::new("array"), values);
+        Self::of_part("array", 0, values.into())
+    }
+
+    /// Some rows of a named array, which messages count from `first_row`.
+    #[doc(hidden)]
+    pub fn of_part(name: &str, first_row: usize, values: Values) -> Result<Self> {
+        let mut source = Source::new(Path::new(name), values);
+        source.first_row = first_row;
         let (rows, columns) = (source.rows(), source.columns.len());
         let empty = (rows == 0 || columns == 0)
             .then(|| (format!("it has {rows} rows of {columns} columns"), "give it some of both"));
@@ -87,6 +94,13 @@ impl Dataset {
         cells: impl IntoIterator<Item = impl ToString>,
     ) -> Result<Self> {
         self.source.texts.push(self.column(name, "texts", texts(cells))?);
+        Ok(self)
+    }
+
+    /// Adds a column of numbers, which describe the clusters but have no part in finding them. A missing one is NaN.
+    pub fn with_numbers(mut self, name: &str, values: &[f64]) -> Result<Self> {
+        check_length("numbers", self.rows(), values.len())?;
+        self.source.numbers.push(NumberColumn::new(name, values));
         Ok(self)
     }
 

@@ -7,7 +7,7 @@ use numeric::{ErrorKind, Matrix, Message};
 
 use crate::names::{Kept, Name, Names};
 use crate::schema::Schema;
-use crate::{Error, Result};
+use crate::{Dataset, Error, Metric, Result, Scale};
 
 /// All that a fit has learnt: how to prepare rows, and their clusters and places.
 #[derive(Clone, Debug)]
@@ -75,6 +75,36 @@ impl Model {
     /// The name that it keeps for a cluster at a level, from 1.
     pub fn name(&self, level: usize, cluster: usize) -> Option<&str> {
         self.names.get(level, cluster).map(|name| name.text.as_str())
+    }
+
+    /// Whether its columns have names of their own, as those of an array or of one column of vectors have not.
+    #[doc(hidden)]
+    pub fn has_named_columns(&self) -> bool {
+        self.schema.has_header && self.schema.features.lone_vector().is_none()
+    }
+
+    /// Says that the columns of `data` are the model's own, in its order.
+    #[doc(hidden)]
+    pub fn adopt_columns(&self, mut data: Dataset) -> Result<Dataset> {
+        data = data.with_columns(self.columns())?;
+        (data.source.has_header, data.source.features) =
+            (self.schema.has_header, self.schema.features.clone());
+        Ok(data)
+    }
+
+    /// The axes of its map, if it has one.
+    pub fn axes(&self) -> Option<usize> {
+        self.fitted_places().map(|(places, _)| places.columns())
+    }
+
+    /// How far apart it takes rows to be.
+    pub fn metric(&self) -> Metric {
+        self.schema.metric
+    }
+
+    /// What it does to each column first.
+    pub fn scale(&self) -> Scale {
+        self.schema.scale
     }
 
     /// The places of the fitted rows that it keeps, and their finest clusters where it knows them.

@@ -20,7 +20,7 @@ const MAX_NAME_LENGTH: usize = 28;
 const FEW_CLASSES: usize = 19;
 
 /// The colour of a category, however many there are. None is grey.
-pub(crate) fn color(index: usize) -> Color {
+pub fn color(index: usize) -> Color {
     if let Some(code) = CHOSEN.get(index) {
         return [16, 8, 0].map(|shift| (code >> shift) as u8);
     }

@@ -62,7 +62,7 @@ fn is_drawable(text: &str) -> bool {
 }
 
 /// Each group's name at its place, the largest first.
-fn named_places(
+pub fn named_places(
     positions: &[Point],
     groups: &[usize],
     name: &dyn Fn(usize) -> String,

@@ -126,6 +126,7 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Shown, blobs: &mut Blobs)
     json!({
         "ids": blobs.texts(rows.iter().map(id)),
         "idColumn": id_column,
+        "numbers": (rows.last() != Some(&(rows.len() - 1))).then(|| blobs.indices(rows.iter().copied())),
         "units": has_gas.then(|| blobs.indices(described().map(|row| row.unit))),
         "distances": has_gas.then(|| blobs.floats(described().map(|row| significant(row.distance)))),
         "outlierScores": has_gas.then(|| blobs.floats(described().map(|row| significant(row.outlier_score)))),

@@ -14,6 +14,7 @@ import { startTree } from "./tree.js";
 import { startNews } from "./news.js";
 import { startGas } from "./gas.js";
 import { showAbout } from "./about.js";
+import { startTellingHost } from "./host.js";
 import { startHistory } from "./history.js";
 
 /** Of all colourings, only that by cluster is there before the rest of the page. */
@@ -84,6 +85,7 @@ function startPanels() {
   startLegend();
   startTable();
   startHistory(view);
+  startTellingHost();
   addEventListener("pointerdown", () => tooltip([]));
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || event.target instanceof HTMLInputElement) return;

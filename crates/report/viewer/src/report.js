@@ -49,6 +49,7 @@ import { byId } from "./dom.js";
 /**
  * @typedef {object} PackedRows
  * @property {Blob} ids
+ * @property {Blob | null} numbers each row's in the input, if some are left out
  * @property {number | null} idColumn the column of sentences that are the ids; `ids` are then the rows' numbers
  * @property {Blob | null} units
  * @property {Floats | null} distances

@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
-use gasmap::{
-    Format, Layout, Measure, Method, Places, Quality, Sample, Scoring, Search, Settings, limits,
+use pipeline::{
+    Layout, Measure, Method, Places, Quality, Sample, Scoring, Search, Settings, limits,
 };
+use report::Format;
 
 use self::reading::InputArgs;
 use self::values::{choice, count};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use gasmap::{Choice, Measure, Sample};
+use pipeline::{Choice, Measure, Sample};
 
 /// The first name of each value, with its other names as aliases.
 fn words<T: Choice>() -> impl Iterator<Item = PossibleValue> {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gasmap::{
+use pipeline::{
     Dataset, DecimalMark, Metric, Missing, Model, Observer, ReadOptions, Reading, Scale, Settings,
     Supply,
 };
@@ -108,7 +108,7 @@ impl InputArgs {
         &self,
         model: Option<&Model>,
         observer: &dyn Observer,
-    ) -> gasmap::Result<Dataset> {
+    ) -> pipeline::Result<Dataset> {
         let reading = model.into_iter().fold(self.reading(), Reading::like);
         self.with_supply(|supply| reading.read_supply(supply, observer))
     }

@@ -1,12 +1,13 @@
 //! The command line, as a report shows it.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pipeline::wording::file_name;
 
 /// The command as typed, less what does not change the results, so that the page does not either.
 /// Of each of its `paths` only the name stays, since a report is passed on.
-pub(crate) fn command_line(paths: &[PathBuf]) -> String {
+pub(crate) fn command_line(words: &[OsString], paths: &[PathBuf]) -> String {
     let without_folders = |word: &str| {
         let flag = if word.starts_with("--") { word.find('=').map_or(0, |at| at + 1) } else { 0 };
         let (flag, value) = word.split_at(flag);
@@ -24,10 +25,8 @@ pub(crate) fn command_line(paths: &[PathBuf]) -> String {
         true => word.to_owned(),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     };
-    let (mut words, mut shown) = (
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()),
-        vec!["gasmap".to_owned()],
-    );
+    let (mut words, mut shown) =
+        (words.iter().map(|word| word.to_string_lossy().into_owned()), vec!["gasmap".to_owned()]);
     while let Some(word) = words.next() {
         match word.as_str() {
             "-o" | "-qo" | "--output" | "--threads" => drop(words.next()),

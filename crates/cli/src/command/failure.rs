@@ -1,8 +1,8 @@
 /// Why a command failed, in the words that its user reads.
 pub(crate) struct Failure(pub(crate) String);
 
-impl From<gasmap::Error> for Failure {
-    fn from(error: gasmap::Error) -> Self {
+impl From<pipeline::Error> for Failure {
+    fn from(error: pipeline::Error) -> Self {
         Self(error.message().with_flags())
     }
 }

@@ -4,29 +4,33 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
-use gasmap::{
-    Analysis, Layout, MODEL_FILE, Model, Names, Output, Places, Report, RowScoresFile, Supply,
-    read_mask, scores_to_json,
-};
+use pipeline::{Analysis, Layout, MODEL_FILE, Model, Names, Places, Supply, read_mask};
+use report::{Output, Report, RowScoresFile, scores_to_json};
 
-use crate::args::{ApplyArgs, ClusterArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs};
-use crate::console::Console;
-use crate::failure::Failure;
-use crate::typed::command_line;
+use crate::command::args::{ApplyArgs, ClusterArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs};
+use crate::command::console::Console;
+use crate::command::failure::Failure;
+use crate::command::typed::command_line;
 
 type Outcome = Result<(), Failure>;
 
 /// `paths` are all that the command names, which are inputs but for a model's folder.
-fn open(args: &OutputArgs, paths: &[PathBuf], model: Option<&Path>) -> gasmap::Result<Output> {
+fn open(
+    args: &OutputArgs,
+    paths: &[PathBuf],
+    model: Option<&Path>,
+    console: &Console,
+) -> pipeline::Result<Output> {
     let paths = &[paths, args.names.as_slice()].concat()[..];
     let model_file =
         model.map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path.to_owned() });
     let output = Output::open(&args.output, &[paths, model_file.as_slice()].concat())?;
-    let command = command_line(&[paths, model.map(Path::to_owned).as_slice()].concat());
+    let command =
+        command_line(&console.words, &[paths, model.map(Path::to_owned).as_slice()].concat());
     Ok(output.tables_only(args.tables_only).format(args.format).command(command))
 }
 
-fn names(args: &OutputArgs) -> gasmap::Result<Names> {
+fn names(args: &OutputArgs) -> pipeline::Result<Names> {
     args.names.as_ref().map_or(Ok(Names::default()), Names::read)
 }
 
@@ -39,14 +43,14 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     paths.extend([&args.mask, &args.points, &args.pin].into_iter().flatten().cloned());
     let earlier = args.from.as_ref().map(Model::load).transpose()?.map(Arc::new);
     let (output, mut settings) =
-        (open(&args.output, &paths, args.from.as_deref())?, args.settings());
+        (open(&args.output, &paths, args.from.as_deref(), console)?, args.settings());
     if let Some(model) = &earlier {
         settings = settings.from(model.clone());
         settings.validate()?;
         model.earlier_map().and(model.check_applicable(&settings))?;
     }
     if let Some(path) = &args.mask {
-        settings = settings.layout(Layout::Mask(read_mask(path).map_err(gasmap::Error::from)?));
+        settings = settings.layout(Layout::Mask(read_mask(path).map_err(pipeline::Error::from)?));
     }
     let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_deref(), console)?);
     let mut fit = settings.fit_observed(data.spend(), console)?;
@@ -56,7 +60,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
 
 pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
     let earlier = args.resume.as_ref().map(Model::load).transpose()?;
-    let output = open(&args.output, &args.input.files(), args.resume.as_deref())?;
+    let output = open(&args.output, &args.input.files(), args.resume.as_deref(), console)?;
     let settings = args.gas.added_to(args.input.settings()).clusters_only();
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
     let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_ref(), console)?);
@@ -71,7 +75,7 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
 pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
     let mut model = Model::load(&args.model)?;
     model.rename(&names(&args.output)?)?;
-    let output = open(&args.output, &args.input.files(), Some(&args.model))?;
+    let output = open(&args.output, &args.input.files(), Some(&args.model), console)?;
     let (reading, settings) = (args.input.reading(), args.input.settings());
     let apply =
         |supply: Supply<'_>| output.apply_to_supply(&model, supply, &reading, &settings, console);

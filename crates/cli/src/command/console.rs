@@ -1,22 +1,25 @@
 //! Results go to standard output; everything else goes to standard error.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 
-use gasmap::{Level, Message, Observer, Stage};
 use indicatif::{ProgressBar, ProgressStyle};
+use pipeline::{Level, Message, Observer, Stage};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::failure::Failure;
+use crate::command::failure::Failure;
 
 const BAR_LENGTH: f64 = 1000.0;
 /// Without a terminal, stages are named once the work has gone on for so long.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(crate) struct Console {
+    /// As typed, after the command's name.
+    pub(crate) words: Vec<OsString>,
     quiet: bool,
     start: Instant,
     /// Shows the stage at hand, on a terminal.
@@ -35,8 +38,8 @@ fn printable(text: impl Display) -> String {
 }
 
 impl Console {
-    pub(crate) fn new(quiet: bool) -> Self {
-        Self { quiet, start: Instant::now(), bar: Mutex::default(), signal: Arc::default() }
+    pub(crate) fn new(quiet: bool, words: Vec<OsString>) -> Self {
+        Self { words, quiet, start: Instant::now(), bar: Mutex::default(), signal: Arc::default() }
     }
 
     fn say(text: impl Display) {

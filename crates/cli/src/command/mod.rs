@@ -1,29 +1,29 @@
 //! The `gasmap` command: it parses flags, calls the library, and prints.
 
 mod args;
-mod commands;
 mod console;
 mod failure;
+mod tasks;
 mod typed;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
-use crate::args::{Cli, Command};
-use crate::console::Console;
-use crate::failure::Failure;
+use self::args::{Cli, Command};
+use self::console::Console;
+use self::failure::Failure;
 
 fn run(cli: &Cli, console: &Console) -> Result<(), Failure> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     pool.build_global()
         .map_err(|error| Failure(format!("cannot start the threads: {error}; lower --threads")))?;
     match &cli.command {
-        Command::Map(args) => commands::map(args, console),
-        Command::Cluster(args) => commands::cluster(args, console),
-        Command::Apply(args) => commands::apply(args, console),
-        Command::Score(args) => commands::score(args, console),
-        Command::Run(args) => commands::run(args, console),
+        Command::Map(args) => tasks::map(args, console),
+        Command::Cluster(args) => tasks::cluster(args, console),
+        Command::Apply(args) => tasks::apply(args, console),
+        Command::Score(args) => tasks::score(args, console),
+        Command::Run(args) => tasks::run(args, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "gasmap", &mut script);
@@ -32,17 +32,12 @@ fn run(cli: &Cli, console: &Console) -> Result<(), Failure> {
     }
 }
 
-fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// Runs the command, once in a process, and returns its exit status. `words` are those after its name.
+pub fn main(words: Vec<OsString>) -> u8 {
+    let cli = Cli::parse_from(["gasmap".into()].into_iter().chain(words.clone()));
     cli.check_usage().unwrap_or_else(|error| error.exit());
-    let console = Console::new(cli.quiet);
+    let console = Console::new(cli.quiet, words);
     let outcome = run(&cli, &console);
     console.end_by_deferred_signal();
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            console.error(&failure);
-            ExitCode::FAILURE
-        }
-    }
+    outcome.inspect_err(|failure| console.error(failure)).map_or(1, |()| 0)
 }

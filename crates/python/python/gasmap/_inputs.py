@@ -1,0 +1,117 @@
+"""What users bring, as the native code takes it."""
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+#: An array, a sparse matrix, a frame or an AnnData.
+Data: TypeAlias = Any
+Seed: TypeAlias = int | np.random.RandomState | np.random.Generator | None
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Values: TypeAlias = Floats | tuple[int, NDArray[np.uintp], NDArray[np.uint32], NDArray[np.float32]]
+
+#: Larger whole numbers would lose digits as floats.
+MAX_EXACT = 2**53
+
+
+def is_anndata(data: Data) -> bool:
+    return hasattr(data, "obsm") and hasattr(data, "obs")
+
+
+def unwrapped(data: Data) -> Data:
+    """The values of an AnnData, or of a column whose cells are vectors."""
+    if is_anndata(data):
+        return data.obsm["X_pca"] if "X_pca" in data.obsm else data.X
+    if hasattr(data, "to_numpy") and len(getattr(data, "shape", ())) == 1:
+        cells = data.to_numpy()
+        return np.stack(list(cells)) if cells.dtype == object and len(cells) and np.ndim(cells[0]) == 1 else cells
+    if isinstance(data, np.ma.MaskedArray):
+        return np.ma.filled(data.astype(float), np.nan)
+    return data
+
+
+def checks(data: Data, *, allow_nan: bool) -> dict[str, Any]:
+    """For scikit-learn's validation, which then converts only what is no array of floats."""
+    kind = getattr(data, "dtype", None)
+    is_narrow = isinstance(kind, np.dtype) and np.can_cast(kind, np.float32)
+    kinds = [np.float32] if is_narrow else [np.float64, np.float32]
+    return {"accept_sparse": "csr", "dtype": kinds, "ensure_all_finite": not allow_nan}
+
+
+def values_of(checked: Data) -> Values:
+    if not scipy.sparse.issparse(checked):
+        aligned: Floats = np.require(checked, requirements="A")
+        return aligned
+    # SciPy may keep room after the last entry.
+    indices, entries = (part[: checked.indptr[-1]] for part in (checked.indices, checked.data))
+    indices = np.ascontiguousarray(indices.view(np.uint32) if indices.dtype == np.int32 else indices, np.uint32)
+    return checked.shape[1], checked.indptr.astype(np.uintp), indices, np.ascontiguousarray(entries, np.float32)
+
+
+def seeded(params: Mapping[str, Any]) -> dict[str, Any]:
+    """With a number in the place of a random generator."""
+    seed = params.get("random_state")
+    if isinstance(seed, np.random.RandomState | np.random.Generator):
+        seed = int.from_bytes(seed.bytes(4), "little")
+    return {**params, "random_state": seed}
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool | np.bool_):
+        return str(cell).lower()
+    if isinstance(cell, bytes):
+        return cell.decode()
+    return "" if cell is None or str(cell) in ("nan", "NaT", "<NA>") else str(cell)
+
+
+def texts_of(name: str, cells: Any, rows: int) -> list[str]:
+    if isinstance(cells, str | bytes | Mapping) or not hasattr(cells, "__len__") or hasattr(cells, "columns"):
+        raise TypeError(f"`{name}` must have an entry for each row, but is a {type(cells).__name__}")
+    if len(cells) != rows:
+        raise ValueError(f"`{name}` has {len(cells)} entries, but there are {rows} rows")
+    return [_text(cell) for cell in cells]
+
+
+def _column(name: str, cells: Any, rows: int) -> Floats | list[str]:
+    is_categorical = str(getattr(cells, "dtype", "")).startswith(("category", "Categorical", "Enum"))
+    is_list = isinstance(cells, list | tuple)
+    if is_list and all(cell is None or isinstance(cell, numbers.Real) and not isinstance(cell, bool) for cell in cells):
+        cells = np.array([np.nan if cell is None else cell for cell in cells])
+    values = np.asarray(cells) if hasattr(cells, "dtype") and not is_categorical else np.empty(0, object)
+    is_quantity = values.dtype.kind == "f" or values.dtype.kind in "iu" and bool((abs(values) <= MAX_EXACT).all())
+    if is_quantity and values.shape == (rows,):
+        return np.require(values, np.float32 if values.dtype == np.float32 else np.float64, "A")
+    return texts_of(f"metadata[{name!r}]", cells, rows)
+
+
+@dataclass(frozen=True)
+class About:
+    """What else is known of some rows."""
+
+    title: str
+    ids: list[str] | None
+    labels: list[str] | None
+    columns: list[tuple[str, Floats | list[str]]]
+
+
+def about(rows: int, title: str, texts: Any, metadata: Any, labels: Any, ids: Any) -> About:
+    columns: list[tuple[str, Floats | list[str]]] = [] if texts is None else [("text", texts_of("texts", texts, rows))]
+    if metadata is not None:
+        if not hasattr(metadata, "items") and not hasattr(metadata, "get_columns") or hasattr(metadata, "dtype"):
+            raise TypeError(f"`metadata` must be a frame or a dict of columns, but is a {type(metadata).__name__}")
+        named = metadata.items() if hasattr(metadata, "items") else ((own.name, own) for own in metadata.get_columns())
+        given = [(str(name), _column(str(name), cells, rows)) for name, cells in named]
+        # The texts are often one of the frame's own columns.
+        repeats = any(isinstance(cells, list) and cells == own for _, own in columns for _, cells in given)
+        columns = given if repeats else columns + given
+    ids, labels = (
+        None if own is None else texts_of(name, own, rows) for name, own in [("ids", ids), ("labels", labels)]
+    )
+    return About(title, ids, labels, columns)

@@ -1,0 +1,119 @@
+"""The estimators that are the command's ``cluster`` and ``map``."""
+
+import json
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from . import _native
+from ._estimator import Estimator
+from ._inputs import About, Data, about, seeded, values_of
+from ._report import Report
+
+#: New rows are answered so many values at a time, so that a memory map need not fit in memory.
+PART_VALUES = 1 << 25
+
+
+class Pipelined(Estimator):
+    missing: str | None
+    _finds_missing = True
+    _kind: str
+    _model: _native.Model
+    #: The fitted rows, and what `describe` was last told of them. Neither is pickled.
+    _rows: _native.Answered
+    _about: About
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.missing in ("drop", "mean")
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name not in ("_rows", "_about")}
+
+    def _outline(self) -> dict[str, Any]:
+        check_is_fitted(self)
+        outline: dict[str, Any] = json.loads(self._model.outline())
+        return outline
+
+    def _fit(self, X: Data, start: _native.Model | None = None, **more: Any) -> dict[str, NDArray[Any]]:
+        values, params = values_of(self._checked(X, reset=True)), seeded(self.get_params() | more)
+        columns = list(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
+        with self._monitor() as monitor:
+            self._model, self._rows = _native.Model.fit(self._kind, values, columns, params, start, monitor)
+        return self._rows.columns()
+
+    def _answer(self, X: Data, column: str) -> NDArray[Any]:
+        X, params = self._checked(X, reset=False), {"missing": self.missing}
+        rows, step = X.shape[0], max(1, PART_VALUES // X.shape[1])
+        with self._monitor() as monitor:
+            parts = [
+                self._model.apply(
+                    values_of(X[first : first + step] if rows > step else X), first, params, monitor
+                ).columns()[column]
+                for first in range(0, rows, step)
+            ]
+        return np.concatenate(parts)
+
+    def _answered(self, X: Data | None) -> _native.Answered:
+        """New rows, or the fitted ones."""
+        check_is_fitted(self)
+        if X is None and not hasattr(self, "_rows"):
+            raise ValueError("a model that was loaded or pickled has no rows; pass some as `X`")
+        if X is None:
+            return self._rows
+        values = values_of(self._checked(X, reset=False))
+        with self._monitor() as monitor:
+            return self._model.apply(values, 0, {"missing": self.missing}, monitor)
+
+    def report(
+        self,
+        X: Data | None = None,
+        *,
+        texts: Any = None,
+        metadata: Any = None,
+        labels: Any = None,
+        ids: Any = None,
+        title: str = "gasmap",
+    ) -> Report:
+        """Make the interactive report, which shows in a notebook.
+
+        Parameters
+        ----------
+        X : array-like, optional
+            New rows, to be shown over the fitted ones with what is new among them. By default the fitted rows.
+        texts : sequence of str, optional
+            A text for each row.
+        metadata : DataFrame or dict of columns, optional
+            More columns, of texts, categories or numbers, in the rows' order.
+        labels : sequence, optional
+            Known classes, for colours and scores only.
+        ids : sequence, optional
+            By default the rows' numbers.
+        title : str
+
+        Returns
+        -------
+        Report
+            Without `X`, `texts` and `metadata`, it has those that ``describe`` was last given.
+        """
+        rows = self._answered(X)
+        known = about(len(rows), title, texts, metadata, labels, ids)
+        if X is None and not known.columns and hasattr(self, "_about"):
+            known.columns.extend(self._about.columns)
+        with self._monitor() as monitor:
+            return Report(self._model.page(rows, known, monitor))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model with its names, for `gasmap.load` and ``gasmap apply``.
+
+        Parameters
+        ----------
+        path : str or path
+            Such as ``"model.safetensors"``.
+        """
+        check_is_fitted(self)
+        self._model.save(path)

@@ -1,0 +1,102 @@
+//! Some rows with a model's answers for them.
+
+use gasmap::{Answers, Dataset, Matrix};
+use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arrays::to_numpy;
+
+#[pyclass(frozen, module = "gasmap._native")]
+pub(crate) struct Answered {
+    pub(crate) answers: Answers,
+    /// Its values are spent.
+    pub(crate) data: Dataset,
+}
+
+#[pymethods]
+impl Answered {
+    fn __len__(&self) -> usize {
+        self.data.rows()
+    }
+
+    #[getter]
+    fn objective(&self) -> Option<f64> {
+        self.answers.objective()
+    }
+
+    /// An entry for every row, which is −1 or NaN for a dropped one.
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (answers, all) = (&self.answers, PyDict::new(py));
+        let (rows, levels) = (answers.descriptions(), answers.levels());
+        if let Some(positions) = answers.positions() {
+            let places =
+                self.spread(positions.columns(), f64::NAN, &|row, axis| positions.row(row)[axis]);
+            all.set_item("position", to_numpy(py, places))?;
+        }
+        if rows.is_empty() {
+            return Ok(all);
+        }
+        let whole = |of: &dyn Fn(usize) -> Option<usize>| {
+            self.spread(1, -1, &|row, _| of(row).map_or(-1, |number| number as i64))
+                .into_values()
+                .into_pyarray(py)
+        };
+        let real = |of: &dyn Fn(usize) -> f64| {
+            self.spread(1, f64::NAN, &|row, _| of(row)).into_values().into_pyarray(py)
+        };
+        // A model of format 1 has only its clusters.
+        let at_level = |row: usize, level: usize| {
+            levels.get(level).map_or(rows[row].cluster, |own| own.cluster_of(&rows[row])) as i64
+        };
+        all.set_item("cluster", whole(&|row| Some(rows[row].cluster)))?;
+        all.set_item("levels", to_numpy(py, self.spread(levels.len().max(1), -1, &at_level)))?;
+        all.set_item("membership", real(&|row| rows[row].membership))?;
+        all.set_item("outlier_score", real(&|row| rows[row].outlier_score))?;
+        all.set_item("novel_group", whole(&|row| *answers.novel_groups().get(row)?))?;
+        Ok(all)
+    }
+}
+
+impl Answered {
+    fn spread<T: Copy>(&self, width: usize, none: T, of: &dyn Fn(usize, usize) -> T) -> Matrix<T> {
+        let mut all = Matrix::from_fn(self.data.rows(), width, |_, _| none);
+        for (used, &row) in self.answers.rows().iter().enumerate() {
+            all.row_mut(row).iter_mut().zip(0..).for_each(|(out, column)| *out = of(used, column));
+        }
+        all
+    }
+}
+
+#[derive(FromPyObject)]
+enum Cells<'py> {
+    Narrow(PyReadonlyArray1<'py, f32>),
+    Wide(PyReadonlyArray1<'py, f64>),
+    Texts(Vec<String>),
+}
+
+/// What else is known of some rows.
+#[derive(FromPyObject)]
+pub(crate) struct About<'py> {
+    title: String,
+    ids: Option<Vec<String>>,
+    labels: Option<Vec<String>>,
+    columns: Vec<(String, Cells<'py>)>,
+}
+
+impl About<'_> {
+    pub(crate) fn added_to(self, data: &Dataset) -> gasmap::Result<Dataset> {
+        let mut data = data.clone().with_name(&self.title);
+        data = self.ids.into_iter().try_fold(data, Dataset::with_ids)?;
+        data = self.labels.into_iter().try_fold(data, Dataset::with_labels)?;
+        // Widened as it is, 0.1 would be shown with 17 digits.
+        let as_written = |value: &f32| value.to_string().parse().unwrap_or(f64::NAN);
+        self.columns.into_iter().try_fold(data, |data, (name, cells)| match cells {
+            Cells::Narrow(values) => {
+                data.with_numbers(&name, &Vec::from_iter(values.as_array().iter().map(as_written)))
+            }
+            Cells::Wide(values) => data.with_numbers(&name, &values.as_array().to_vec()),
+            Cells::Texts(texts) => data.with_texts(&name, texts),
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! The model that the command saves, and all that it does.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gasmap::{Analysis, Choice, Cluster, Names, Report, Settings};
+use numpy::PyReadonlyArray2;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use serde_json::{Value, json};
+
+use crate::answered::{About, Answered};
+use crate::arrays::{Array, matrix};
+use crate::errors::raised;
+use crate::params::Params;
+use crate::running::{quietly, run};
+
+#[pyclass(frozen, module = "gasmap._native")]
+pub(crate) struct Model(Arc<gasmap::Model>);
+
+fn described(analysis: &Analysis<'_>, number: usize, cluster: &Cluster) -> Value {
+    let telling = cluster
+        .telling
+        .iter()
+        .map(|found| (analysis.traits()[found.column].to_string(), found.difference.into()));
+    json!({
+        "cluster": number,
+        "name": cluster.name,
+        "size": cluster.size,
+        "keywords": cluster.keywords,
+        "examples": cluster.examples,
+        "typical_rows": cluster.typical_rows,
+        "telling_columns": Value::Object(telling.collect()),
+    })
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(py: Python<'_>, stored: &[u8]) -> PyResult<Self> {
+        quietly(py, || Ok(Self(gasmap::Model::from_bytes(stored)?.into())))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        Ok((py.get_type::<Self>(), (quietly(py, || self.0.to_bytes())?,)))
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        quietly(py, || Ok(Self(gasmap::Model::load(path)?.into())))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        quietly(py, || self.0.save(path))
+    }
+
+    #[staticmethod]
+    fn fit(
+        kind: &str,
+        values: Array<'_>,
+        columns: Option<Vec<String>>,
+        params: Params<'_>,
+        start: Option<PyRef<'_, Self>>,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<(Self, Answered)> {
+        let settings = start
+            .iter()
+            .fold(params.settings(kind)?, |settings, start| settings.from(start.0.clone()));
+        let values = values.view()?;
+        run(monitor, |observer| {
+            settings.validate()?;
+            let mut data = values.dataset(0, observer)?;
+            data = columns.into_iter().try_fold(data, gasmap::Dataset::with_columns)?;
+            let (model, answers) = settings.fit_observed(data.spend(), observer)?.into_parts();
+            Ok((Self(model.into()), Answered { answers, data }))
+        })
+    }
+
+    fn apply(
+        &self,
+        values: Array<'_>,
+        first_row: usize,
+        params: Params<'_>,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<Answered> {
+        let (settings, values) = (Settings::default().missing(params.missing()?), values.view()?);
+        run(monitor, |observer| {
+            let mut data = self.0.adopt_columns(values.dataset(first_row, observer)?)?;
+            Ok(Answered {
+                answers: self.0.apply_observed(data.spend(), &settings, observer)?,
+                data,
+            })
+        })
+    }
+
+    /// As JSON: what kind of model it is, how it was fitted, and its clusters' names.
+    fn outline(&self) -> String {
+        let (model, atlas) = (&self.0, self.0.atlas());
+        let counts = atlas.map(|atlas| match atlas.levels() {
+            [] => vec![atlas.clusters()],
+            levels => levels.iter().map(|level| level.clusters().len()).collect(),
+        });
+        let names = (1..).zip(counts.unwrap_or_default()).map(|(level, count)| {
+            Vec::from_iter((0..count).map(|cluster| model.name(level, cluster)))
+        });
+        let params = atlas.map(|atlas| {
+            let own = atlas.params();
+            json!({ "quality": own.quality.name(), "n_clusters": own.clusters, "level": own.level, "random_state": own.seed })
+        });
+        let outline = json!({
+            "columns": model.columns(),
+            "has_names": model.has_named_columns(),
+            "axes": model.axes(),
+            "level": atlas.map(|atlas| atlas.level()),
+            "names": Vec::from_iter(names),
+            "comparing": { "metric": model.metric().name(), "scale": model.scale().name() },
+            "params": params,
+        });
+        outline.to_string()
+    }
+
+    fn renamed(&self, level: Option<usize>, names: Vec<(usize, String)>) -> PyResult<Self> {
+        let names = names
+            .into_iter()
+            .fold(Names::default(), |all, (cluster, name)| all.with(level, cluster, name));
+        let mut model = gasmap::Model::clone(&self.0);
+        model.rename(&names).map_err(raised)?;
+        Ok(Self(model.into()))
+    }
+
+    /// The model with the names that were found, and as JSON the clusters of each level and the new groups.
+    fn describe(
+        &self,
+        rows: &Answered,
+        about: About<'_>,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<(Self, String)> {
+        let data = about.added_to(&rows.data).map_err(raised)?;
+        run(monitor, |observer| {
+            let analysis = self.0.analyze(&rows.answers, &data, observer)?;
+            let list = |clusters: &[Cluster]| {
+                Value::from_iter(
+                    clusters
+                        .iter()
+                        .enumerate()
+                        .map(|(number, own)| described(&analysis, number, own)),
+                )
+            };
+            let levels = match analysis.levels() {
+                [] => vec![list(analysis.clusters())],
+                levels => levels.iter().map(|level| list(level)).collect(),
+            };
+            let groups = analysis
+                .novel_groups()
+                .iter()
+                .map(|(number, own)| described(&analysis, *number, own));
+            let found = json!({ "levels": levels, "novel_groups": Value::from_iter(groups) });
+            Ok((Self(analysis.named_model().into()), found.to_string()))
+        })
+    }
+
+    fn page(
+        &self,
+        rows: &Answered,
+        about: About<'_>,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<String> {
+        let data = about.added_to(&rows.data).map_err(raised)?;
+        run(monitor, |observer| self.0.analyze(&rows.answers, &data, observer)?.page(observer))
+    }
+}
+
+/// The colours of so many categories.
+#[pyfunction]
+pub(crate) fn colors(count: u16) -> Vec<(u8, u8, u8)> {
+    (0..count).map(|index| gasmap::color(index.into()).into()).collect()
+}
+
+/// Each cluster's name with the place where it is to stand, the largest cluster first.
+#[pyfunction]
+pub(crate) fn name_places(
+    places: PyReadonlyArray2<'_, f64>,
+    clusters: Vec<usize>,
+    names: Vec<String>,
+) -> PyResult<Vec<(String, [f64; 2])>> {
+    let places = matrix(&places);
+    if places.columns() != 2
+        || places.rows() != clusters.len()
+        || clusters.iter().any(|&own| own >= names.len())
+    {
+        return Err(PyValueError::new_err("each row needs a place, and a cluster with a name"));
+    }
+    Ok(gasmap::named_places(places.values().as_chunks().0, &clusters, &|cluster| {
+        names[cluster].clone()
+    }))
+}

@@ -1,0 +1,46 @@
+"""The examples, against the real packages. Those with heavy ones run under `.ci/release`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+heavy = pytest.mark.skipif(not os.environ.get("GASMAP_HEAVY"), reason="GASMAP_HEAVY is not set")
+
+
+@pytest.fixture
+def example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = Path(__file__).parents[1] / "examples"
+    return lambda name, *words: subprocess.check_output([sys.executable, folder / name, *words], text=True)
+
+
+def test_a_pipeline_under_a_grid_search(example):
+    assert "atlas__metric" in example("search.py")
+
+
+def test_partitions_on_a_local_cluster(example, X, classes):
+    rows = pd.DataFrame({"row": range(300), "embedding": list(X)})
+    Path("in").mkdir()
+    for name, part in enumerate([rows[:100], rows[100:]]):
+        part.to_parquet(f"in/{name}.parquet", index=False)
+    example("partitions.py", "in", "out")
+    found = pd.read_parquet("out", columns=["row", "cluster"]).sort_values("row")
+    assert np.array_equal(found["cluster"], classes)
+
+
+@heavy
+def test_bertopic(example, X, texts):
+    np.save("X.npy", X)
+    pd.DataFrame({"text": texts}).to_csv("texts.csv")
+    lines = example("topics.py", "texts.csv", "X.npy").splitlines()[1:]
+    assert [word in line for word, line in zip(["stolen", "exchange", "late"], lines, strict=True)] == [True] * 3
+
+
+@heavy
+def test_scanpy(example):
+    assert "CD79A" in example("cells.py") and Path("cells.png").exists()

@@ -1,0 +1,94 @@
+"""Descriptions, reports, plots and AnnData."""
+
+import html
+import json
+import re
+
+import anndata
+import matplotlib
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from conftest import TOPICS
+
+import gasmap
+
+matplotlib.use("agg")
+
+
+@pytest.mark.parametrize("frame", [dict, pd.DataFrame, pl.DataFrame])
+def test_metadata_describes_the_clusters(X, classes, frame):
+    columns = {
+        "city": [["Oslo", "Lima", None][own] for own in classes],
+        "age": [None if row == 5 else 30.0 + 40 * (own == 2) + row % 3 for row, own in enumerate(classes)],
+        "is_new": [bool(own == 1) for own in classes],
+        "account": [2**60 + row for row in range(300)],
+    }
+    found = gasmap.Clusterer().fit(X).describe(metadata=frame(columns))
+    assert "city: Oslo (100%)" in found[0]["keywords"] and "is_new: true (100%)" in found[1]["keywords"]
+    assert found[2]["telling_columns"]["age"] > 2
+    assert not any("account" in own["telling_columns"] for own in found)
+
+
+def test_categories_that_are_numbers_stay_categories(X, classes):
+    found = gasmap.Clusterer().fit(X).describe(metadata=pd.DataFrame({"batch": pd.Categorical(classes + 5)}))
+    assert "batch: 6 (100%)" in found[1]["keywords"]
+
+
+def test_new_groups_are_named(X, texts):
+    atlas = gasmap.Atlas().fit(X)
+    more = [f"What can you do about the crypto wallet? It is in my mail {row}" for row in range(20)]
+    new = atlas.apply(np.vstack([X, X[atlas.labels_ == 0][:20] - 30]), texts=texts + more)
+    assert [(group["name"], group["size"]) for group in new.groups] == [("crypto wallet", 20)]
+    assert new.novel_groups.tolist() == [-1] * 300 + [0] * 20
+
+
+def test_a_report_has_what_describe_was_given(X, texts, classes, tmp_path):
+    atlas = gasmap.Atlas().fit(X)
+    atlas.describe(texts, metadata=pd.DataFrame({"question": texts, "weight": X[:, 0]}))
+    atlas.report(labels=classes, title="Grüße").save(tmp_path / "report.html")
+    data = json.loads(
+        re.findall('type="application/json">(.*?)</script>', (tmp_path / "report.html").read_text("utf-8"))[0]
+    )
+    assert [own["name"] for own in data["levels"][data["level"]]["clusters"]] == TOPICS
+    assert [own["name"] for own in data["rows"]["columns"]][:3] == ["label", "question", "weight"]
+    assert data["title"] == "Grüße" and data["clusterScores"][0]["figure"] == "1.0000"
+
+
+def test_a_selection_comes_back_from_the_widget(X):
+    report = gasmap.Atlas().fit(X).report()
+    assert "application/vnd.jupyter.widget-view+json" in report._repr_mimebundle_()[0]
+    assert report.selection.tolist() == []
+    report.widget.set_state({"rows": memoryview(np.array([4, 299], "<u4").tobytes())})
+    assert report.selection.tolist() == [4, 299]
+
+
+def test_without_anywidget_a_report_is_a_frame(X, monkeypatch):
+    monkeypatch.setattr("gasmap._report.find_spec", lambda _: None)
+    report = gasmap.Clusterer().fit(X).report()
+    [page] = re.findall('srcdoc="([^"]*)"></iframe>$', report._repr_mimebundle_()["text/html"])
+    assert html.unescape(page) == report.html
+
+
+@pytest.mark.parametrize("layout", ["grid", "free", "hex"])
+def test_a_plot_has_each_name_at_its_cluster(X, texts, layout):
+    atlas = gasmap.Atlas(layout).fit(X).rename({2: r"$5 \or $6"})
+    atlas.describe(texts)
+    figure = atlas.plot()
+    figure.canvas.draw()
+    assert [text.get_text() for text in figure.axes[0].texts] == atlas.names_
+    nearest = [np.linalg.norm(atlas.embedding_ - text.xy, axis=1).argmin() for text in figure.axes[0].texts]
+    assert atlas.labels_[nearest].tolist() == [0, 1, 2]
+
+
+def test_annotate_stores_what_scanpy_expects(X, classes, tmp_path):
+    cells = anndata.AnnData(np.zeros((300, 4)), obsm={"X_pca": X})
+    cells.uns.update(gasmap={"n_levels": 9}, gasmap_colors=["red"])
+    cells.obs["gasmap_9"] = 1
+    atlas = gasmap.annotate(cells, layout="free")
+    assert list(cells.obs["gasmap"]) == [str(own) for own in classes] and cells.obs["gasmap"].dtype == "category"
+    assert list(cells.obs) == ["gasmap", *(f"gasmap_{level + 1}" for level in range(atlas.levels_.shape[1]))]
+    assert np.array_equal(cells.obsm["X_gasmap"], atlas.embedding_) and list(cells.uns) == ["gasmap"]
+    cells.write_h5ad(tmp_path / "cells.h5ad")
+    assert anndata.read_h5ad(tmp_path / "cells.h5ad").uns["gasmap"]["params"] == {"use_rep": "X_pca", "layout": "free"}
