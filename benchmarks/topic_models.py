@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -27,7 +28,9 @@ keywords = {{topic: " ".join(word for word, _ in own) for topic, own in model.ge
 print(json.dumps([seconds, topics, keywords]))
 """
 WAYS = {
-    "UMAP and HDBSCAN": "model = BERTopic()",
+    # The first run has nothing that numba compiled before, as in a new environment.
+    "UMAP and HDBSCAN, first run": "model = BERTopic()",
+    "UMAP and HDBSCAN, later runs": "model = BERTopic()",
     "Clusterer alone": """import gasmap
 clusterer = gasmap.Clusterer(metric="cosine", random_state=seed)
 model = BERTopic(umap_model=BaseDimensionalityReduction(), hdbscan_model=clusterer)""",
@@ -42,9 +45,12 @@ def bertopic(name: str) -> list[Tool]:
     data, pairs = labelled.intents(folder, name), labelled.questions(folder, name)
     (WORK / "texts.json").write_text(json.dumps([text for text, _ in pairs]))
 
-    def run(setup: str, seed: int) -> Figures:
-        command = [sys.executable, "-c", RUN.format(setup), f"{name}-embedded.npy", str(seed)]
-        printed, figures = timed(lambda: subprocess.check_output(command, cwd=WORK))
+    def run(way: str, seed: int) -> Figures:
+        if way.endswith("first run"):
+            shutil.rmtree(WORK / "numba", ignore_errors=True)
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(WORK / "numba")}
+        command = [sys.executable, "-c", RUN.format(WAYS[way]), f"{name}-embedded.npy", str(seed)]
+        printed, figures = timed(lambda: subprocess.check_output(command, cwd=WORK, env=environment))
         seconds, topics, keywords = json.loads(printed)
 
         def names_intent(topic: str) -> bool:
@@ -59,4 +65,4 @@ def bertopic(name: str) -> list[Tool]:
             "keywords": float(np.mean([names_intent(topic) for topic in keywords])),
         }
 
-    return [Tool(way, partial(run, setup)) for way, setup in WAYS.items()]
+    return [Tool(way, partial(run, way)) for way in WAYS]

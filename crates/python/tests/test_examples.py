@@ -1,10 +1,12 @@
 """The examples, against the real packages. Those with heavy ones run under `.ci/release`."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -44,3 +46,14 @@ def test_bertopic(example, X, texts):
 @heavy
 def test_scanpy(example):
     assert "CD79A" in example("cells.py") and Path("cells.png").exists()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_docs_run(page, X, texts, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    matplotlib.use("agg")
+    root = next(folder for folder in Path(__file__).parents if (folder / page).exists())
+    given = {"embeddings": X, "texts": texts, "new_embeddings": X[:50], "new_texts": texts[:50]}
+    given["frame"] = pd.DataFrame({"text": texts})
+    exec("".join(re.findall("```python\n(.*?)```", (root / page).read_text("utf-8"), re.DOTALL)), given)
+    assert given["atlas"].names_[1] == "exchange rate" and list(tmp_path.glob("*.html"))

@@ -25,7 +25,9 @@ fn every_command_in_the_docs_is_run() {
         let blocks = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap());
         for line in blocks.flat_map(str::lines).map(|line| line.split("  #").next().unwrap().trim())
         {
-            if ["cargo ", "npm ", ".ci/", "benchmarks/"].iter().any(|start| line.starts_with(start))
+            if ["cargo ", "npm ", "pip ", ".ci/", "benchmarks/"]
+                .iter()
+                .any(|start| line.starts_with(start))
             {
                 assert!(
                     scripts.contains(line) || line.starts_with(".ci/"),

@@ -12,8 +12,8 @@ try:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.transforms import Bbox
-except ImportError as error:
-    raise ImportError("`plot` needs Matplotlib: pip install matplotlib") from error
+except ImportError:
+    raise ImportError("`plot` needs Matplotlib: pip install matplotlib") from None
 
 LINE_LENGTH = 18
 #: Where a name may stand: how it is aligned with its place, and how many points above it.

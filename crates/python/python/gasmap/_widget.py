@@ -5,8 +5,8 @@ from pathlib import Path
 try:
     import anywidget
     import traitlets
-except ImportError as error:
-    raise ImportError("a selection comes back only with anywidget: pip install anywidget") from error
+except ImportError:
+    raise ImportError("a selection comes back only with anywidget: pip install anywidget") from None
 
 
 class ReportWidget(anywidget.AnyWidget):

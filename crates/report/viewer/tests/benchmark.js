@@ -1,8 +1,8 @@
-// Size, opening time and frame times of the report for an input; by default all 70,000 digits.
+// Size, opening time and frame times of the report in a folder of results.
 
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { folder, gasmap, launch, open, settle } from "./browser.js";
+import { launch, open, settle } from "./browser.js";
 
 const FRAMES = 120;
 
@@ -27,9 +27,7 @@ function panTimes(canvas, frames) {
   });
 }
 
-const given = process.argv[2];
-if (!given) gasmap("map", "mnist-70k", "--metric", "cosine", "-o", "digits");
-const output = given ? resolve(given) : join(folder, "digits");
+const output = resolve(process.argv[2]);
 const browser = await launch();
 // A browser's first page also pays for starting it.
 await (await browser.newPage()).close();
