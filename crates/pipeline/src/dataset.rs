@@ -104,6 +104,13 @@ impl Dataset {
         Ok(self)
     }
 
+    /// Makes it one part of many, which may lose all its rows.
+    #[doc(hidden)]
+    pub fn among_others(mut self) -> Self {
+        self.source.is_last = false;
+        self
+    }
+
     fn column(&self, name: &str, what: &'static str, cells: Vec<String>) -> Result<TextColumn> {
         check_length(what, self.rows(), cells.len())?;
         Ok(TextColumn::new(name, cells))
@@ -122,6 +129,11 @@ impl Dataset {
     /// A row's id, or else its number from 0. Panics if there is no such row.
     pub fn id(&self, row: usize) -> Cow<'_, str> {
         self.source.id(row)
+    }
+
+    /// Whether its rows have pictures.
+    pub fn has_pictures(&self) -> bool {
+        self.source.pictures.is_some()
     }
 
     /// What was doubtful in reading it.

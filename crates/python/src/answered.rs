@@ -12,6 +12,7 @@ pub(crate) struct Answered {
     pub(crate) answers: Answers,
     /// Its values are spent.
     pub(crate) data: Dataset,
+    pub(crate) has_clusters: bool,
 }
 
 #[pymethods]
@@ -34,7 +35,7 @@ impl Answered {
                 self.spread(positions.columns(), f64::NAN, &|row, axis| positions.row(row)[axis]);
             all.set_item("position", to_numpy(py, places))?;
         }
-        if rows.is_empty() {
+        if !self.has_clusters {
             return Ok(all);
         }
         let whole = |of: &dyn Fn(usize) -> Option<usize>| {

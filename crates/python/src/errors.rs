@@ -10,7 +10,7 @@ pub(crate) fn spelled(message: &Message) -> String {
         let name = match setting {
             "bins" => "n_bins",
             "clusters" => "n_clusters",
-            "columns" => "X",
+            "columns" => return setting.to_owned(),
             "dimensions" => "n_components",
             "from" => "start",
             "label_column" => "labels",

@@ -73,7 +73,7 @@ impl Model {
             let mut data = values.dataset(0, observer)?;
             data = columns.into_iter().try_fold(data, gasmap::Dataset::with_columns)?;
             let (model, answers) = settings.fit_observed(data.spend(), observer)?.into_parts();
-            Ok((Self(model.into()), Answered { answers, data }))
+            Ok((Self(model.into()), Answered { answers, data, has_clusters: kind != "elmvis" }))
         })
     }
 
@@ -86,10 +86,12 @@ impl Model {
     ) -> PyResult<Answered> {
         let (settings, values) = (Settings::default().missing(params.missing()?), values.view()?);
         run(monitor, |observer| {
-            let mut data = self.0.adopt_columns(values.dataset(first_row, observer)?)?;
+            let mut data =
+                self.0.adopt_columns(values.dataset(first_row, observer)?.among_others())?;
             Ok(Answered {
                 answers: self.0.apply_observed(data.spend(), &settings, observer)?,
                 data,
+                has_clusters: self.0.atlas().is_some(),
             })
         })
     }

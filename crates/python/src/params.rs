@@ -108,7 +108,7 @@ impl<'py> Params<'py> {
             return Ok(settings.clusters_only());
         }
         for (row, place) in self
-            .get::<Vec<(usize, Vec<f64>)>>("pins", "a dict from rows to places")?
+            .get::<Vec<(usize, Vec<f64>)>>("pins", "pairs of a row's number, from 0, and a place")?
             .unwrap_or_default()
         {
             settings = settings.pin(row, &place);

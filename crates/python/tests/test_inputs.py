@@ -37,6 +37,8 @@ FORMS = {
     "pandas": lambda X, _: pd.DataFrame(X).add_prefix("c").convert_dtypes(),
     "Polars": lambda X, _: pl.DataFrame(X),
     "pandas vectors": lambda X, _: pd.Series(list(X), index=np.arange(len(X))[::-1]),
+    "pandas frame of vectors": lambda X, _: pd.DataFrame({"v": list(X)}),
+    "Polars frame of vectors": lambda X, _: pl.DataFrame({"v": X}),
     "Polars lists": lambda X, _: pl.Series(X.tolist()),
     "Polars arrays": lambda X, _: pl.Series(X),
     "AnnData": lambda X, _: anndata.AnnData(scipy.sparse.csr_matrix(X)),
@@ -104,6 +106,32 @@ def test_dropped_rows_keep_their_places_in_the_answers(X, classes):
     assert np.array_equal(atlas.labels_, classes)
     assert np.flatnonzero(np.isnan(atlas.embedding_[:, 0])).tolist() == [7]
     assert 7 not in atlas.describe()[0]["typical_rows"]
+    with pytest.warns(gasmap.GasmapWarning):
+        assert atlas.predict(given[7:8]).tolist() == [-1] and np.isnan(atlas.transform(given[7:8])).all()
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas])
+@pytest.mark.parametrize("kind", ["datetime64[ns]", "timedelta64[ns]", "category", str])
+def test_a_column_that_is_no_quantity_is_named(X, convert, kind):
+    odd = pd.Series(range(300)).astype(str if kind == "category" else kind).astype(kind)
+    with pytest.raises(ValueError, match="column 'odd' of `X`"):
+        gasmap.Clusterer().fit(convert(pd.DataFrame({"a": X[:, 0], "odd": odd})))
+
+
+def test_an_anndata_is_read_as_at_the_fit(X, classes):
+    cells = anndata.AnnData(pd.DataFrame(X, columns=list("abcdef")).rename(str), obsm={"X_pca": X, "X_other": -X})
+    for rep in ["X_other", "X"]:
+        atlas = gasmap.annotate(cells, use_rep=rep)
+        assert np.array_equal(atlas.predict(cells), classes)
+    assert atlas.describe(metadata=cells.obs)[1]["name"].startswith("high b")
+    with pytest.raises(ValueError, match="`var_names` are not those of the fit"):
+        atlas.predict(cells[:, ::-1])
+
+
+def test_columns_are_described_once_and_by_their_own_labels(X):
+    frame = pd.DataFrame(X, columns=range(2010, 2016))
+    keywords = gasmap.Clusterer().fit(frame).describe(metadata=frame)[1]["keywords"]
+    assert keywords[0].startswith("high column 2011") and len(set(keywords)) == len(keywords)
 
 
 def broken_sparse(X):

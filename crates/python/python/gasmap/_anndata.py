@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._atlas import Atlas
-from ._inputs import is_anndata
+from ._inputs import Cells, is_anndata
 
 
 def _categories(clusters: NDArray[np.int64]) -> Any:
@@ -34,7 +34,7 @@ def annotate(adata: Any, *, use_rep: str | None = None, key_added: str = "gasmap
     Returns
     -------
     Atlas
-        The fitted model.
+        The fitted model, which reads another AnnData by the same `use_rep`.
 
     Examples
     --------
@@ -47,11 +47,8 @@ def annotate(adata: Any, *, use_rep: str | None = None, key_added: str = "gasmap
     """
     if not is_anndata(adata):
         raise TypeError(f"`adata` must be an AnnData, but is a {type(adata).__name__}")
-    use_rep = use_rep or ("X_pca" if "X_pca" in adata.obsm else "X")
-    if use_rep != "X" and use_rep not in adata.obsm:
-        raise ValueError(f"`use_rep` must be one of {['X', *adata.obsm]}, but is {use_rep!r}")
-    values = adata.X if use_rep == "X" else adata.obsm[use_rep]
-    atlas = Atlas(**params).fit(values.to_memory() if hasattr(values, "to_memory") else values)
+    cells = Cells.of(adata, use_rep)
+    atlas = Atlas(**params).fit(cells)
     # An earlier run's levels and colours would not fit the new ones.
     earlier = range(1, adata.uns.get(key_added, {}).get("n_levels", 0) + 1)
     for key in [key_added, *(f"{key_added}_{level}" for level in earlier)]:
@@ -63,7 +60,7 @@ def annotate(adata: Any, *, use_rep: str | None = None, key_added: str = "gasmap
     adata.obsm[f"X_{key_added}"] = atlas.embedding_.copy()
     plain = {name: value for name, value in params.items() if isinstance(value, str | int | float)}
     adata.uns[key_added] = {
-        "params": {"use_rep": use_rep, **plain},
+        "params": {"use_rep": cells.rep, **plain},
         "level": atlas.level_,
         "n_levels": atlas.levels_.shape[1],
     }

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from typing_extensions import Self
 
-Layout: TypeAlias = str | tuple[int, int] | NDArray[Any] | None
+Layout: TypeAlias = str | Sequence[int] | NDArray[Any] | None
 
 
 class Mapper(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Pipelined):

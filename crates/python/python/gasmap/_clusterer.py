@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClusterMixin
 
-from ._inputs import Data, Seed, about
+from ._inputs import Data, Seed
 from ._pipeline import Pipelined
 
 if TYPE_CHECKING:
@@ -222,7 +222,7 @@ class Clusterer(ClusterMixin, Pipelined):
         """
         rows = self._answered(X)
         with self._monitor() as monitor:
-            _, described = self._model.describe(rows, about(len(rows), "X", texts, metadata, None, None), monitor)
+            _, described = self._model.describe(rows, self._known(rows, "X", texts, metadata, None, None), monitor)
         found = rows.columns()
         return NewRows(
             found["cluster"],
@@ -254,9 +254,9 @@ class Clusterer(ClusterMixin, Pipelined):
         """
         index = self._index(level)
         if not hasattr(self, "_rows"):
-            raise ValueError("a model that was loaded or pickled has no rows to describe; its names are in `names_`")
+            raise ValueError("a model that was loaded, pickled or copied has no rows; its names are in `names_`")
         if texts is not None or metadata is not None or not hasattr(self, "_about"):
-            self._about = about(len(self._rows), "X", texts, metadata, None, None)
+            self._about = self._known(self._rows, "X", texts, metadata, None, None)
         with self._monitor() as monitor:
             self._model, described = self._model.describe(self._rows, self._about, monitor)
         self._take_model()

@@ -2,11 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._inputs import Data, checks, unwrapped
+from ._inputs import Cells, Data, checks, is_anndata, unwrapped
 from ._monitor import Monitor
+
+STATE = ("_model", "_rep", "_rows", "_about")
 
 
 class Estimator(BaseEstimator):
@@ -27,7 +31,7 @@ class Estimator(BaseEstimator):
 
     def _forget(self) -> None:
         """A fit that fails must not leave the earlier model under the new columns."""
-        for name in [name for name in vars(self) if name.endswith("_") or name in ("_model", "_rows", "_about")]:
+        for name in [name for name in vars(self) if name.endswith("_") or name in STATE]:
             delattr(self, name)
 
     def _checked(self, X: Data, *, reset: bool) -> Data:
@@ -35,8 +39,20 @@ class Estimator(BaseEstimator):
             self._forget()
         else:
             check_is_fitted(self)
-        X = unwrapped(X)
-        return validate_data(self, X, reset=reset, **checks(X, allow_nan=self._finds_missing))
+        if is_anndata(X):
+            X = Cells.of(X, getattr(self, "_rep", "X" if hasattr(self, "feature_names_in_") else None))
+        if isinstance(X, Cells) and reset:
+            self._rep = X.rep
+        values = unwrapped(X)
+        options = checks(values, allow_nan=self._finds_missing)
+        if not isinstance(X, Cells) or X.rep != "X" or not (reset or hasattr(self, "feature_names_in_")):
+            return validate_data(self, values, reset=reset, **options)
+        names = np.array(X.adata.var_names, object)
+        if reset:
+            self.n_features_in_, self.feature_names_in_ = len(names), names
+        elif not np.array_equal(names, self.feature_names_in_):
+            raise ValueError("`var_names` are not those of the fit; select `adata[:, model.feature_names_in_]`")
+        return check_array(values, input_name="X", **options)
 
     def _monitor(self) -> Monitor:
         return Monitor(self.n_jobs, self.verbose)

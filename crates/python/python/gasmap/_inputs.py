@@ -17,16 +17,55 @@ Values: TypeAlias = Floats | tuple[int, NDArray[np.uintp], NDArray[np.uint32], N
 
 #: Larger whole numbers would lose digits as floats.
 MAX_EXACT = 2**53
+#: How the names of such types begin in pandas and Polars.
+NO_QUANTITIES = ("date", "time", "duration", "period", "categor", "enum", "str")
 
 
 def is_anndata(data: Data) -> bool:
     return hasattr(data, "obsm") and hasattr(data, "obs")
 
 
+@dataclass(frozen=True)
+class Cells:
+    """An AnnData, and which of its arrays are the values: "X" or a key of ``obsm``."""
+
+    adata: Any
+    rep: str
+
+    @classmethod
+    def of(cls, adata: Any, rep: str | None = None) -> "Cells":
+        rep = rep or ("X_pca" if "X_pca" in adata.obsm else "X")
+        if rep != "X" and rep not in adata.obsm:
+            raise ValueError(f"the AnnData has no {rep!r}, but only {['X', *adata.obsm]}")
+        return cls(adata, rep)
+
+    def values(self) -> Data:
+        values = self.adata.X if self.rep == "X" else self.adata.obsm[self.rep]
+        return values.to_memory() if hasattr(values, "to_memory") else values
+
+
+def _columns(frame: Any) -> list[tuple[str, Any]]:
+    named = frame.items() if hasattr(frame, "items") else ((own.name, own) for own in frame.get_columns())
+    return [(str(name), cells) for name, cells in named]
+
+
+def _of_frame(frame: Any) -> Data:
+    """NumPy would turn dates and codes into numbers, and name no column that it cannot."""
+    for name, cells in _columns(frame) if len(frame) > 0 else []:
+        first, kind = next(iter(cells.head(1))), str(cells.dtype)
+        if frame.shape[1] == 1 and np.ndim(first) == 1:
+            return unwrapped(cells)
+        if kind.lower().startswith(NO_QUANTITIES) or isinstance(first, str) or np.ndim(first) > 0:
+            raise ValueError(f"column {name!r} of `X` holds no single numbers, but {kind}; encode it or leave it out")
+    return frame
+
+
 def unwrapped(data: Data) -> Data:
     """The values of an AnnData, or of a column whose cells are vectors."""
-    if is_anndata(data):
-        return data.obsm["X_pca"] if "X_pca" in data.obsm else data.X
+    if isinstance(data, Cells) or is_anndata(data):
+        return (data if isinstance(data, Cells) else Cells.of(data)).values()
+    if hasattr(data, "dtypes") and hasattr(data, "columns"):
+        return _of_frame(data)
     if hasattr(data, "to_numpy") and len(getattr(data, "shape", ())) == 1:
         cells = data.to_numpy()
         return np.stack(list(cells)) if cells.dtype == object and len(cells) and np.ndim(cells[0]) == 1 else cells
@@ -106,8 +145,7 @@ def about(rows: int, title: str, texts: Any, metadata: Any, labels: Any, ids: An
     if metadata is not None:
         if not hasattr(metadata, "items") and not hasattr(metadata, "get_columns") or hasattr(metadata, "dtype"):
             raise TypeError(f"`metadata` must be a frame or a dict of columns, but is a {type(metadata).__name__}")
-        named = metadata.items() if hasattr(metadata, "items") else ((own.name, own) for own in metadata.get_columns())
-        given = [(str(name), _column(str(name), cells, rows)) for name, cells in named]
+        given = [(name, _column(name, cells, rows)) for name, cells in _columns(metadata)]
         # The texts are often one of the frame's own columns.
         repeats = any(isinstance(cells, list) and cells == own for _, own in columns for _, cells in given)
         columns = given if repeats else columns + given

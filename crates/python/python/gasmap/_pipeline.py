@@ -1,6 +1,7 @@
 """The estimators that are the command's ``cluster`` and ``map``."""
 
 import json
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -41,7 +42,9 @@ class Pipelined(Estimator):
 
     def _fit(self, X: Data, start: _native.Model | None = None, **more: Any) -> dict[str, NDArray[Any]]:
         values, params = values_of(self._checked(X, reset=True)), seeded(self.get_params() | more)
-        columns = list(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
+        # scikit-learn keeps only names that are strings.
+        names = getattr(self, "feature_names_in_", getattr(X, "columns", []))
+        columns = [str(name) for name in names] if len(names) == self.n_features_in_ else None
         with self._monitor() as monitor:
             self._model, self._rows = _native.Model.fit(self._kind, values, columns, params, start, monitor)
         return self._rows.columns()
@@ -62,12 +65,24 @@ class Pipelined(Estimator):
         """New rows, or the fitted ones."""
         check_is_fitted(self)
         if X is None and not hasattr(self, "_rows"):
-            raise ValueError("a model that was loaded or pickled has no rows; pass some as `X`")
+            raise ValueError("a model that was loaded, pickled or copied has no rows; pass some as `X`")
         if X is None:
             return self._rows
         values = values_of(self._checked(X, reset=False))
         with self._monitor() as monitor:
             return self._model.apply(values, 0, {"missing": self.missing}, monitor)
+
+    def _known(self, rows: _native.Answered, title: str, *given: Any) -> About:
+        """Without the columns of metadata that the model has, or that only repeat its clusters."""
+        known, outline = about(len(rows), title, *given), self._outline()
+        levels = rows.columns().get("levels", np.empty((0, 0))).T
+
+        def is_new(name: str, cells: Any) -> bool:
+            spell = str if isinstance(cells, list) else float
+            is_own = any(all(cell == spell(own) for cell, own in zip(cells, level, strict=True)) for level in levels)
+            return not is_own and not (outline["has_names"] and name in outline["columns"])
+
+        return replace(known, columns=[column for column in known.columns if is_new(*column)])
 
     def report(
         self,
@@ -101,7 +116,7 @@ class Pipelined(Estimator):
             Without `X`, `texts` and `metadata`, it has those that ``describe`` was last given.
         """
         rows = self._answered(X)
-        known = about(len(rows), title, texts, metadata, labels, ids)
+        known = self._known(rows, title, texts, metadata, labels, ids)
         if X is None and not known.columns and hasattr(self, "_about"):
             known.columns.extend(self._about.columns)
         with self._monitor() as monitor:
