@@ -58,8 +58,9 @@ fn decode(
         }
         crate::memory::require(if deep.is_empty() { 0 } else { 256 * 12 * side * side }, folder)?;
     }
-    stretch(&deep, &mut pixels);
-    Ok((Pictures::new([side; 2], 3, pixels), notes))
+    let exposure = stretch(&deep, &mut pixels);
+    let paths = files.iter().map(|file| file.map(|file| file.path.clone())).collect();
+    Ok((Pictures::of_files(side, pixels, paths, exposure), notes))
 }
 
 /// A row for each picture, with its path as id and its subfolder as label.

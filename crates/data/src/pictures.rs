@@ -1,5 +1,10 @@
+use std::path::PathBuf;
+
 use numeric::parallel;
 use preprocess::Values;
+
+use crate::Result;
+use crate::shrinking::{Exposure, Reduced, Thumbnail};
 
 const BLOCK: usize = 1024;
 
@@ -9,11 +14,19 @@ pub struct Pictures {
     size: [usize; 2],
     channels: usize,
     pixels: Vec<u8>,
+    /// Each row's file; empty if they come from values.
+    files: Vec<Option<PathBuf>>,
+    exposure: Exposure,
 }
 
 impl Pictures {
-    pub(crate) fn new(size: [usize; 2], channels: usize, pixels: Vec<u8>) -> Self {
-        Self { size, channels, pixels }
+    pub(crate) fn of_files(
+        side: usize,
+        pixels: Vec<u8>,
+        files: Vec<Option<PathBuf>>,
+        exposure: Exposure,
+    ) -> Self {
+        Self { size: [side; 2], channels: 3, pixels, files, exposure }
     }
 
     /// Shows the least of all values as black, and the greatest as white.
@@ -51,7 +64,7 @@ impl Pictures {
                 });
             });
         let pixels = pixels.into_values();
-        Self { size, channels, pixels }
+        Self { size, channels, pixels, files: Vec::new(), exposure: Exposure::default() }
     }
 
     /// For pictures that were stored as a red, a green and a blue plane.
@@ -67,7 +80,28 @@ impl Pictures {
     }
 
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
-        Self { pixels: rows.iter().flat_map(|&row| self.get(row)).copied().collect(), ..*self }
+        let pixels = rows.iter().flat_map(|&row| self.get(row)).copied().collect();
+        let files = rows.iter().filter_map(|&row| self.files.get(row).cloned()).collect();
+        Self { pixels, files, ..*self }
+    }
+
+    /// Whether they were made from files, which have more detail.
+    #[doc(hidden)]
+    pub fn have_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// The middle square of a row's file in RGB, `side` pixels wide; `None` if there is none to read.
+    #[doc(hidden)]
+    pub fn read_anew(&self, row: usize, side: usize) -> Result<Option<Vec<u8>>> {
+        let Some(Some(path)) = self.files.get(row) else { return Ok(None) };
+        let reduce = |picture| match Reduced::new(picture, 0, side).thumbnail {
+            Thumbnail::Bytes(bytes) => bytes,
+            Thumbnail::Deep(levels) => {
+                levels.into_iter().map(|level| self.exposure.shade(level)).collect()
+            }
+        };
+        Ok(crate::decoding::decode(path, reduce)?.ok())
     }
 
     /// Width and height.

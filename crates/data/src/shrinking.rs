@@ -100,9 +100,21 @@ impl Reduced {
     }
 }
 
+/// The levels of deep pictures that are shown as black and as white, as the bits of an `f32`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Exposure([u32; 2]);
+
+impl Exposure {
+    pub(crate) fn shade(self, level: f32) -> u8 {
+        let [low, high] = self.0.map(f32::from_bits);
+        let (low, span) = if high > low { (low, high - low) } else { (0.0, 1.0) };
+        ((level - low) / span * 255.0 + 0.5) as u8
+    }
+}
+
 /// Writes each deep thumbnail at its place in `pixels`. One range serves all, so that a dark
 /// picture still looks darker than a bright one.
-pub(crate) fn stretch(thumbnails: &[(usize, Vec<f32>)], pixels: &mut [u8]) {
+pub(crate) fn stretch(thumbnails: &[(usize, Vec<f32>)], pixels: &mut [u8]) -> Exposure {
     let all = thumbnails.iter().flat_map(|(_, levels)| levels).copied();
     // A step that is no multiple of 3 meets every channel.
     let step = 3 * (all.clone().count() / (3 * SAMPLED_LEVELS)) + 1;
@@ -110,12 +122,13 @@ pub(crate) fn stretch(thumbnails: &[(usize, Vec<f32>)], pixels: &mut [u8]) {
     sample.sort_unstable_by(f32::total_cmp);
     let clipped = (CLIPPED * sample.len() as f64) as usize;
     let Some((&low, &high)) = sample.get(clipped).zip(sample.iter().nth_back(clipped)) else {
-        return;
+        return Exposure::default();
     };
-    let (low, span) = if high > low { (low, high - low) } else { (0.0, 1.0) };
+    let exposure = Exposure([low, high].map(f32::to_bits));
     for (start, levels) in thumbnails {
-        for (pixel, level) in pixels[*start..].iter_mut().zip(levels) {
-            *pixel = ((level - low) / span * 255.0 + 0.5) as u8;
+        for (pixel, &level) in pixels[*start..].iter_mut().zip(levels) {
+            *pixel = exposure.shade(level);
         }
     }
+    exposure
 }

@@ -13,6 +13,8 @@ pub enum Layout {
     Free,
     /// A grid of this width and height, whose spare cells stay empty.
     Grid([usize; 2]),
+    /// A grid whose width is to its height about as the first number to the second.
+    Aspect([usize; 2]),
     /// A grid in the shape of the true pixels, line by line from the top, as [`read_mask`](crate::read_mask) gives them.
     Mask(Matrix<bool>),
     /// Your own points, at least one for each row.
@@ -45,7 +47,7 @@ impl Layout {
         match self {
             Self::Fixed(set) => set.name(),
             Self::Free => self.name(),
-            Self::Grid(_) => PointSet::Grid.name(),
+            Self::Grid(_) | Self::Aspect(_) => PointSet::Grid.name(),
             Self::Mask(_) => "mask",
             Self::Points(_) => "points",
         }
@@ -54,7 +56,13 @@ impl Layout {
     /// Whether neighbouring points are 1 apart.
     pub(crate) fn is_lattice(&self) -> bool {
         use PointSet::{Disc, Grid, Hexagonal, Line};
-        matches!(self, Self::Fixed(Grid | Hexagonal | Disc | Line) | Self::Grid(_) | Self::Mask(_))
+        matches!(
+            self,
+            Self::Fixed(Grid | Hexagonal | Disc | Line)
+                | Self::Grid(_)
+                | Self::Aspect(_)
+                | Self::Mask(_)
+        )
     }
 }
 

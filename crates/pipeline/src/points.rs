@@ -56,6 +56,13 @@ impl Points {
                 check_count("layout", &format!("`grid` {width}x{height} has"), cells, rows)?;
                 PointSet::grid(cells, width)
             }
+            &Layout::Aspect([wide, high]) => {
+                let found = format_args!("{wide}:{high}");
+                numeric::require(wide > 0 && high > 0, "aspect", "two numbers above 0", found)?;
+                let lines = ((rows as f64 * high as f64 / wide as f64).sqrt().round() as usize)
+                    .clamp(1, rows);
+                PointSet::grid(rows, rows.div_ceil(lines))
+            }
             Layout::Points(Places::Matrix(places)) => {
                 assign::check_axes(places.columns())?;
                 numeric::check_finite(places.view(), 0)?;

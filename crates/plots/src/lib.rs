@@ -16,6 +16,7 @@ mod curves;
 mod edge_histograms;
 mod entries;
 mod figure;
+mod letters;
 mod link;
 mod map;
 mod mosaic;
@@ -32,6 +33,9 @@ pub use map::{Map, Marks};
 pub use mosaic::mosaic;
 pub use network::Network;
 pub use style::{Color, Marker, category_color};
+// Hidden items serve gasmap's other crates, and may change in any release.
+#[doc(hidden)]
+pub use letters::{can_write, letters};
 
 /// The result of drawing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

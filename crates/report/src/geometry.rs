@@ -33,6 +33,15 @@ impl Geometry<'_> {
         self.positions.values().iter().map(|x| [x % width, -(x / width).floor()]).collect()
     }
 
+    /// For square pictures, which would overlap on the closer lines of hexagons.
+    pub(crate) fn tiled(&self) -> Vec<Point> {
+        let mut positions = self.wrapped();
+        if self.is_lattice && positions.iter().any(|point| point[1].fract() != 0.0) {
+            positions.iter_mut().for_each(|point| point[1] = (point[1] / 0.75f64.sqrt()).round());
+        }
+        positions
+    }
+
     /// The room of one row, on the scale of the positions.
     pub(crate) fn spacing(&self) -> f64 {
         let [width, height] = graph_layout::Bounds::around(self.planar()).size();

@@ -21,6 +21,7 @@ mod output;
 mod page;
 mod palette;
 mod pictures;
+mod poster;
 mod scores;
 mod summary;
 mod tables;
@@ -30,6 +31,7 @@ mod thumbnails;
 mod writing;
 
 pub use output::Output;
+pub use poster::{Poster, PosterFormat, word_layout};
 pub use scores::{RowScoresFile, scores_to_json};
 pub use summary::Summary;
 pub use tables::Format;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use pipeline::{Error, ErrorKind, MODEL_FILE, Result};
 use staging::{MARK, StagedFolder, resolved};
 
+use crate::poster::Poster;
 use crate::tables::Format;
 
 pub(crate) const SUMMARY: &str = "summary.json";
 /// Every file that may be written.
-const NAMES: [&str; 17] = [
+const NAMES: [&str; 19] = [
     "rows.csv",
     "rows.parquet",
     SUMMARY,
@@ -25,6 +26,8 @@ const NAMES: [&str; 17] = [
     "novel_groups.csv",
     "gas.png",
     "mosaic.png",
+    "poster.png",
+    "poster.jpg",
     "report.html",
     MARK,
 ];
@@ -67,6 +70,7 @@ pub struct Output {
     pub(crate) tables_only: bool,
     pub(crate) format: Format,
     pub(crate) command: Option<String>,
+    pub(crate) poster: Option<Poster>,
 }
 
 impl Output {
@@ -85,7 +89,7 @@ impl Output {
         };
         let folder =
             StagedFolder::open(path, NAMES.into_iter().filter(is_listed).map(str::to_owned))?;
-        Ok(Self { folder, tables_only: false, format: Format::Csv, command: None })
+        Ok(Self { folder, tables_only: false, format: Format::Csv, command: None, poster: None })
     }
 
     /// Whether to leave out the scores, the pictures and the report. Default false.
@@ -96,6 +100,11 @@ impl Output {
     /// The format of the table of rows. Default CSV.
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
+    }
+
+    /// Also writes a poster of a map whose rows have pictures, unless there are only tables. Default none.
+    pub fn poster(self, poster: impl Into<Option<Poster>>) -> Self {
+        Self { poster: poster.into(), ..self }
     }
 
     /// What the report shows as the way to make it again. Default nothing.

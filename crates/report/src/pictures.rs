@@ -34,16 +34,10 @@ pub(crate) fn draw(
             "gas.png" => gas(analysis, analysis.model().atlas()?).png(),
             _ => {
                 let (size, placement) = (input.source.pictures.as_ref()?.size(), placement?);
-                // Lines of hexagons are closer than their spacing, and pictures are square.
-                let mut positions = placement.wrapped();
-                let hexagonal =
-                    placement.is_lattice && positions.iter().any(|point| point[1].fract() != 0.0);
-                positions
-                    .iter_mut()
-                    .filter(|_| hexagonal)
-                    .for_each(|point| point[1] = (point[1] / 0.75f64.sqrt()).round());
-                plots::mosaic(&positions, placement.spacing(), size, |row| row_picture(input, row))
-                    .png()
+                plots::mosaic(&placement.tiled(), placement.spacing(), size, |row| {
+                    row_picture(input, row)
+                })
+                .png()
             }
         };
         Some(bytes.map(|bytes| (name, bytes)))
@@ -54,11 +48,8 @@ pub(crate) fn draw(
     drawn.map_err(|error| Error::new(ErrorKind::Unwritable, Message::plain(error)))
 }
 
-/// Whether the built-in font has a text's letters, and can set them without joining or turning them.
 fn is_drawable(text: &str) -> bool {
-    text.chars().all(
-        |letter| matches!(letter, ..'\u{590}' | '\u{10a0}'..'\u{1100}' | '\u{1d00}'..'\u{2e80}'),
-    )
+    text.chars().all(plots::can_write)
 }
 
 /// Each group's name at its place, the largest first.
@@ -198,7 +189,7 @@ fn gas(analysis: &Analysis<'_>, atlas: &Atlas) -> Figure {
     let entry = |(number, cluster): (usize, &Cluster)| {
         (
             if is_drawable(&cluster.name) {
-                legend_name(&cluster.name)
+                shortened(&cluster.name, 50)
             } else {
                 number.to_string()
             },

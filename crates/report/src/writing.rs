@@ -130,6 +130,7 @@ impl Writing {
     fn add(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
         let (folder, source) = (&self.output.folder, analysis.input.source);
         check_harmless(folder.path(), &analysis.files())?;
+        self.output.poster.iter().try_for_each(|poster| poster.check(source.pictures.is_some()))?;
         if analysis.task() == Task::Apply
             && folder.is_earlier(MODEL_FILE)
             && folder.path().join(MODEL_FILE).exists()
@@ -207,7 +208,10 @@ impl Writing {
     /// `analysis` is the last part's.
     fn finish(self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<Summary> {
         let Self {
-            output: Output { mut folder, tables_only, command, .. }, tally, mut page, ..
+            output: Output { mut folder, tables_only, command, poster, .. },
+            tally,
+            mut page,
+            ..
         } = self;
         let (path, mut evaluation) = (folder.path().to_owned(), Evaluation::default());
         if analysis.task() != Task::Apply && !tables_only {
@@ -222,6 +226,13 @@ impl Writing {
                 observer.during(Stage::Drawing, || pictures::draw(analysis, observer))?
             {
                 folder.add(name, |out| out.write_all(&bytes))?;
+            }
+            if let Some((poster, placement)) = poster.zip(analysis.placement()) {
+                let write =
+                    |out: &mut dyn Write| poster.write(out, analysis, placement.into(), observer);
+                observer.during(Stage::Drawing, || {
+                    folder.add(poster.file_name(), write).map_err(Error::from)
+                })?;
             }
             page = Some(Page::new(analysis, &evaluation, observer)?);
         } else if !tables_only {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use pipeline::{Analysis, Layout, MODEL_FILE, Model, Names, Places, Supply, read_mask};
-use report::{Output, Report, RowScoresFile, scores_to_json};
+use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
 use crate::command::args::{ApplyArgs, ClusterArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs};
 use crate::command::console::Console;
@@ -52,7 +52,13 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     if let Some(path) = &args.mask {
         settings = settings.layout(Layout::Mask(read_mask(path).map_err(pipeline::Error::from)?));
     }
+    if let Some(text) = &args.word {
+        settings = settings.layout(word_layout(text)?);
+    }
     let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_deref(), console)?);
+    let poster = args.poster.poster();
+    poster.iter().try_for_each(|poster| poster.validate(&data))?;
+    let output = output.poster(poster);
     let mut fit = settings.fit_observed(data.spend(), console)?;
     fit.rename(&names)?;
     write(&fit.analyze_observed(&data, console)?, output, console)

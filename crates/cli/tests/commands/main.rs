@@ -8,6 +8,7 @@ mod levels;
 mod maps;
 mod metadata;
 mod names;
+mod posters;
 mod safety;
 mod scoring;
 mod wild_rows;

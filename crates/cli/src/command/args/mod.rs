@@ -1,5 +1,6 @@
 //! The command line. Doc comments here are its help.
 
+mod poster;
 mod reading;
 mod values;
 
@@ -13,6 +14,7 @@ use pipeline::{
 };
 use report::Format;
 
+use self::poster::PosterArgs;
 use self::reading::InputArgs;
 use self::values::{choice, count};
 
@@ -35,7 +37,7 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Find clusters, and give each row a place on a map
-    Map(MapArgs),
+    Map(Box<MapArgs>),
     /// Find clusters only
     Cluster(ClusterArgs),
     /// Give new rows the clusters, codes and places of a saved model
@@ -112,6 +114,12 @@ pub(crate) struct MapArgs {
     /// A grid in the shape of this picture's dark pixels
     #[arg(long, value_name = "PNG", conflicts_with = "points")]
     pub(crate) mask: Option<PathBuf>,
+    /// A grid whose width is to its height as W to H, such as 16:9
+    #[arg(long, value_name = "W:H", value_parser = values::aspect, conflicts_with_all = ["grid", "mask", "points"])]
+    pub(crate) aspect: Option<[usize; 2]>,
+    /// A grid in the shape of this text; \n starts a new line
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["grid", "aspect", "mask", "points"])]
+    pub(crate) word: Option<String>,
     /// Your own points: a table or .npy of 1 to 3 columns
     #[arg(long, value_name = "FILE", conflicts_with = "layout")]
     pub(crate) points: Option<PathBuf>,
@@ -127,6 +135,8 @@ pub(crate) struct MapArgs {
     /// The search of --method elmvis [default: batched]
     #[arg(long, value_parser = choice::<Search>())]
     pub(crate) search: Option<Search>,
+    #[command(flatten)]
+    pub(crate) poster: PosterArgs,
     #[command(flatten)]
     pub(crate) gas: GasArgs,
     #[command(flatten)]
@@ -216,10 +226,15 @@ impl GasArgs {
 }
 
 impl MapArgs {
-    /// All but the mask and the earlier model, which must be read first.
+    /// All but the mask, the word and the earlier model, which must be read or drawn first.
     pub(crate) fn settings(&self) -> Settings {
         let own = self.points.clone().map(|path| Layout::Points(Places::File(path)));
-        let layout = self.grid.map(Layout::Grid).or(own).or(self.layout.clone());
+        let layout = self
+            .grid
+            .map(Layout::Grid)
+            .or(self.aspect.map(Layout::Aspect))
+            .or(own)
+            .or(self.layout.clone());
         let settings = self.gas.added_to(self.input.settings()).layout(layout.unwrap_or_default());
         let settings = settings.method(self.method).neurons(self.neurons).search(self.search);
         self.pin.iter().fold(settings.dimensions(self.dimensions), Settings::pin_file)
@@ -227,7 +242,12 @@ impl MapArgs {
 
     fn conflict(&self) -> Option<String> {
         let other_layout = self.layout.as_ref().is_some_and(|layout| *layout != Layout::default());
-        let grids = [("--grid", self.grid.is_some()), ("--mask", self.mask.is_some())];
+        let grids = [
+            ("--grid", self.grid.is_some()),
+            ("--mask", self.mask.is_some()),
+            ("--aspect", self.aspect.is_some()),
+            ("--word", self.word.is_some()),
+        ];
         match grids.into_iter().find(|&(_, is_given)| is_given && other_layout) {
             Some((flag, _)) => {
                 Some(format!("{flag} makes a grid, and cannot be used with another --layout"))

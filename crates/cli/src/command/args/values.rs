@@ -62,3 +62,19 @@ pub(super) fn delimiter(text: &str) -> Result<u8, &'static str> {
         _ => Err("write `tab`, `space` or one ASCII character that is no quote, point or digit"),
     }
 }
+
+pub(super) fn aspect(text: &str) -> Result<[usize; 2], &'static str> {
+    size(&text.replace(':', "x")).or(Err("write two whole numbers, like 16:9"))
+}
+
+pub(super) fn color(text: &str) -> Result<[u8; 3], &'static str> {
+    let code = match text.trim_start_matches('#') {
+        "white" => "ffffff",
+        "black" => "000000",
+        code => code,
+    };
+    let is_code = code.len() == 6 && code.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let number = u32::from_str_radix(code, 16).ok().filter(|_| is_code);
+    let color = number.map(|number| [16, 8, 0].map(|shift| (number >> shift) as u8));
+    color.ok_or("write white, black, or six hexadecimal digits, like 1d2329")
+}
