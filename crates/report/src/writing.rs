@@ -5,8 +5,8 @@ use std::path::Path;
 
 use numeric::{Choice, parallel};
 use pipeline::{
-    Analysis, Error, ErrorKind, Evaluation, MODEL_FILE, Model, Observer, Reading, Result, Settings,
-    Stage, Supply, Task, Unobserved,
+    Analysis, Error, ErrorKind, Evaluation, Level, MODEL_FILE, Message, Model, Observer, Reading,
+    Result, Settings, Stage, Supply, Task, Unobserved,
 };
 use staging::{StagedFile, StagedFolder};
 
@@ -109,6 +109,8 @@ struct Writing {
     tally: Tally,
     /// Of the first new rows.
     page: Option<Page>,
+    /// For that page.
+    lacks_room: bool,
 }
 
 impl Writing {
@@ -120,6 +122,7 @@ impl Writing {
             output,
             tally: Tally::default(),
             page: None,
+            lacks_room: false,
         })
     }
 
@@ -152,10 +155,22 @@ impl Writing {
         if analysis.task() == Task::Apply
             && !self.output.tables_only
             && self.page.is_none()
+            && !self.lacks_room
             && analysis.input.rows() > 0
         {
-            check_memory(analysis, "`tables_only` asks for no report")?;
-            self.page = Some(Page::new(analysis, &analysis.evaluate(observer)?, observer)?);
+            match check_memory(analysis, "`tables_only` asks for none") {
+                Ok(()) => {
+                    self.page = Some(Page::new(analysis, &analysis.evaluate(observer)?, observer)?)
+                }
+                // The rows' answers matter more.
+                Err(error) => {
+                    let warning =
+                        Message::plain("there is no report, as ").then(error.message().clone());
+                    observer.note(Level::Warning, &warning);
+                    self.tally.warnings.push(warning.with_flags());
+                    self.lacks_room = true;
+                }
+            }
         }
         Ok(())
     }

@@ -38,7 +38,11 @@ def test_every_form_gives_the_same_rows(desk):
     applied = desk.rows("apply model lists.csv")
     Path("out").rename("applied")
     assert [form for form in forms if desk.rows(f"apply model {form}") != applied] == []
-    assert [form for form in forms if desk.rows(f"map {form} --metric cosine") != expected] == []
+    [of_words] = [form for form in forms if desk.rows(f"map {form} --metric cosine") != expected]
+    # Only its clusters' names differ, since its ids are words.
+    worded = table(desk.rows(f"map {of_words} --metric cosine"))
+    assert of_words.startswith("word2vec") and all(row["cluster_name"].count(", ") == 2 for row in worded)
+    assert [row | {"cluster_name": ""} for row in worded] == [row | {"cluster_name": ""} for row in rows]
     for name in ["pandas.parquet", "titled.xlsx", "zstd.feather", "stream.arrow", "polars.jsonl"]:
         assert desk.rows("map - --metric cosine", input=Path(name).read_bytes()) == expected, name
 

@@ -122,7 +122,8 @@ def test_apply_takes_shards_that_are_larger_than_memory(desk):
     pd.DataFrame({"id": np.arange(400_000) * 2, "label": np.tile(kinds, 20)}).to_parquet("table.parquet")
 
     assert "does not fit in memory" in desk.error("cluster shards -o out", megabytes=450)
-    desk.ok("apply model shards -o out --metadata table.parquet --format parquet", megabytes=450)
+    said = desk.ok("apply model shards -o out --metadata table.parquet --format parquet", megabytes=450)
+    assert said.count("warning: there is no report") == 1 and not Path("out/report.html").exists()
     found, summary = pd.read_parquet("out/rows.parquet"), json.loads(Path("out/summary.json").read_text())
     assert (found.id == np.arange(400_000) * 2).all() and (found.year == 2000 + found.label).all()
     alone = pd.read_csv(io.StringIO(desk.rows("apply model shards/0.parquet")))
