@@ -280,7 +280,8 @@ class Clusterer(ClusterMixin, Pipelined):
         index = self._index(level)
         if not isinstance(names, Mapping) or not all(isinstance(name, str) and name for name in names.values()):
             raise TypeError("`names` must be a dict from clusters' numbers to names, none of them empty")
-        if unknown := [own for own in names if own not in range(len(self._names(level)))]:
+        numbers = range(len(self._names(level)))
+        if unknown := [own for own in names if own not in numbers]:
             raise ValueError(f"level {index + 1} has no cluster {unknown[0]!r}")
         self._model = self._model.renamed(index + 1, [(int(own), name) for own, name in names.items()])
         self._take_model()

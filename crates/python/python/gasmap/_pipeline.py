@@ -75,12 +75,13 @@ class Pipelined(Estimator):
     def _known(self, rows: _native.Answered, title: str, *given: Any) -> About:
         """Without the columns of metadata that the model has, or that only repeat its clusters."""
         known, outline = about(len(rows), title, *given), self._outline()
+        fitted = set(outline["columns"] if outline["has_names"] else [])
         levels = rows.columns().get("levels", np.empty((0, 0))).T
 
         def is_new(name: str, cells: Any) -> bool:
             spell = str if isinstance(cells, list) else float
             is_own = any(all(cell == spell(own) for cell, own in zip(cells, level, strict=True)) for level in levels)
-            return not is_own and not (outline["has_names"] and name in outline["columns"])
+            return not is_own and name not in fitted
 
         return replace(known, columns=[column for column in known.columns if is_new(*column)])
 

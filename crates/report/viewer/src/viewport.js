@@ -153,7 +153,6 @@ export class Viewport {
       context.fill("evenodd");
       context.stroke();
     }
-    this.canvas.dataset.frames = String(Number(this.canvas.dataset.frames ?? 0) + 1);
   }
 
   #resize() {
