@@ -29,16 +29,16 @@ class Labelled:
         return len(np.unique(self.labels[self.labels >= 0]))
 
 
-def embed(texts: list[str]) -> Array:
-    """The mean over at most 96 tokens, at length 1."""
+def embed(texts: list[str], tokens: int = 96) -> Array:
+    """The mean over at most so many tokens, at length 1."""
     tokenizer = Tokenizer.from_file(hf_hub_download(TEXT_MODEL, "tokenizer.json"))
-    tokenizer.enable_truncation(96)
+    tokenizer.enable_truncation(tokens)
     tokenizer.enable_padding()
     model = onnxruntime.InferenceSession(hf_hub_download(TEXT_MODEL, "onnx/model.onnx"))
     vectors = np.zeros((len(texts), 384), "f4")
     for batch in np.array_split(np.argsort([len(text) for text in texts]), len(texts) // 64):
-        tokens = tokenizer.encode_batch([texts[row] for row in batch])
-        ids, mask = np.array([text.ids for text in tokens]), np.array([text.attention_mask for text in tokens])
+        coded = tokenizer.encode_batch([texts[row] for row in batch])
+        ids, mask = np.array([text.ids for text in coded]), np.array([text.attention_mask for text in coded])
         states = model.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
         vectors[batch] = (states * mask[..., None]).sum(axis=1)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -8,6 +8,7 @@ from functools import partial
 
 import calls
 import clusters
+import embedding
 import maps
 import naming
 import peers
@@ -32,6 +33,7 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "sparse": reading.sparse,
     "python": calls.beside_rust,
     "interrupts": calls.interrupts,
+    "embed-photos": embedding.photos,
 }
 # These need the folder of labelled sets.
 LABELLED: dict[str, Callable[[], list[Tool]]] = {
@@ -42,6 +44,8 @@ LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", 
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
 LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150")}
 LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name in ("banking77", "clinc150")}
+LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embedding.long_texts}
+LABELLED |= {f"raw-{name}": partial(embedding.topics, name) for name in ("banking77", "clinc150")}
 PROBLEMS |= LABELLED
 PANELS = [
     ("grid-10k", "dpq", "10,000 digits on a grid"),

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::archives::{self, Zip};
 use crate::bytes::Bytes;
 use crate::sink::Sink;
-use crate::text::{Text, delimited, json, word_vectors};
+use crate::text::{Text, delimited, json, prose, word_vectors};
 use crate::{Error, Result, arrays, sparse};
 
 /// What people may well hand over, though it is none of our formats.
@@ -105,9 +105,13 @@ fn read_text(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
     let is_open = sink.options.delimiter.is_none();
     if sparse::market::is_matrix(&text) {
         sparse::market::read(text.lines(path), path, sink)
+    } else if prose::is_list(&text, path, sink.options) {
+        prose::read_list(text, path, sink)
     } else if is_open && json::is_json(&text) {
         json::read(text, path, sink)
-    } else if let Some(layout) = word_vectors::Layout::of(&text, sink) {
+    } else if let Some(layout) =
+        word_vectors::Layout::of(&text, sink).filter(|_| sink.options.embedded.is_none())
+    {
         layout.read(text.lines(path), path, sink)
     } else {
         delimited::read(text, path, sink)

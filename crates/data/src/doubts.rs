@@ -98,8 +98,7 @@ impl Source {
             "{} is the sum of the other rows, but is used as a row",
             self.origins.name(self.len - 1)?
         );
-        (0..self.columns.len())
-            .all(adds_up)
+        (!self.columns.is_empty() && (0..self.columns.len()).all(adds_up))
             .then(|| Note::warning(text, "if it holds totals, remove it"))
     }
 }

@@ -26,6 +26,7 @@ mod content;
 mod dataset;
 mod decoding;
 mod doubts;
+mod embedded;
 mod error;
 mod features;
 mod folders;
@@ -48,6 +49,7 @@ mod names;
 mod options;
 mod origins;
 mod packed;
+mod photo;
 mod pictures;
 mod positions;
 mod preparing;
@@ -87,6 +89,7 @@ pub use {
     features::{Feature, Features, Shape},
     limits::beyond_limits,
     names::{NameLine, read_names},
+    photo::read_photo,
     reading::Supply,
     table::is_label_name,
     written::{Written, WrittenColumn},

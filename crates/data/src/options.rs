@@ -57,6 +57,9 @@ pub struct ReadOptions {
     /// Files that are no shards, though they may lie among them.
     #[doc(hidden)]
     pub companions: Vec<PathBuf>,
+    /// Set if a table's values will come from embedding: its columns of text, or none for pictures.
+    #[doc(hidden)]
+    pub embedded: Option<Vec<String>>,
 }
 
 impl ReadOptions {
@@ -68,6 +71,11 @@ impl ReadOptions {
             ("text_columns", !self.text_columns.is_empty()),
         ];
         set.into_iter().find_map(|(name, is_set)| (is_set && !self.optional_names).then_some(name))
+    }
+
+    /// The columns of text that will be embedded, if there are any.
+    pub(crate) fn prose(&self) -> Option<&[String]> {
+        self.embedded.as_deref().filter(|columns| !columns.is_empty())
     }
 
     /// Refuses a choice of a part that the file does not have. `own` is the option that it takes.

@@ -15,7 +15,7 @@ pub struct Pictures {
     channels: usize,
     pixels: Vec<u8>,
     /// Each row's file; empty if they come from values.
-    files: Vec<Option<PathBuf>>,
+    pub(crate) files: Vec<Option<PathBuf>>,
     exposure: Exposure,
 }
 

@@ -10,6 +10,9 @@ use crate::limits::{MAX_ROWS, PART_ROWS, PART_TEXT_BYTES, PART_VALUES, beyond_li
 use crate::table::{Head, Purpose, Record, Table};
 use crate::{Error, ErrorKind, Note, ReadOptions, Result, Source, memory};
 
+/// Parts leave room for vectors this long.
+const EMBEDDED_WIDTH: usize = 1024;
+
 enum Held {
     Nothing,
     Table(Box<Table>),
@@ -187,6 +190,9 @@ impl<'a> Sink<'a> {
     pub(crate) fn room(&mut self) -> Result<usize> {
         let (rows, columns, text) = match &self.held {
             Held::Table(table) if !self.in_parts => (table.rows(), 0, 0),
+            Held::Table(table) if self.options.embedded.is_some() => {
+                (table.rows(), EMBEDDED_WIDTH, table.text_bytes())
+            }
             Held::Table(table) => (table.rows(), table.width(), table.text_bytes()),
             Held::Stack(stack) => (stack.rows(), stack.columns(), 0),
             Held::Nothing => (0, 0, 0),

@@ -38,6 +38,9 @@ pub struct Source {
     pub numbers: Vec<NumberColumn>,
     #[doc(hidden)]
     pub features: Features,
+    /// The names of those `texts` from which the values are made.
+    #[doc(hidden)]
+    pub embedded: Vec<String>,
     /// In a part of an input, the rows before it and whether it ends the input.
     #[doc(hidden)]
     pub first_row: usize,
@@ -48,7 +51,7 @@ pub struct Source {
     /// The number of rows, which outlasts the values.
     pub(crate) len: usize,
     pub(crate) origins: Origins,
-    /// Rows whose image could not be read, in rising order.
+    /// Rows whose image could not be read, or that had nothing to embed, in rising order.
     pub(crate) unreadable: Vec<usize>,
 }
 
@@ -71,6 +74,7 @@ impl Source {
             are_pixels: false,
             numbers: Vec::new(),
             features: Features::default(),
+            embedded: Vec::new(),
             first_row: 0,
             is_last: true,
             are_found: false,

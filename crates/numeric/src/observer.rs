@@ -83,6 +83,10 @@ pub enum Stage {
     WritingReport,
     /// Running the steps of a config.
     Experimenting,
+    /// Downloading a model that embeds texts or photos.
+    Downloading,
+    /// Turning texts or photos into vectors.
+    Embedding,
 }
 
 impl std::fmt::Display for Stage {
@@ -101,6 +105,8 @@ impl std::fmt::Display for Stage {
             Self::FindingNeighbors => "Finding true neighbours for the report",
             Self::WritingReport => "Writing the report",
             Self::Experimenting => "Running the experiment",
+            Self::Downloading => "Downloading the model",
+            Self::Embedding => "Embedding",
         })
     }
 }

@@ -87,6 +87,11 @@ impl Model {
 }
 
 impl<'a> Analysis<'a> {
+    #[doc(hidden)]
+    pub fn embedded(&self) -> Option<&crate::Embedded> {
+        self.data.embedded.as_deref()
+    }
+
     /// The model that gave the answers.
     pub fn model(&self) -> &'a Model {
         self.model

@@ -1,10 +1,11 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use data::{NumberColumn, ReadOptions, Source, TextColumn, Values};
 use numeric::{ErrorKind, Matrix, Message, check_length};
 
-use crate::{Error, Result};
+use crate::{Embedded, Error, Result};
 
 /// Rows of numbers, with any ids, labels, texts and pictures that belong to them.
 #[derive(Clone, Debug)]
@@ -15,6 +16,7 @@ pub struct Dataset {
     /// What it was read from, which no result may replace.
     pub(crate) files: Vec<PathBuf>,
     pub(crate) warnings: Vec<Message>,
+    pub(crate) embedded: Option<Arc<Embedded>>,
 }
 
 impl Dataset {
@@ -40,6 +42,7 @@ impl Dataset {
             options: ReadOptions::default(),
             files: Vec::new(),
             warnings: Vec::new(),
+            embedded: None,
         })
     }
 
@@ -134,6 +137,11 @@ impl Dataset {
     /// Whether its rows have pictures.
     pub fn has_pictures(&self) -> bool {
         self.source.pictures.is_some()
+    }
+
+    /// The vectors, if it was embedded: a row for each of its own, of NaN where there is none.
+    pub fn vectors(&self) -> Option<&Matrix> {
+        self.embedded.as_ref().map(|embedded| &embedded.vectors)
     }
 
     /// What was doubtful in reading it.

@@ -32,13 +32,15 @@ impl<'a> Prose<'a> {
         parts: &[Vec<usize>],
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let columns = Vec::from_iter(
-            input
-                .source
-                .texts
-                .iter()
-                .filter(|column| !is_label_name(&column.name) && is_prose(column)),
-        );
+        let mut columns = input.source.embedded_columns();
+        if columns.is_empty() {
+            let texts = input.source.texts.iter();
+            columns.extend(
+                texts.filter(|column| {
+                    !is_label_name(&column.name) && is_prose(column, input.source)
+                }),
+            );
+        }
         let mut prose = Self { columns, sample: Vec::new(), corpus: None };
         if prose.columns.is_empty() {
             return Ok(prose);

@@ -26,6 +26,7 @@ mod comparing;
 mod dataset;
 mod describing;
 mod earlier;
+mod embedding;
 mod error;
 mod fitting;
 mod input;
@@ -60,6 +61,10 @@ pub use data::{DecimalMark, ReadOptions, Scale, read_mask};
 pub use dataset::{Dataset, Loan};
 pub use describe::{Contrast, Telling};
 pub use elmvis::Search;
+pub use embedding::Embedder;
+#[cfg(feature = "embed")]
+#[doc(hidden)]
+pub use embedding::{Items, embed_items};
 pub use error::{Error, Place, Result};
 pub use layout::{Layout, Places};
 pub use metrics::Measure;
@@ -78,6 +83,7 @@ pub use {
     analysis::agreement,
     answers::{Placement, Task},
     data::Supply,
+    embedding::Embedded,
     input::Input,
     scoring::usual_k,
     stored::MODEL_FILE,

@@ -7,7 +7,7 @@ use numeric::{ErrorKind, Matrix, Message};
 
 use crate::names::{Kept, Name, Names};
 use crate::schema::Schema;
-use crate::{Dataset, Error, Metric, Result, Scale};
+use crate::{Dataset, Embedder, Error, Metric, Result, Scale};
 
 /// All that a fit has learnt: how to prepare rows, and their clusters and places.
 #[derive(Clone, Debug)]
@@ -31,6 +31,11 @@ impl Model {
     /// The names of the columns that it was fitted on.
     pub fn columns(&self) -> &[String] {
         &self.schema.columns
+    }
+
+    /// The pretrained model that made the vectors it was fitted on, if gasmap ran that.
+    pub fn embedder(&self) -> Option<&Embedder> {
+        self.schema.embedder.as_ref()
     }
 
     /// Gives clusters your own names, which it keeps. If one of them is not there, none is renamed.

@@ -23,7 +23,7 @@ impl Settings {
         // An embedding's axes are never shown.
         cells
             .filter(|&(row, column)| values.get(row, column).is_nan())
-            .take_while(|_| data.source.features.lone_vector().is_none())
+            .take_while(|_| data.source.features.lone_vector().is_none() && data.embedded.is_none())
             .collect()
     }
 
@@ -34,8 +34,11 @@ impl Settings {
         notes: &mut Notes<'_>,
     ) -> Result<(&'a Dataset, Prepared, Schema)> {
         let (is_elmvis, scale) = (self.method == Method::Elmvis, self.scale.unwrap_or_default());
-        let metric =
-            self.metric.unwrap_or(if is_elmvis { Metric::Cosine } else { Metric::Euclidean });
+        let metric = self.metric.unwrap_or(if is_elmvis || data.data().embedded.is_some() {
+            Metric::Cosine
+        } else {
+            Metric::Euclidean
+        });
         let mut params = PrepareParams::default();
         (params.unit_length, params.keep_origin) = (metric == Metric::Cosine, is_elmvis);
         params.narrows = true;
@@ -71,6 +74,9 @@ impl Model {
     ) -> Result<(&'a Dataset, Prepared)> {
         let (schema, observer) = (&self.schema, notes.observer);
         self.check_applicable(settings)?;
+        if let Some((own, new)) = self.embedder().zip(data.data().embedded.as_ref()) {
+            own.check_same(&new.embedder)?;
+        }
         let rearranged = self.with_own_columns(data.data())?;
         let rows = usable_rows(
             rearranged.as_ref().unwrap_or(&data.data().source),

@@ -2,10 +2,12 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use data::{Companions, Note, Positions, ReadOptions, Source, Supply, mnist};
 use numeric::{Observer, Stage, Unobserved};
 
+use crate::embedding::{Request, Run, folder_of};
 use crate::notes::Notes;
 use crate::wording::{counted, listed};
 use crate::{Dataset, Model, Result};
@@ -17,6 +19,7 @@ const TEST_DIGITS: &str = "mnist-10k";
 pub struct Reading {
     options: ReadOptions,
     files: Companions,
+    embedding: Request,
 }
 
 impl Dataset {
@@ -74,13 +77,61 @@ impl Reading {
 
     /// Only the rows that an earlier run put in a cluster, by the `rows.csv` that it wrote.
     pub fn within(mut self, rows_csv: impl Into<PathBuf>, cluster: usize) -> Self {
-        self.files.within = Some((rows_csv.into(), cluster));
+        let rows_csv = rows_csv.into();
+        self.embedding.earlier.push(folder_of(&rows_csv));
+        self.files.within = Some((rows_csv, cluster));
         self
     }
 
-    /// Reads new rows as the model's own were read, wherever the options say nothing.
-    pub fn like(self, model: &Model) -> Self {
+    /// Makes the values of these columns' texts, with a pretrained model. Needs the feature `embed`.
+    /// The model is downloaded once, and the texts never leave this machine.
+    pub fn embed_texts(mut self, columns: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.embedding.columns = Some(columns.into_iter().map(|name| name.to_string()).collect());
+        self
+    }
+
+    /// Like [`embed_texts`](Self::embed_texts), for a folder of pictures, or those of [`images`](Self::images).
+    pub fn embed_images(mut self) -> Self {
+        self.embedding.columns = Some(Vec::new());
+        self
+    }
+
+    /// The model that embeds: a folder, or `owner/name` or `owner/name@revision` on the Hugging Face
+    /// hub. By default `sentence-transformers/all-MiniLM-L6-v2` or `facebook/dinov2-small`.
+    pub fn embedder(mut self, model: impl Into<String>) -> Self {
+        self.embedding.model = Some(model.into());
+        self
+    }
+
+    /// A folder that keeps each vector as soon as it is made, so that no later run makes it again.
+    pub fn keep_vectors_in(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.embedding.cache = Some(folder.into());
+        self
+    }
+
+    /// Also takes the vectors that were kept in the folder of this file.
+    #[doc(hidden)]
+    pub fn vectors_beside(mut self, file: impl AsRef<Path>) -> Self {
+        self.embedding.earlier.push(folder_of(file.as_ref()));
+        self
+    }
+
+    /// Reads new rows as the model's own were read, wherever the options say nothing. If those were
+    /// embedded, so are the new ones, unless they are an array or `columns` chooses their values.
+    pub fn like(mut self, model: &Model) -> Self {
+        self.embedding.fitted = model.embedder().cloned();
+        self.embedding.earlier.extend(model.path.as_deref().map(folder_of));
         Self { options: model.schema.options(self.options), ..self }
+    }
+
+    /// The options for the input itself. A table is embedded by its pictures only if it has some.
+    fn options_for(&self, run: &Run<'_>) -> ReadOptions {
+        let mut options = self.options.clone();
+        let is_sure = self.embedding.columns.is_some() || self.files.images.is_some();
+        if let Some(columns) = run.columns.filter(|columns| is_sure || !columns.is_empty()) {
+            (options.embedded, options.expected_columns) = (Some(columns.to_vec()), None);
+        }
+        options
     }
 
     /// Reads what [`Dataset::read`] does.
@@ -100,7 +151,8 @@ impl Reading {
 
     #[doc(hidden)]
     pub fn read_supply(&self, supply: Supply<'_>, observer: &dyn Observer) -> Result<Dataset> {
-        let (own, path) = (self.files.options(&self.options), path_of(&supply));
+        let mut run = Run::new(&self.embedding, &self.options)?;
+        let (own, path) = (self.files.options(&self.options_for(&run)), path_of(&supply));
         let (source, doubts) = observer.during(Stage::Reading, || -> Result<_> {
             let digits = |name, set| Source::from_dataset(name, set).with_options(&own);
             let mut source = match built_in(&supply) {
@@ -112,7 +164,7 @@ impl Reading {
             observer.check()?;
             Ok((source, doubts))
         })?;
-        Ok(self.complete(source, &doubts, path, observer))
+        self.complete(source, &doubts, path, &mut run, observer)
     }
 
     /// Hands the rows to `take` in parts of a bounded size.
@@ -127,18 +179,19 @@ impl Reading {
         }
         let (path, name, mut outcome, mut is_reading) =
             (path_of(&supply), supply.name(), Ok(()), true);
+        let mut run = Run::new(&self.embedding, &self.options)?;
+        let options = self.options_for(&run);
         observer.started(Stage::Reading);
-        let read =
-            self.files.read_in_parts(supply, &self.options, observer, &mut |part, doubts| {
-                observer.finished(Stage::Reading);
-                let is_last = part.is_last;
-                outcome = take(self.complete(part, &doubts, path, observer));
-                is_reading = outcome.is_ok() && !is_last;
-                if is_reading {
-                    observer.started(Stage::Reading);
-                }
-                outcome.as_ref().copied().map_err(|_| data::Error::stopped(name))
-            });
+        let read = self.files.read_in_parts(supply, &options, observer, &mut |part, doubts| {
+            observer.finished(Stage::Reading);
+            let is_last = part.is_last;
+            outcome = self.complete(part, &doubts, path, &mut run, observer).and_then(&mut *take);
+            is_reading = outcome.is_ok() && !is_last;
+            if is_reading {
+                observer.started(Stage::Reading);
+            }
+            outcome.as_ref().copied().map_err(|_| data::Error::stopped(name))
+        });
         if is_reading {
             observer.finished(Stage::Reading);
         }
@@ -150,17 +203,26 @@ impl Reading {
         mut source: Source,
         doubts: &[Note],
         path: Option<&Path>,
+        run: &mut Run<'_>,
         observer: &dyn Observer,
-    ) -> Dataset {
-        let mut notes = Notes::new(observer);
-        introduce(&source, &notes);
+    ) -> Result<Dataset> {
+        let (mut notes, is_embedded) = (Notes::new(observer), run.wants(&source)?);
+        introduce(&source, is_embedded, &notes);
         if let Some((path, cluster)) = &self.files.within {
             notes.detail(format_args!("only the rows of cluster {cluster} in {}", path.display()));
         }
         std::mem::take(&mut source.notes).iter().chain(doubts).for_each(|note| notes.pass_on(note));
         let files =
             path.map(Path::to_owned).into_iter().chain(self.files.paths().cloned()).collect();
-        Dataset { source, options: self.options.clone(), files, warnings: notes.warnings }
+        let embedded =
+            is_embedded.then(|| run.embed(&mut source, &mut notes)).transpose()?.map(Arc::new);
+        Ok(Dataset {
+            source,
+            options: self.options.clone(),
+            files,
+            warnings: notes.warnings,
+            embedded,
+        })
     }
 }
 
@@ -172,7 +234,7 @@ fn built_in<'a>(supply: &Supply<'a>) -> Option<&'a str> {
     path_of(supply)?.to_str().filter(|name| [TEST_DIGITS, "mnist-70k"].contains(name))
 }
 
-fn introduce(source: &Source, notes: &Notes<'_>) {
+fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
     let (rows, columns) = (counted(source.rows(), "row"), counted(source.columns.len(), "column"));
     let name = source.path.display();
     if source.first_row > 0 {
@@ -182,8 +244,16 @@ fn introduce(source: &Source, notes: &Notes<'_>) {
         ));
     }
     let more = if source.is_last { "" } else { " so far" };
-    notes.info(format_args!("Read {name}: {rows}{more}, {columns} of values"));
-    if let Some(name) = source.features.lone_vector() {
+    let values = if is_embedded { String::new() } else { format!(", {columns} of values") };
+    notes.info(format_args!("Read {name}: {rows}{more}{values}"));
+    if is_embedded {
+        let what = if source.embedded.is_empty() {
+            "the pictures".into()
+        } else {
+            listed(&source.embedded)
+        };
+        notes.detail(format_args!("to embed: {what}"));
+    } else if let Some(name) = source.features.lone_vector() {
         notes.detail(format_args!("values: the vectors in {name:?}"));
     } else if source.has_header {
         notes.detail(format_args!("values: {}", listed(&source.columns)));

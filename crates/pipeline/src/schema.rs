@@ -3,7 +3,7 @@ use elmvis::Objective;
 use numeric::Metric;
 use serde::{Deserialize, Serialize};
 
-use crate::Dataset;
+use crate::{Dataset, Embedder};
 
 /// How the fitted rows were read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub(crate) struct Schema {
     /// Stored apart, since a model without any is of an earlier format.
     #[serde(skip)]
     pub(crate) features: Features,
+    /// Stored apart too.
+    #[serde(skip)]
+    pub(crate) embedder: Option<Embedder>,
 }
 
 impl Schema {
@@ -32,6 +35,7 @@ impl Schema {
             has_header: source.has_header,
             selected: options.columns.is_some() && source.features.is_plain(),
             features: source.features.clone(),
+            embedder: data.embedded.as_ref().map(|embedded| embedded.embedder.clone()),
             id_column: options.id_column.clone(),
             label_column: options.label_column.clone(),
             text_columns: options.text_columns.clone(),

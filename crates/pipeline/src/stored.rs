@@ -87,6 +87,7 @@ impl Model {
         if !self.schema.features.is_plain() {
             archive.put_settings("features", &self.schema.features);
         }
+        self.embedder().inspect(|embedder| archive.put_settings("embedder", embedder));
         if !names.0.is_empty() {
             archive.put_settings("names", names);
         }
@@ -104,6 +105,8 @@ impl Model {
                 "its features do not fit its columns",
             )?;
         }
+        schema.embedder =
+            archive.contains("embedder").then(|| archive.settings("embedder")).transpose()?;
         let mut steps = Preprocessing::default();
         (steps.fill, steps.center) =
             (archive.vector("input.fill")?, archive.vector("input.center")?);

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use data::{Shape, TextColumn, is_label_name};
+use data::{Shape, Source, TextColumn, is_label_name};
 
 use crate::input::Input;
 
@@ -115,7 +115,10 @@ fn named_values(input: &Input<'_>) -> Vec<usize> {
 }
 
 /// Whether a column holds sentences or names, and not categories, codes or dates.
-pub fn is_prose(column: &TextColumn) -> bool {
+pub fn is_prose(column: &TextColumn, source: &Source) -> bool {
+    if source.embedded.contains(&column.name) {
+        return true;
+    }
     let cells = column
         .cells
         .iter()
@@ -169,8 +172,10 @@ impl Traits {
                 });
             }
         }
-        for column in
-            source.texts.iter().filter(|column| !is_label_name(&column.name) && !is_prose(column))
+        for column in source
+            .texts
+            .iter()
+            .filter(|column| !is_label_name(&column.name) && !is_prose(column, source))
         {
             let is_clustered = source.features.0.iter().any(|feature| feature.name == column.name);
             traits.add_categories(&column.name, is_clustered, input, &|row| &column.cells[row]);

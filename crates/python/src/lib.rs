@@ -5,6 +5,7 @@
 
 mod answered;
 mod arrays;
+mod embedding;
 mod errors;
 mod gas;
 mod machine;
@@ -24,6 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         answered::Answered,
+        embedding::embed,
         gas::Gas,
         machine::Machine,
         model::{Model, colors, name_places},

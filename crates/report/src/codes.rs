@@ -28,15 +28,8 @@ fn add<const BYTES: usize>(
         options.large_file(length.unwrap_or(0) * BYTES > 1 << 31),
     )?;
     let shape = length.map(|length| format!("{length},")).unwrap_or_default();
-    let header = format!(
-        "{:<117}\n",
-        format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape}), }}")
-    );
     let mut out = BufWriter::with_capacity(1 << 16, zip);
-    out.write_all(
-        &[b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()]
-            .concat(),
-    )?;
+    out.write_all(&crate::npy::header(kind, &shape))?;
     for bytes in values {
         out.write_all(&bytes)?;
     }

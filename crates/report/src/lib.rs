@@ -17,6 +17,7 @@ mod findings;
 mod geometry;
 mod graphml;
 mod memory;
+mod npy;
 mod output;
 mod page;
 mod palette;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use pipeline::{Error, ErrorKind, MODEL_FILE, Result};
 use staging::{MARK, StagedFolder, resolved};
 
+use crate::npy::VECTORS;
 use crate::poster::Poster;
 use crate::tables::Format;
 
 pub(crate) const SUMMARY: &str = "summary.json";
-/// Every file that may be written.
+/// Every file that may be written, but for the vectors, whose name an input may well have.
 const NAMES: [&str; 19] = [
     "rows.csv",
     "rows.parquet",
@@ -62,6 +63,13 @@ pub(crate) fn check_harmless(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
     })
 }
 
+/// An earlier run's vectors stay if they are this run's input.
+pub(crate) fn spare_vectors(folder: &mut StagedFolder, inputs: &[PathBuf]) {
+    if check_not_input(&folder.path().join(VECTORS), inputs).is_err() {
+        folder.keep(VECTORS);
+    }
+}
+
 /// A folder that is ready for results. Open it before long work, to learn early if it cannot take them.
 #[derive(Debug)]
 #[must_use]
@@ -87,9 +95,28 @@ impl Output {
         let is_listed = |name: &&str| {
             summary["files"].as_array().is_some_and(|files| files.iter().any(|file| file == name))
         };
-        let folder =
-            StagedFolder::open(path, NAMES.into_iter().filter(is_listed).map(str::to_owned))?;
+        let mut folder = StagedFolder::open(
+            path,
+            NAMES.into_iter().chain([VECTORS]).filter(is_listed).map(str::to_owned),
+        )?;
+        spare_vectors(&mut folder, inputs);
         Ok(Self { folder, tables_only: false, format: Format::Csv, command: None, poster: None })
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Refuses to replace vectors that gasmap did not make, which may have cost their owner dearly.
+    #[doc(hidden)]
+    pub fn check_room_for_vectors(&self) -> Result<()> {
+        let path = self.path().join(VECTORS);
+        if path.exists() && !self.folder.is_earlier(VECTORS) {
+            let problem = "this file is not from the last run in the folder, and the new vectors would replace it";
+            return Err(refusal(&path, problem, "move it, or write to another folder"));
+        }
+        Ok(())
     }
 
     /// Whether to leave out the scores, the pictures and the report. Default false.

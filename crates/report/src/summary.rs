@@ -104,6 +104,7 @@ pub(crate) fn to_json(
             "label_column": source.label.as_ref().map(|label| &label.name),
             "text_columns": Vec::from_iter(source.texts.iter().map(|text| &text.name)),
             "value_columns": source.has_header.then_some(&source.columns),
+
         },
         "settings": analysis.settings(),
         "counts": counts,
@@ -111,6 +112,9 @@ pub(crate) fn to_json(
         "warnings": tally.warnings,
         "files": files,
     });
+    if let Some(embedded) = analysis.embedded() {
+        summary["input"]["embedder"] = json!(embedded.embedder);
+    }
     if let Some(atlas) = analysis.model().atlas().filter(|atlas| !atlas.levels().is_empty()) {
         let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": kind(level) });
         summary["level"] = atlas.level().into();

@@ -11,7 +11,8 @@ use pipeline::{
 use staging::{StagedFile, StagedFolder};
 
 use crate::memory::check_memory;
-use crate::output::{SUMMARY, check_harmless, refusal};
+use crate::npy::VectorsFile;
+use crate::output::{SUMMARY, check_harmless, refusal, spare_vectors};
 use crate::page::Page;
 use crate::tables::RowsTable;
 use crate::tally::Tally;
@@ -102,8 +103,9 @@ impl Output {
 
 /// A folder's files, while the rows come in one or more parts.
 struct Writing {
-    /// It must go before the folder, which removes itself only if it is empty.
+    /// These two must go before the folder, which removes itself only if it is empty.
     file: Option<StagedFile>,
+    vectors: Option<VectorsFile>,
     output: Output,
     rows: RowsTable,
     tally: Tally,
@@ -118,6 +120,7 @@ impl Writing {
         let file = Some(output.folder.begin(&Self::rows_name(&output))?);
         Ok(Self {
             file,
+            vectors: None,
             rows: RowsTable::new(output.format),
             output,
             tally: Tally::default(),
@@ -131,6 +134,7 @@ impl Writing {
     }
 
     fn add(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
+        spare_vectors(&mut self.output.folder, &analysis.files());
         let (folder, source) = (&self.output.folder, analysis.input.source);
         check_harmless(folder.path(), &analysis.files())?;
         self.output.poster.iter().try_for_each(|poster| poster.check(source.pictures.is_some()))?;
@@ -151,7 +155,9 @@ impl Writing {
                 "set `missing` to mean",
             ));
         }
-        observer.during(Stage::WritingTables, || self.add_tables(analysis, observer))?;
+        observer.during(Stage::WritingTables, || {
+            self.add_tables(analysis, observer).and_then(|()| self.add_vectors(analysis))
+        })?;
         if analysis.task() == Task::Apply
             && !self.output.tables_only
             && self.page.is_none()
@@ -172,6 +178,23 @@ impl Writing {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn add_vectors(&mut self, analysis: &Analysis<'_>) -> Result<()> {
+        let Some(embedded) = analysis.embedded() else { return Ok(()) };
+        let mut file = match self.vectors.take() {
+            Some(file) => file,
+            None => self
+                .output
+                .check_room_for_vectors()
+                .and_then(|()| VectorsFile::begin(&self.output.folder))?,
+        };
+        file.add(&embedded.vectors)?;
+        if analysis.input.source.is_last {
+            return file.finish(&mut self.output.folder);
+        }
+        self.vectors = Some(file);
         Ok(())
     }
 

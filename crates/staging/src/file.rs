@@ -1,4 +1,4 @@
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -40,6 +40,15 @@ impl StagedFile {
     ) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, &mut self.file);
         write(&mut out).and_then(|()| out.flush()).map_err(Error::at(&self.path))
+    }
+
+    /// Writes over the first bytes, for a header that only the end can tell.
+    pub fn rewrite_start(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.file.rewind().and_then(|()| self.file.write_all(bytes));
+        written
+            .and_then(|()| self.file.seek(SeekFrom::End(0)))
+            .map(drop)
+            .map_err(Error::at(&self.path))
     }
 
     /// Lets `write` fill the file, and brings it to the disk.

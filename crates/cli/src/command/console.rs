@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,6 +17,9 @@ const BAR_LENGTH: f64 = 1000.0;
 /// Without a terminal, stages are named once the work has gone on for so long.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+/// And a long stage says how far it has come so often.
+const REMINDER: Duration = Duration::from_secs(30);
+
 pub(crate) struct Console {
     /// As typed, after the command's name.
     pub(crate) words: Vec<OsString>,
@@ -24,6 +27,8 @@ pub(crate) struct Console {
     start: Instant,
     /// Shows the stage at hand, on a terminal.
     bar: Mutex<Option<ProgressBar>>,
+    /// The stage at hand without a terminal, and when it was last spoken of.
+    logged: Mutex<Option<(Stage, Instant)>>,
     /// The signal that has asked the run to stop, or 0.
     signal: Arc<AtomicUsize>,
 }
@@ -39,7 +44,14 @@ fn printable(text: impl Display) -> String {
 
 impl Console {
     pub(crate) fn new(quiet: bool, words: Vec<OsString>) -> Self {
-        Self { words, quiet, start: Instant::now(), bar: Mutex::default(), signal: Arc::default() }
+        Self {
+            words,
+            quiet,
+            start: Instant::now(),
+            bar: Mutex::default(),
+            logged: Mutex::default(),
+            signal: Arc::default(),
+        }
     }
 
     fn say(text: impl Display) {
@@ -107,13 +119,27 @@ impl Observer for Console {
                 .with_message(stage.to_string());
             bar.enable_steady_tick(Duration::from_millis(120));
             *self.bar() = Some(bar);
-        } else if self.start.elapsed() > PATIENCE {
+            return;
+        }
+        *self.logged.lock().unwrap_or_else(PoisonError::into_inner) = Some((stage, Instant::now()));
+        if self.start.elapsed() > PATIENCE {
             self.info(format_args!("{stage}, after {} s", self.start.elapsed().as_secs()));
         }
     }
 
     /// Turns the spinner into a bar.
     fn progress(&self, share: f64) {
+        if let Some((stage, last)) =
+            &mut *self.logged.lock().unwrap_or_else(PoisonError::into_inner)
+            && last.elapsed() > REMINDER
+        {
+            *last = Instant::now();
+            self.info(format_args!(
+                "{stage}: {:.0}%, after {} s",
+                100.0 * share,
+                self.start.elapsed().as_secs()
+            ));
+        }
         let Some(bar) = &*self.bar() else { return };
         if bar.length().is_none() {
             bar.set_length(BAR_LENGTH as u64);

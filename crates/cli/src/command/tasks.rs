@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
-use pipeline::{Analysis, Layout, MODEL_FILE, Model, Names, Places, Supply, read_mask};
+use pipeline::{
+    Analysis, Dataset, Layout, MODEL_FILE, Model, Names, Places, Reading, Supply, read_mask,
+};
 use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
-use crate::command::args::{ApplyArgs, ClusterArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs};
+use crate::command::args::{
+    ApplyArgs, ClusterArgs, InputArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs,
+};
 use crate::command::console::Console;
 use crate::command::failure::Failure;
 use crate::command::typed::command_line;
@@ -28,6 +32,23 @@ fn open(
     let command =
         command_line(&console.words, &[paths, model.map(Path::to_owned).as_slice()].concat());
     Ok(output.tables_only(args.tables_only).format(args.format).command(command))
+}
+
+/// Reads the input, as the rows of `model` were read if there is one.
+fn read(
+    input: &InputArgs,
+    model: Option<&Model>,
+    output: &Output,
+    console: &Console,
+) -> pipeline::Result<Dataset> {
+    input.read(&model.into_iter().fold(reading(input, output)?, Reading::like), console)
+}
+
+fn reading(input: &InputArgs, output: &Output) -> pipeline::Result<Reading> {
+    if input.embeds() {
+        output.check_room_for_vectors()?;
+    }
+    Ok(input.reading().keep_vectors_in(output.path()))
 }
 
 fn names(args: &OutputArgs) -> pipeline::Result<Names> {
@@ -55,7 +76,8 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     if let Some(text) = &args.word {
         settings = settings.layout(word_layout(text)?);
     }
-    let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_deref(), console)?);
+    let (names, mut data) =
+        (names(&args.output)?, read(&args.input, earlier.as_deref(), &output, console)?);
     let poster = args.poster.poster();
     poster.iter().try_for_each(|poster| poster.validate(&data))?;
     let output = output.poster(poster);
@@ -69,7 +91,8 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
     let output = open(&args.output, &args.input.files(), args.resume.as_deref(), console)?;
     let settings = args.gas.added_to(args.input.settings()).clusters_only();
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
-    let (names, mut data) = (names(&args.output)?, args.input.read(earlier.as_ref(), console)?);
+    let (names, mut data) =
+        (names(&args.output)?, read(&args.input, earlier.as_ref(), &output, console)?);
     let mut fit = match earlier {
         Some(model) => model.resume(data.spend(), &settings, console)?,
         None => settings.fit_observed(data.spend(), console)?,
@@ -82,7 +105,7 @@ pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
     let mut model = Model::load(&args.model)?;
     model.rename(&names(&args.output)?)?;
     let output = open(&args.output, &args.input.files(), Some(&args.model), console)?;
-    let (reading, settings) = (args.input.reading(), args.input.settings());
+    let (reading, settings) = (reading(&args.input, &output)?, args.input.settings());
     let apply =
         |supply: Supply<'_>| output.apply_to_supply(&model, supply, &reading, &settings, console);
     console.summary(args.input.with_supply(apply)?)
@@ -92,7 +115,8 @@ pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Outcome {
     let inputs = [args.input.files(), args.layouts.clone()].concat();
     let per_row =
         args.per_row.as_ref().map(|path| RowScoresFile::open(path, &inputs)).transpose()?;
-    let mut data = args.input.read(None, console)?;
+    let reading = args.layouts.iter().fold(args.input.reading(), Reading::vectors_beside);
+    let mut data = args.input.read(&reading, console)?;
     let layouts = Vec::from_iter(args.layouts.iter().cloned().map(Places::File));
     let comparison =
         args.input.settings().score(data.spend(), &layouts, &args.scoring(), console)?;

@@ -2,6 +2,8 @@
 
 mod applying;
 mod docs;
+#[cfg(feature = "embed")]
+mod embedding;
 mod free_maps;
 mod hard_inputs;
 mod levels;

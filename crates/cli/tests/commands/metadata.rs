@@ -110,9 +110,9 @@ fn a_config_takes_every_flag_for_reading() {
         .lines()
         .take_while(|line| !line.ends_with(':'))
         .filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
-    // A config's steps have the metric, and its data only the scale.
-    let keys =
-        Vec::from_iter(flags.filter(|&flag| flag != "metric").map(|flag| flag.replace('-', "_")));
+    // A config's steps have the metric. It embeds nothing, since its tables must be the same on every CPU.
+    let flags = flags.filter(|flag| !["metric", "embed", "model"].contains(flag));
+    let keys = Vec::from_iter(flags.map(|flag| flag.replace('-', "_")));
     assert!(keys.len() >= 19, "{keys:?}");
     for key in keys {
         desk.write(

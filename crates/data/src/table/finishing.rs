@@ -248,7 +248,7 @@ impl Table {
         for column in &mut self.columns {
             let (cells, mut typed) =
                 (std::mem::take(&mut column.cells), std::mem::take(&mut column.typed));
-            typed.is_text = column.is_text || column.role == Role::Text;
+            typed.is_text = column.is_text || matches!(column.role, Role::Text | Role::Embedded);
             let Some((its_use, name)) =
                 column.settled.clone().filter(|(its_use, _)| *its_use != Use::Unused)
             else {
@@ -293,7 +293,7 @@ impl Table {
             if self.features.is_empty() && self.purpose != Purpose::Metadata {
                 let names =
                     preview((0..self.columns.len()).map(|column| quoted(&self.name(column))));
-                let remedy = "check `delimiter`, or name ids, labels or categories that are values in `columns`";
+                let remedy = "check `delimiter`, name ids, labels or categories that are values in `columns`, or name a column of texts in `embed`";
                 return Err(Error::new(
                     path,
                     format!("none of its columns ({names}) holds values"),
@@ -323,6 +323,7 @@ impl Table {
         self.hand_over_columns(&mut source);
         (source.origins, source.notes) = (self.origins.take(), std::mem::take(&mut self.notes));
         source.are_found = self.are_found;
+        source.embedded = self.embedded.iter().map(|&column| self.name(column)).collect();
         Ok(source)
     }
 }

@@ -69,6 +69,7 @@ impl Column {
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
     pub(crate) features: Vec<(usize, Shape)>,
+    pub(super) embedded: Vec<usize>,
     pub(super) are_found: bool,
     pub(super) has_leftovers: bool,
     pub(super) has_header: bool,
@@ -121,7 +122,8 @@ impl Table {
     ) -> Result<Self> {
         let (columns, places): (Vec<_>, Vec<_>) = sampled(head, constants).into_iter().unzip();
         let of_words = ReadOptions { id_column: Some("word".to_owned()), ..ReadOptions::default() };
-        let Roles { of, features, are_found, has_leftovers, are_doubtful } = Roles::new(
+        let purpose = if options.embedded.is_some() { Purpose::Metadata } else { purpose };
+        let Roles { of, features, are_found, has_leftovers, are_doubtful, embedded } = Roles::new(
             &columns,
             head.has_header,
             if head.is_word_list { &of_words } else { options },
@@ -149,6 +151,7 @@ impl Table {
                 .map(|((own, role), from)| Column::new(own, role, from))
                 .collect(),
             features,
+            embedded,
             are_found,
             has_leftovers,
             has_header: head.has_header,

@@ -74,6 +74,8 @@ pub(super) enum Role {
     /// Named like an id, or the index of pandas or R. The best of these becomes the id.
     Key,
     Text,
+    /// Text from which the values will be made.
+    Embedded,
     /// Text or empty in the sample. It holds numbers after all if they prevail further down.
     Open,
     /// Numbers that are not among the values.
@@ -133,6 +135,8 @@ pub(super) struct Roles {
     pub(super) has_leftovers: bool,
     /// Whether the values are short vectors, taken with no one's say.
     pub(super) are_doubtful: bool,
+    /// In the order asked for.
+    pub(super) embedded: Vec<usize>,
 }
 
 type Fault = (String, &'static str);
@@ -200,6 +204,8 @@ impl Roles {
             }
             _ => None,
         };
+        let embedded =
+            find(options.prose().unwrap_or_default(), "name the column of texts in `embed`")?;
         let named = [
             (&options.text_columns[..], Role::Text, "check `text_columns`"),
             (options.label_column.as_slice(), Role::Label, "check `label_column`"),
@@ -225,6 +231,16 @@ impl Roles {
                 }
                 (of[column], looks[column]) = (role, None);
             }
+        }
+
+        for &column in &embedded {
+            if matches!(of[column], Role::Id | Role::Label) {
+                return Err((
+                    format!("column {} is given two uses", quoted(&shown[column])),
+                    "check `embed`",
+                ));
+            }
+            (of[column], looks[column]) = (Role::Embedded, None);
         }
 
         let mut are_doubtful = false;
@@ -287,6 +303,6 @@ impl Roles {
         }) {
             of[column] = Role::Label;
         }
-        Ok(Self { of, features, are_found, has_leftovers, are_doubtful })
+        Ok(Self { of, features, are_found, has_leftovers, are_doubtful, embedded })
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::decoded::Text;
 use super::records::Records;
-use super::{delimiter, header};
+use super::{delimiter, header, prose};
 use crate::error::{preview, quoted};
 use crate::limits::beyond_limits;
 use crate::memory::reserve;
@@ -66,17 +66,22 @@ pub(crate) struct Start {
 pub(crate) fn read(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
     let options = sink.options;
     let samples_in_file = text.length.map_or(0, |length| length as usize / text.start.len().max(1));
-    let delimiter = options.delimiter.unwrap_or_else(|| match delimiter::find(&text, true) {
-        // A decimal comma can stand between commas only in quotes.
-        b',' if options.decimal == Some(DecimalMark::Comma) && !text.start.contains(&b'"') => b';',
-        found => found,
-    });
+    let given = options.delimiter.or_else(|| prose::delimiter(&text, options.prose()?));
+    let delimiter =
+        given.unwrap_or_else(|| match delimiter::find(&text, options.prose().is_none()) {
+            // A decimal comma can stand between commas only in quotes.
+            b',' if options.decimal == Some(DecimalMark::Comma) && !text.start.contains(&b'"') => {
+                b';'
+            }
+            found => found,
+        });
     let sample_lines = text
         .start
         .split(|&byte| byte == b'\n')
         .count()
         .min(2 * Head::SAMPLE_ROWS + text.first_lines().filter(|line| line[0] == b'#').count());
     let mut records = Records::of(text.lines(path), delimiter);
+    records.keeps_empty = options.prose().is_some() && delimiter == delimiter::NONE;
     let sample = records.take(sample_lines, path)?;
     read_sheet(
         Start { sample, delimiter: Some(delimiter), samples_in_file },
@@ -141,15 +146,19 @@ pub(crate) fn read_sheet(
     let bytes = sink.table().bytes_for(rows).saturating_mul(samples_in_file) / 2;
     sink.expect(path, [0, 0], bytes)?;
 
-    let mut remarks = Remarks::default();
+    let (mut remarks, is_prose) = (Remarks::default(), sink.options.prose().is_some());
     let mut visit = |record: &Record| {
         let repeats_header =
             |header: &Record| record.cell(0) == header.cell(0) && record.cells().eq(header.cells());
-        if record.is_marked()
+        let is_comment = record.is_marked()
             && record.filled_len() == 1
             && (width > 1 || record.cell(0).starts_with("# "))
-            || record.cell(0) == "#" && record.len() != width
-            || top.header.as_ref().is_some_and(repeats_header) && !record.cells().any(is_number)
+            || record.cell(0) == "#" && record.len() != width;
+        let is_header =
+            top.header.as_ref().is_some_and(repeats_header) && !record.cells().any(is_number);
+        // A text may start with a hashtag, or be the name of its column.
+        if is_comment && !(is_prose && (record.len() == width || delimiter.is_none()))
+            || is_header && !(is_prose && width == 1)
         {
             return remember(&mut remarks.passed_over, record, path);
         }

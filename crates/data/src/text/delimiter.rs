@@ -9,10 +9,10 @@ use crate::table::Record;
 use crate::table::vectors::{holds_numbers, is_bracketed};
 
 /// Of equally good ones the last wins. A comma is the most likely to be something else.
-const PUNCTUATION: [u8; 4] = *b"|,;\t";
+pub(super) const PUNCTUATION: [u8; 4] = *b"|,;\t";
 
-/// Stands for the delimiter of a file with one bare list on each line.
-const NONE: u8 = 0x1f;
+/// Stands for the delimiter of a file with one bare list or text on each line.
+pub(super) const NONE: u8 = 0x1f;
 
 /// The most common length among the records that look most like rows.
 pub(super) fn usual_length(records: &[Record]) -> usize {

@@ -143,7 +143,9 @@ pub(super) fn find(
         return numbered(first);
     }
     let mut is_doubtful = false;
-    let index = match sample.worded_header(spaced) {
+    let named =
+        options.prose().map(|wanted| super::prose::header_among(records, wanted).unwrap_or(first));
+    let index = match named.or_else(|| sample.worded_header(spaced)) {
         Some(index) => index,
         None => {
             let has_numbers =
@@ -194,7 +196,9 @@ pub(super) fn find(
     let distinct: std::collections::BTreeSet<&str> = rows.iter().map(|row| row.cell(0)).collect();
     let is_index =
         counts_rows(rows) || !sample.numeric.contains(&0) && distinct.len() == rows.len();
-    if header.len() + 1 == sample.width && is_index {
+    // Where few rows hold numbers, those with a comma too many may seem the usual ones.
+    let is_shifted = named.is_none() || rows.iter().all(|row| row.len() == sample.width);
+    if header.len() + 1 == sample.width && is_index && is_shifted {
         names.insert(0, String::new());
     }
     names.resize(names.len().max(header.len().min(sample.width)), String::new());

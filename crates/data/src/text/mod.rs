@@ -6,6 +6,7 @@ pub(crate) mod delimiter;
 mod encodings;
 mod header;
 pub(crate) mod json;
+pub(crate) mod prose;
 mod records;
 mod tabs;
 pub(crate) mod word_vectors;

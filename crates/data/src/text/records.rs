@@ -21,6 +21,8 @@ pub(crate) struct Records<'a> {
     spaced: bool,
     skipped: u64,
     ended: bool,
+    /// Whether `""` alone is a row, as it is in a single column of texts.
+    pub(super) keeps_empty: bool,
     pending: Rc<Cell<usize>>,
     /// The line and length of each record whose fields were all empty.
     pub(super) empty: Vec<(u64, usize)>,
@@ -51,6 +53,7 @@ impl<'a> Records<'a> {
             spaced: delimiter == b' ',
             skipped,
             ended: false,
+            keeps_empty: false,
             pending: Rc::default(),
             empty: Vec::new(),
         }
@@ -83,7 +86,7 @@ impl<'a> Records<'a> {
             if self.spaced {
                 record.fields = record.fields.iter().filter(|field| !field.is_empty()).collect();
             }
-            if !self.ended && record.filled_len() > 0 {
+            if !self.ended && (record.filled_len() > 0 || self.keeps_empty) {
                 return Ok(true);
             }
             reserve(&mut self.empty, 1, self.path)?;

@@ -17,6 +17,7 @@ from ._anndata import annotate
 from ._atlas import ELMVIS, Atlas
 from ._clusterer import Cluster, Clusterer, NewRows
 from ._elm import ELMClassifier, ELMRegressor
+from ._embedding import embed
 from ._gas import GrowingNeuralGas, SparseCoder
 from ._loading import load
 from ._monitor import GasmapWarning
@@ -38,6 +39,7 @@ __all__ = [
     "Report",
     "SparseCoder",
     "annotate",
+    "embed",
     "load",
     "score",
 ]

@@ -22,6 +22,7 @@ def load(path: str | PathLike[str]) -> Clusterer | Atlas | ELMVIS:
     -------
     Clusterer, Atlas or ELMVIS
         It answers for new rows and has the clusters' names, but nothing of the fitted rows, such as ``labels_``.
+        If the command embedded those, ``embedder_`` is the ``model`` with which `embed` gives such vectors.
 
     Examples
     --------
@@ -39,6 +40,8 @@ def load(path: str | PathLike[str]) -> Clusterer | Atlas | ELMVIS:
     estimator._model, estimator.n_features_in_ = model, len(outline["columns"])
     if outline["has_names"]:
         estimator.feature_names_in_ = np.array(outline["columns"], object)
+    if outline["embedder"]:
+        estimator.embedder_ = outline["embedder"]
     if isinstance(estimator, Clusterer):
         estimator._take_model()
     return estimator

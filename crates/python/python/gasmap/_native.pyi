@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ._inputs import About, Values
 from ._monitor import Monitor
 
-__all__ = ["VERSION", "Answered", "Gas", "Machine", "Model", "colors", "command", "name_places", "score"]
+__all__ = ["VERSION", "Answered", "Gas", "Machine", "Model", "colors", "command", "embed", "name_places", "score"]
 
 VERSION: str
 
@@ -66,6 +66,9 @@ class Machine:
 
 def colors(count: int) -> list[tuple[int, int, int]]: ...
 def command(words: list[str]) -> int: ...
+def embed(
+    items: list[str | None], are_photos: bool, model: str | None, cache: str | PathLike[str] | None, monitor: Monitor
+) -> NDArray[np.float32]: ...
 def name_places(
     places: NDArray[np.float64], clusters: list[int], names: list[str]
 ) -> list[tuple[str, list[float]]]: ...

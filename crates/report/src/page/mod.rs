@@ -3,6 +3,7 @@
 //! `viewer/src/report.js` describes the data's shape from the other side.
 
 mod clusters;
+mod duplicates;
 mod gas;
 mod neighbors;
 mod packing;

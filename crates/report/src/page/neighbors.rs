@@ -6,6 +6,7 @@ use numeric::indices::{count, members};
 use numeric::{Matrix, Pca, Rng, Rows, Selected};
 use pipeline::{Analysis, LayoutScores, Observer, Result, usual_k};
 
+use super::duplicates;
 use crate::geometry::Geometry;
 
 /// Beyond so many rows, a sample is shown.
@@ -20,6 +21,8 @@ pub(super) struct Shown {
     /// For each shown row, by their places among the shown ones.
     pub(super) neighbors: Matrix<usize>,
     pub(super) are_neighbors_exact: bool,
+    /// By their places among the shown rows too.
+    pub(super) duplicates: Vec<duplicates::Group>,
     /// For each shown row; empty if the map has no scores.
     pub(super) trust: Vec<f64>,
     pub(super) is_trust_exact: bool,
@@ -102,6 +105,14 @@ impl Shown {
             )?,
             (None, None) => Vec::new(),
         };
-        Ok(Self { rows, neighbors, are_neighbors_exact, trust, is_trust_exact: exact.is_some() })
+        let duplicates = duplicates::find(data, &neighbors, observer)?;
+        Ok(Self {
+            rows,
+            neighbors,
+            are_neighbors_exact,
+            duplicates,
+            trust,
+            is_trust_exact: exact.is_some(),
+        })
     }
 }

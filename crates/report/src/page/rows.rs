@@ -42,7 +42,9 @@ fn carried(
         let is_label = columns.is_empty() && input.source.label.is_some();
         let (role, is_number) = match cells {
             _ if is_label => ("label", label_values(input).is_some()),
-            Carried::Texts(texts) => (if is_prose(texts) { "prose" } else { "text" }, false),
+            Carried::Texts(texts) => {
+                (if is_prose(texts, input.source) { "prose" } else { "text" }, false)
+            }
             Carried::Numbers(numbers) => {
                 ("number", !rows.iter().any(|&row| numbers.text(row).parse::<bool>().is_ok()))
             }
@@ -137,6 +139,11 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Shown, blobs: &mut Blobs)
         "neighborCount": shown.neighbors.columns(),
         "areNeighborsExact": shown.are_neighbors_exact,
         "neighbors": blobs.indices(shown.neighbors.values().iter().copied()),
+        "duplicates": (!shown.duplicates.is_empty()).then(|| json!({
+            "rows": blobs.indices(shown.duplicates.iter().flat_map(|group| group.rows.iter().copied())),
+            "sizes": blobs.indices(shown.duplicates.iter().map(|group| group.rows.len())),
+            "areExact": blobs.indices(shown.duplicates.iter().map(|group| usize::from(group.spread == 0.0))),
+        })),
         "valuesLeftOut": value_count - values.len(),
         "columns": ([carried, values].concat()),
         "textLength": length,

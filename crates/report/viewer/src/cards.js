@@ -71,20 +71,30 @@ function rowCard(row, open, query) {
 }
 
 /**
- * Rows to read and to open. A long list grows on request.
- * @param {ArrayLike<number>} rows
- * @param {(row: number) => void} open
+ * A list that grows on request.
+ * @param {string} className
+ * @param {number} count
+ * @param {(index: number) => HTMLElement} entry
  */
-export function rowList(rows, open, query = "") {
-  const list = element("div", "rows");
+export function growingList(className, count, entry, first = PAGE) {
+  const list = element("div", className);
   const grow = () => {
     const shown = list.childElementCount;
-    const end = Math.min(rows.length, Math.max(PAGE, Math.min(3 * shown, shown + 500)));
-    for (let index = shown; index < end; index++) list.append(rowCard(rows[index], open, query));
-    more.hidden = end === rows.length;
-    more.textContent = `Show more of the other ${grouped(rows.length - end)}`;
+    const end = Math.min(count, Math.max(first, Math.min(3 * shown, shown + 500)));
+    for (let index = shown; index < end; index++) list.append(entry(index));
+    more.hidden = end === count;
+    more.textContent = `Show more of the other ${grouped(count - end)}${className === "rows" ? "" : ` ${className}`}`;
   };
   const more = button("link more", "", grow);
   grow();
   return element("div", "", list, more);
+}
+
+/**
+ * Rows to read and to open.
+ * @param {ArrayLike<number>} rows
+ * @param {(row: number) => void} open
+ */
+export function rowList(rows, open, query = "", first = PAGE) {
+  return growingList("rows", rows.length, (index) => rowCard(rows[index], open, query), first);
 }

@@ -1,7 +1,7 @@
 import { report } from "./report.js";
 import { asWritten, unpackDoubles, unpackFloats, unpackTexts } from "./blobs.js";
 import { once } from "./lists.js";
-import { clustersAt, novelGroups, places, rowCount, units } from "./rows.js";
+import { clustersAt, duplicateNumbers, novelGroups, places, rowCount, units } from "./rows.js";
 import { nameOf, nameOfGroup } from "./names.js";
 import { figure } from "./figures.js";
 
@@ -193,6 +193,7 @@ export function exportedColumns() {
     novelColumn,
     trustColumn,
     ...own.filter((_, index) => packed.columns[index].key === undefined),
+    packed.duplicates && { key: "duplicate_group", cell: (row) => String(duplicateNumbers()[row] || "") },
   ];
   const taken = new Set();
   return results.flatMap((column) => {

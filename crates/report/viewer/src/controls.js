@@ -59,6 +59,8 @@ function describePicked(picked) {
       return counted(picked.units.length, "unit");
     case "group":
       return nameOfGroup(picked.number);
+    case "duplicates":
+      return picked.number === null ? "near-duplicates" : `near-duplicates, group ${picked.number}`;
   }
 }
 

@@ -12,6 +12,7 @@ import { startTable } from "./table.js";
 import { startDetails } from "./details.js";
 import { startTree } from "./tree.js";
 import { startNews } from "./news.js";
+import { startDuplicates } from "./duplicates.js";
 import { startGas } from "./gas.js";
 import { showAbout } from "./about.js";
 import { startTellingHost } from "./host.js";
@@ -78,6 +79,7 @@ function startPanels() {
     news: news && (() => startNews(news)),
     clusters: report.levels.length > 0 ? startTree : null,
     rows: startDetails,
+    duplicates: report.rows.duplicates && startDuplicates,
     legend: () => {},
     gas: gas && (() => startGas(gas)),
     about: showAbout,

@@ -61,6 +61,7 @@ import { byId } from "./dom.js";
  * @property {number} neighborCount
  * @property {boolean} areNeighborsExact
  * @property {Blob} neighbors
+ * @property {{ rows: Blob, sizes: Blob, areExact: Blob } | null} duplicates the rows of one group after another
  * @property {PackedColumn[]} columns
  * @property {number} valuesLeftOut columns
  * @property {number | null} textLength where texts were cut

@@ -42,3 +42,22 @@ export function neighborsOf(row) {
   const count = report.rows.neighborCount;
   return neighbors().slice(row * count, (row + 1) * count);
 }
+
+/** The groups of near-duplicates, the largest first. */
+export const duplicateGroups = once(() => {
+  const packed = report.rows.duplicates;
+  if (!packed) return [];
+  const [rows, areExact] = [unpackIndices(packed.rows), unpackIndices(packed.areExact)];
+  let end = 0;
+  return Array.from(unpackIndices(packed.sizes), (size, number) => {
+    end += size;
+    return { rows: rows.subarray(end - size, end), isExact: areExact[number] > 0 };
+  });
+});
+
+/** Each row's group of near-duplicates, from 1, or else 0. */
+export const duplicateNumbers = once(() => {
+  const numbers = new Uint32Array(rowCount);
+  duplicateGroups().forEach(({ rows }, number) => rows.forEach((row) => (numbers[row] = number + 1)));
+  return numbers;
+});

@@ -1,5 +1,5 @@
 import { codes, indicesWhere } from "./lists.js";
-import { allRows, clustersAt, novelGroups, places, rowCount, units } from "./rows.js";
+import { allRows, clustersAt, duplicateNumbers, novelGroups, places, rowCount, units } from "./rows.js";
 import { columns } from "./columns.js";
 import { coloringOf } from "./colors.js";
 import { placesWithin } from "./geometry.js";
@@ -29,6 +29,10 @@ function testOf(picked) {
       return among(units(), picked.units);
     case "group":
       return among(novelGroups(), [picked.number + 1]);
+    case "duplicates":
+      return picked.number === null
+        ? (row) => duplicateNumbers()[row] > 0
+        : among(duplicateNumbers(), [picked.number]);
   }
 }
 

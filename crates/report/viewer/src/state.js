@@ -5,7 +5,8 @@ import { clusterColumn, columns, labelColumn, novelColumn, ownColumns } from "./
  * @typedef {{ kind: "lasso", polygon: import("./geometry.js").Point[] }
  *   | { kind: "cluster", level: number, cluster: number }
  *   | { kind: "units", units: number[] }
- *   | { kind: "group", number: number }} Picked
+ *   | { kind: "group", number: number }
+ *   | { kind: "duplicates", number: number | null }} Picked
  */
 
 export const hasClusters = (report.levels.at(report.level)?.clusters.length ?? 0) > 1;

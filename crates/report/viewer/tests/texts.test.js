@@ -232,3 +232,22 @@ onPage("a sentence that is the id is shown once, and exported as the id", "sente
   assert.match(await page.textContent("#details .card"), /^text: [^(]*\(t77\)72 · [a-z ,]*$/);
   assert.equal((await exported(page))[0].id, readTable("sentences/rows.csv")[72].id);
 });
+
+const again = (row, id, nudge) => {
+  const vector = JSON.stringify(JSON.parse(tickets[row].vector).map((value) => value + nudge));
+  return { ...tickets[row], id, vector };
+};
+const repeats = [again(7, "near", 0.004), ...[1, 2, 3, 4, 5].map((copy) => again(90, `copy${copy}`, 0))];
+writeTable("repeats.csv", [...tickets, ...repeats]);
+gasmap("map", "repeats.csv", "-o", "repeats");
+
+onBoth("near-duplicates are listed, selected and exported with their groups", "repeats", async (page) => {
+  await page.click("#tab-duplicates");
+  const titles = await textsOf(page, "#duplicates .name");
+  assert.deepEqual(titles.slice(0, 2), ["6 with the same values", "2 nearly the same"]);
+  await page.click("#duplicates .group:nth-child(2) .name");
+  assert.deepEqual(idsOf(await exported(page)), ["t7", "near"]);
+  await press(page, "Select all");
+  const first = (await exported(page)).filter((row) => row.duplicate_group === "1");
+  assert.deepEqual(idsOf(first), ["t90", ...idsOf(repeats.slice(1))]);
+});

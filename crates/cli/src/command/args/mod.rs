@@ -15,7 +15,7 @@ use pipeline::{
 use report::Format;
 
 use self::poster::PosterArgs;
-use self::reading::InputArgs;
+pub(crate) use self::reading::InputArgs;
 use self::values::{choice, count};
 
 type OneOrAll = Option<Measure>;

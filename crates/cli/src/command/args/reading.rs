@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use pipeline::{
-    Dataset, DecimalMark, Metric, Missing, Model, Observer, ReadOptions, Reading, Scale, Settings,
-    Supply,
+    Dataset, DecimalMark, Metric, Missing, Observer, ReadOptions, Reading, Scale, Settings, Supply,
 };
 
 use super::values::{self, choice};
@@ -14,7 +13,13 @@ pub(crate) struct InputArgs {
     /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; a folder of shards or of images; - for standard input; or mnist-10k
     #[arg(value_name = "INPUT", help_heading = None)]
     path: PathBuf,
-    /// How far apart two rows are [default: euclidean; cosine for --method elmvis]
+    /// Make the values with a pretrained model, of the texts in these columns, or of the pictures with `images`
+    #[arg(long, value_name = "LIST|images", value_delimiter = ',')]
+    embed: Option<Vec<String>>,
+    /// The model that embeds: a name on the Hugging Face hub, perhaps with @revision, or a folder [default: sentence-transformers/all-MiniLM-L6-v2; facebook/dinov2-small for pictures]
+    #[arg(long = "model", value_name = "NAME|DIR")]
+    embedder: Option<String>,
+    /// How far apart two rows are [default: euclidean; cosine for --embed and --method elmvis]
     #[arg(long, value_parser = choice::<Metric>())]
     metric: Option<Metric>,
     /// What to do to each column first [default: none]
@@ -93,6 +98,12 @@ impl InputArgs {
         let reading = self.labels.iter().fold(reading, Reading::labels);
         let reading = self.metadata.iter().fold(reading, Reading::metadata);
         let reading = self.images.iter().fold(reading, Reading::images);
+        let reading = self.embedder.iter().fold(reading, Reading::embedder);
+        let reading = match &self.embed {
+            Some(names) if names == &["images"] => reading.embed_images(),
+            Some(names) => reading.embed_texts(names),
+            None => reading,
+        };
         self.within.iter().fold(reading, |reading, (path, cluster)| reading.within(path, *cluster))
     }
 
@@ -103,14 +114,16 @@ impl InputArgs {
         }
     }
 
-    /// Reads the input, as the rows of `model` were read if there is one.
     pub(crate) fn read(
         &self,
-        model: Option<&Model>,
+        reading: &Reading,
         observer: &dyn Observer,
     ) -> pipeline::Result<Dataset> {
-        let reading = model.into_iter().fold(self.reading(), Reading::like);
         self.with_supply(|supply| reading.read_supply(supply, observer))
+    }
+
+    pub(crate) fn embeds(&self) -> bool {
+        self.embed.is_some()
     }
 
     fn options(&self) -> ReadOptions {
@@ -136,6 +149,7 @@ impl InputArgs {
             &self.labels,
             &self.metadata,
             &self.images,
+            &self.embedder.as_ref().map(PathBuf::from).filter(|path| path.is_dir()),
             &self.within.clone().map(|within| within.0),
         ]
         .into_iter()

@@ -1,0 +1,174 @@
+//! What a sentence-transformers model does after its encoder: pooling, dense layers and scaling.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::Result;
+use crate::files::Files;
+use crate::network::{Linear, Weights};
+
+#[derive(Deserialize)]
+struct Entry {
+    path: String,
+    r#type: String,
+}
+
+impl Entry {
+    fn class(&self) -> &str {
+        let known = self.r#type.strip_prefix("sentence_transformers.");
+        known.and_then(|path| path.rsplit('.').next()).unwrap_or(&self.r#type)
+    }
+
+    fn file(&self, name: &str) -> String {
+        if self.path.is_empty() { name.into() } else { format!("{}/{name}", self.path) }
+    }
+}
+
+/// The entries of modules.json. A plain encoder has none.
+pub(super) struct List(Vec<Entry>);
+
+impl List {
+    pub(super) fn read(files: &Files<'_>) -> Result<Self> {
+        let entries: Vec<Entry> = files.json_if_any("modules.json")?.unwrap_or_default();
+        let odd = entries.iter().enumerate().find(|(place, entry)| match place {
+            0 => entry.class() != "Transformer",
+            1 => entry.class() != "Pooling",
+            _ => !matches!(entry.class(), "Dense" | "Normalize"),
+        });
+        match odd {
+            Some((_, entry)) => {
+                Err(files.unsupported(format!("its modules.json has a step \"{}\"", entry.class())))
+            }
+            None => Ok(Self(entries)),
+        }
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn of_encoder(&self, name: &str) -> String {
+        self.0.first().map_or_else(|| name.into(), |entry| entry.file(name))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Pooling {
+    First,
+    Largest,
+    Mean,
+    SumByRoot,
+    WeightedMean,
+    Last,
+}
+
+/// Each pooling with its name, and its older flag, in the order in which flags are joined.
+const POOLINGS: [(Pooling, &str, &str); 6] = [
+    (Pooling::First, "cls", "pooling_mode_cls_token"),
+    (Pooling::Largest, "max", "pooling_mode_max_tokens"),
+    (Pooling::Mean, "mean", "pooling_mode_mean_tokens"),
+    (Pooling::SumByRoot, "mean_sqrt_len_tokens", "pooling_mode_mean_sqrt_len_tokens"),
+    (Pooling::WeightedMean, "weightedmean", "pooling_mode_weightedmean_tokens"),
+    (Pooling::Last, "lasttoken", "pooling_mode_lasttoken"),
+];
+
+enum Step {
+    Dense { linear: Linear, has_tanh: bool },
+    Normalize,
+}
+
+pub(super) struct Modules {
+    poolings: Vec<Pooling>,
+    pools_prompt: bool,
+    steps: Vec<Step>,
+    pub(super) width: usize,
+}
+
+impl Modules {
+    pub(super) fn read(files: &Files<'_>, list: &List, hidden: usize) -> Result<Self> {
+        let (mut poolings, mut pools_prompt) = (vec![Pooling::Mean], true);
+        if let Some(entry) = list.0.get(1) {
+            let file = entry.file("config.json");
+            let config: Value = files.json(&file)?;
+            poolings = poolings_of(&config)
+                .ok_or_else(|| files.unsupported(format!("its {file} names no known pooling")))?;
+            pools_prompt = config["include_prompt"] != false;
+        }
+        let mut width = hidden * poolings.len();
+        let mut steps = Vec::new();
+        for entry in list.0.iter().skip(2) {
+            if entry.class() == "Normalize" {
+                steps.push(Step::Normalize);
+                continue;
+            }
+            let config: Value = files.json(&entry.file("config.json"))?;
+            let activation = config["activation_function"].as_str().unwrap_or("Tanh");
+            let has_tanh = activation.ends_with("Tanh");
+            if !has_tanh && !activation.ends_with("Identity") {
+                return Err(
+                    files.unsupported(format!("a dense layer's activation is \"{activation}\""))
+                );
+            }
+            let file = entry.file("model.safetensors");
+            let linear =
+                Weights::parse(&files.bytes(&file)?, files, &file)?.linear("linear", width)?;
+            width = linear.outputs();
+            steps.push(Step::Dense { linear, has_tanh });
+        }
+        Ok(Self { poolings, pools_prompt, steps, width })
+    }
+
+    /// `states` has `hidden` values for each token, of which the first are the prompt's.
+    pub(super) fn vector(&self, states: &[f32], hidden: usize, prompt_tokens: usize) -> Vec<f32> {
+        let count = states.len() / hidden;
+        let first = if self.pools_prompt { 0 } else { prompt_tokens.min(count - 1) };
+        let pooled = |pooling: Pooling, place: usize| {
+            let values = (first..count).map(|token| states[token * hidden + place]);
+            match pooling {
+                Pooling::First => states[place],
+                Pooling::Last => states[(count - 1) * hidden + place],
+                Pooling::Largest => values.fold(f32::MIN, f32::max),
+                Pooling::Mean => values.sum::<f32>() / (count - first) as f32,
+                Pooling::SumByRoot => values.sum::<f32>() / ((count - first) as f32).sqrt(),
+                Pooling::WeightedMean => {
+                    let weights = (first + 1..=count).map(|weight| weight as f32);
+                    values.zip(weights.clone()).map(|(value, weight)| value * weight).sum::<f32>()
+                        / weights.sum::<f32>()
+                }
+            }
+        };
+        let mut vector: Vec<f32> = self
+            .poolings
+            .iter()
+            .flat_map(|&pooling| (0..hidden).map(move |place| pooled(pooling, place)))
+            .collect();
+        for step in &self.steps {
+            match step {
+                Step::Dense { linear, has_tanh } => {
+                    vector = linear.apply(&vector);
+                    if *has_tanh {
+                        vector.iter_mut().for_each(|value| *value = value.tanh());
+                    }
+                }
+                Step::Normalize => {
+                    let length =
+                        vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-12);
+                    vector.iter_mut().for_each(|value| *value /= length);
+                }
+            }
+        }
+        vector
+    }
+}
+
+fn poolings_of(config: &Value) -> Option<Vec<Pooling>> {
+    let named = |name: &Value| POOLINGS.iter().find(|known| name == known.1).map(|known| known.0);
+    let poolings: Vec<Pooling> = match &config["pooling_mode"] {
+        Value::Null => {
+            POOLINGS.iter().filter(|known| config[known.2] == true).map(|known| known.0).collect()
+        }
+        Value::Array(names) => names.iter().map(named).collect::<Option<_>>()?,
+        name => vec![named(name)?],
+    };
+    Some(poolings).filter(|poolings| !poolings.is_empty())
+}

@@ -1,0 +1,119 @@
+//! From a text to the ids of its tokens, as the model's files ask.
+
+use numeric::ErrorKind;
+use serde_json::Value;
+use tokenizers::{EncodeOptions, Override, TruncationParams};
+
+use super::modules::List;
+use crate::files::Files;
+use crate::{Error, Result};
+
+/// A start of this many bytes for each token nearly always fills the model.
+const BYTES_PER_TOKEN: usize = 32;
+
+pub(crate) struct Tokens {
+    pub(crate) ids: Vec<u32>,
+    pub(crate) is_cut: bool,
+}
+
+pub(crate) struct Tokenizer {
+    inner: tokenizers::Tokenizer,
+    prompt: String,
+    lowers_case: bool,
+    vocabulary: usize,
+    pub(crate) most_tokens: usize,
+    /// How many tokens at the start of each text come from the prompt.
+    pub(super) prompt_tokens: usize,
+}
+
+impl Tokenizer {
+    pub(super) fn read(files: &Files<'_>, list: &List) -> Result<Self> {
+        let optional = |file: &str| files.json_if_any::<Value>(file).map(Option::unwrap_or_default);
+        let (mut sentences, mut prompts) = (Value::Null, Value::Null);
+        if !list.is_plain() {
+            sentences = optional(&list.of_encoder("sentence_bert_config.json"))?;
+            prompts = optional("config_sentence_transformers.json")?;
+        }
+        let most_tokens = match sentences["max_seq_length"].as_f64() {
+            None => {
+                optional(&list.of_encoder("tokenizer_config.json"))?["model_max_length"].as_f64()
+            }
+            given => given,
+        };
+        let prompt = prompts["default_prompt_name"]
+            .as_str()
+            .and_then(|name| prompts["prompts"][name].as_str());
+        let file = list.of_encoder("tokenizer.json");
+        Ok(Self {
+            inner: tokenizers::from_bytes(files.bytes(&file)?)
+                .map_err(|cause| files.damaged(&file, cause))?,
+            prompt: prompt.unwrap_or_default().to_owned(),
+            lowers_case: sentences["do_lower_case"] == true,
+            vocabulary: usize::MAX,
+            most_tokens: most_tokens.map_or(usize::MAX, |most| most as usize),
+            prompt_tokens: 0,
+        })
+    }
+
+    /// Keeps within the words and the positions that the model has weights for.
+    pub(super) fn fit(
+        &mut self,
+        files: &Files<'_>,
+        vocabulary: usize,
+        positions: usize,
+    ) -> Result<()> {
+        self.vocabulary = vocabulary;
+        self.most_tokens = self.most_tokens.min(positions);
+        if self.most_tokens < 3 {
+            return Err(files.unsupported("it has room for no word of a text"));
+        }
+        if !self.prompt.is_empty() {
+            // Less the token that ends a text.
+            self.prompt_tokens = self.tokens("")?.ids.len().saturating_sub(1);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn tokens(&self, text: &str) -> Result<Tokens> {
+        let start = &text[..text.floor_char_boundary(self.most_tokens * BYTES_PER_TOKEN)];
+        let mut part = start;
+        let mut ids = self.ids(part, self.most_tokens + 1)?;
+        if ids.len() <= self.most_tokens && start.len() < text.len() {
+            part = text;
+            ids = self.ids(part, self.most_tokens + 1)?;
+        }
+        let is_cut = ids.len() > self.most_tokens;
+        if is_cut {
+            ids = self.ids(part, self.most_tokens)?;
+        }
+        Ok(Tokens { ids, is_cut })
+    }
+
+    fn ids(&self, text: &str, most: usize) -> Result<Vec<u32>> {
+        let failure = |cause: &dyn std::fmt::Display| {
+            let problem = format!("the embedding model's tokenizer.json does not work: {cause}");
+            Error::new(
+                ErrorKind::BadModel,
+                problem,
+                "copy or save the model again, or choose another `model`",
+            )
+        };
+        let mut text = format!("{}{text}", self.prompt);
+        if self.lowers_case {
+            text = text.to_lowercase();
+        }
+        let mut options = EncodeOptions::default();
+        (options.padding, options.truncation) =
+            (Override::Off, Override::With(TruncationParams::new(most)));
+        let encodings =
+            self.inner.encode(text.as_str(), &options).wait().map_err(|cause| failure(&cause))?;
+        let ids: Vec<u32> =
+            encodings.iter().take(1).flat_map(|encoding| encoding.ids().to_vec()).collect();
+        match ids.iter().find(|&&id| id as usize >= self.vocabulary) {
+            Some(id) => Err(failure(&format!(
+                "it gives the token {id}, which the model has no weights for"
+            ))),
+            None => Ok(ids),
+        }
+    }
+}

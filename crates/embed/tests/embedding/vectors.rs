@@ -1,0 +1,160 @@
+use std::fs;
+use std::sync::atomic::AtomicBool;
+
+use gasmap_embed::{Embedder, Kind, Store};
+use image::{ImageBuffer, Luma, Rgba, RgbaImage};
+use numeric::{ErrorKind, Matrix, Rng, Unobserved};
+use serde_json::Value;
+
+use crate::{embed, open, reference};
+
+fn expected() -> Value {
+    serde_json::from_slice(&fs::read(reference("vectors.json")).unwrap()).unwrap()
+}
+
+#[track_caller]
+fn assert_close(name: &str, found: &Matrix, tolerance: impl Fn(usize) -> f32) {
+    let wanted: Vec<Vec<f32>> =
+        serde_json::from_value(expected()["vectors"][name].clone()).unwrap();
+    assert_eq!((found.rows(), found.columns()), (wanted.len(), wanted[0].len()), "{name}");
+    for (row, (found, wanted)) in found.iter_rows().zip(&wanted).enumerate() {
+        let largest = wanted.iter().fold(0f32, |most, value| most.max(value.abs()));
+        let is_close = found
+            .iter()
+            .zip(wanted)
+            .all(|(one, other)| (one - other).abs() <= tolerance(row) * largest);
+        assert!(is_close, "{name}: {found:?} is not {wanted:?}");
+    }
+}
+
+#[test]
+fn texts_get_the_vectors_of_sentence_transformers() {
+    let expected = expected();
+    let texts = Vec::from_iter(
+        expected["texts"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()),
+    );
+    for name in ["bert", "distilbert", "mpnet", "roberta", "xlm-roberta"] {
+        let embedded = embed(&open(name, Kind::Text), &texts);
+        assert_close(name, &embedded.vectors, |_| 2e-5);
+        assert!(embedded.cut.contains(&7) && !embedded.cut.contains(&5), "{name}");
+    }
+}
+
+#[test]
+fn photos_get_the_vectors_of_transformers() {
+    let paths =
+        ["grey", "small", "tall", "wide"].map(|name| reference(&format!("photos/{name}.png")));
+    let paths = paths.each_ref().map(|path| Some(path.as_path()));
+    for name in ["vit", "dinov2", "clip"] {
+        let embedded =
+            open(name, Kind::Images).embed_photos(&paths, &mut Store::default(), &Unobserved);
+        // Resizing may round a pixel the other way, but two models only crop the first photo.
+        let tolerance = |row| if row == 0 && name != "vit" { 2e-5 } else { 3e-2 };
+        assert_close(name, &embedded.unwrap().vectors, tolerance);
+    }
+}
+
+#[test]
+#[ignore = "downloads 180 MB"]
+fn the_default_models_give_the_vectors_of_their_own_libraries() {
+    let real: Value = serde_json::from_slice(&fs::read(reference("real.json")).unwrap()).unwrap();
+    let texts: Vec<String> = serde_json::from_value(expected()["texts"].clone()).unwrap();
+    let paths =
+        ["grey", "small", "tall", "wide"].map(|name| reference(&format!("photos/{name}.png")));
+    for (kind, least) in [(Kind::Text, 0.99999), (Kind::Images, 0.99)] {
+        let (embedder, store) = (
+            Embedder::open(kind.default_model(), kind, &Unobserved).unwrap(),
+            &mut Store::default(),
+        );
+        let found = match kind {
+            Kind::Text => embedder.embed_texts(
+                &Vec::from_iter(texts.iter().map(String::as_str)),
+                store,
+                &Unobserved,
+            ),
+            _ => embedder.embed_photos(
+                &paths.each_ref().map(|path| Some(path.as_path())),
+                store,
+                &Unobserved,
+            ),
+        };
+        let (found, wanted) = (found.unwrap().vectors, real[kind.default_model()].clone());
+        let wanted: Vec<Vec<f32>> = serde_json::from_value(wanted).unwrap();
+        let dot = |one: &[f32], other: &[f32]| {
+            one.iter().zip(other).map(|(one, other)| one * other).sum::<f32>()
+        };
+        assert_eq!(found.rows(), wanted.len());
+        for (found, wanted) in found.iter_rows().zip(&wanted) {
+            let cosine = dot(found, wanted) / (dot(found, found) * dot(wanted, wanted)).sqrt();
+            assert!(cosine > least, "{kind:?}: {cosine}");
+        }
+    }
+}
+
+#[test]
+fn a_vector_depends_on_neither_the_other_texts_nor_the_threads() {
+    let (mut rng, words) = (Rng::new(1), ["card", "fee", "my", "where", "text", "long"]);
+    let mut sentence =
+        |_| Vec::from_iter((0..=rng.below(5)).map(|_| words[rng.below(6)])).join(" ");
+    let texts = Vec::from_iter((0..400).map(&mut sentence));
+    let (texts, embedder) =
+        (Vec::from_iter(texts.iter().map(String::as_str)), open("mpnet", Kind::Text));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let together = pool.install(|| embed(&embedder, &texts)).vectors;
+    for row in (0..400).step_by(7) {
+        assert_eq!(embed(&embedder, &texts[row..=row]).vectors.row(0), together.row(row));
+    }
+}
+
+#[test]
+fn empty_and_long_texts_are_listed_and_keep_their_rows() {
+    let embedder = open("bert", Kind::Text);
+    let (full, over, huge) = ("a ".repeat(22), "a ".repeat(23), "a ".repeat(1_000_000));
+    let gap = format!("a{}card", " ".repeat(5000));
+    let embedded = embed(&embedder, &["", &full, " \n\u{a0}", &over, &huge, &gap, "a card"]);
+    assert_eq!(
+        (embedder.most_tokens(), &embedded.empty[..], &embedded.cut[..]),
+        (24, &[0, 2][..], &[3, 4][..])
+    );
+    let row = |row| embedded.vectors.row(row);
+    assert!(row(0).iter().chain(row(2)).all(|value| value.is_nan()));
+    assert_eq!([row(3), row(4), row(5)], [row(1), row(1), row(6)]);
+}
+
+#[test]
+fn odd_photos_are_seen_as_a_viewer_shows_them_or_listed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let halves =
+        |left, right| RgbaImage::from_fn(20, 20, |x, _| Rgba(if x < 10 { left } else { right }));
+    halves([0, 0, 0, 255], [255; 4]).save(path("plain.png")).unwrap();
+    halves([0, 0, 0, 255], [9, 99, 9, 0]).save(path("clear.png")).unwrap();
+    ImageBuffer::from_fn(20, 20, |x, _| Luma([if x < 10 { 100u16 } else { 900 }]))
+        .save(path("dim.png"))
+        .unwrap();
+    RgbaImage::new(50_000, 1).save(path("strip.png")).unwrap();
+    fs::write(path("cut.png"), &fs::read(path("plain.png")).unwrap()[..50]).unwrap();
+    let paths =
+        ["plain", "clear", "dim", "strip", "cut", "gone"].map(|name| path(&format!("{name}.png")));
+    let paths = Vec::from_iter(paths.iter().map(|path| Some(path.as_path())).chain([None]));
+    let embedded = open("dinov2", Kind::Images)
+        .embed_photos(&paths, &mut Store::default(), &Unobserved)
+        .unwrap();
+    let row = |row| embedded.vectors.row(row);
+    assert_eq!([row(1), row(2)], [row(0), row(0)]);
+    assert!(row(3)[0].is_finite() && row(3) != row(0));
+    assert_eq!(
+        (Vec::from_iter(embedded.unreadable.iter().map(|found| found.0)), embedded.empty),
+        (vec![4, 5], vec![6])
+    );
+}
+
+#[test]
+fn embedding_can_be_cancelled() {
+    let outcome = open("bert", Kind::Text).embed_texts(
+        &["a card"],
+        &mut Store::default(),
+        &AtomicBool::new(true),
+    );
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+}

@@ -1,0 +1,31 @@
+//! `gasmap.embed`.
+
+use std::path::PathBuf;
+
+use gasmap::{Items, embed_items};
+use numpy::PyArray2;
+use pyo3::prelude::*;
+
+use crate::arrays::to_numpy;
+use crate::running::run;
+
+/// `items` are paths if `are_photos`, and else strings. `None` is a missing one.
+#[pyfunction]
+pub(crate) fn embed<'py>(
+    items: &Bound<'py, PyAny>,
+    are_photos: bool,
+    model: Option<String>,
+    cache: Option<PathBuf>,
+    monitor: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyArray2<f32>>> {
+    let vectors = if are_photos {
+        let paths: Vec<Option<PathBuf>> = items.extract()?;
+        let paths = Vec::from_iter(paths.iter().map(Option::as_deref));
+        run(monitor, |observer| embed_items(Items::Photos(&paths), model, cache, observer))
+    } else {
+        let texts: Vec<Option<String>> = items.extract()?;
+        let texts = Vec::from_iter(texts.iter().map(|text| text.as_deref().unwrap_or_default()));
+        run(monitor, |observer| embed_items(Items::Texts(&texts), model, cache, observer))
+    };
+    Ok(to_numpy(monitor.py(), vectors?))
+}

@@ -1,0 +1,179 @@
+//! Groups of rows that are far closer to each other than neighbours usually are.
+//!
+//! How close is too close for chance depends on the data's own dimension: in a plane a row is
+//! often at half the distance of the twelfth neighbour, and among embeddings it hardly ever is.
+
+use numeric::kernels::squared_distance;
+use numeric::{Matrix, Observer, Result, Rng, Rows};
+
+/// How often a row of evenly spread data has another so close by chance.
+const CHANCE: f64 = 1e-3;
+/// However many dimensions there are, a near-duplicate is within this share of the distance to the last neighbour,
+const OF_NEIGHBORS: f64 = 0.5;
+/// and within this share of the usual distance between any two rows.
+const OF_PAIRS: f64 = 0.3;
+/// A crowd of more rows than this, and than a twentieth of all, is a tight cluster and no set of copies.
+const CROWD: usize = 100;
+const PAIRS: usize = 2000;
+const BLOCK: usize = 1024;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Group {
+    /// Rising.
+    pub(super) rows: Vec<usize>,
+    /// The longest step that joins two of them, which is 0 if all have the same values.
+    pub(super) spread: f64,
+}
+
+fn distances(data: &dyn Rows, row: usize, others: &[usize]) -> Vec<f64> {
+    let mut values = vec![0.0; data.columns()];
+    data.read_row(row, &mut values);
+    let own = Vec::from_iter(values.iter().map(|&value| f64::from(value)));
+    let distance = |&other: &usize| {
+        data.read_row(other, &mut values);
+        squared_distance(&own, &values).sqrt()
+    };
+    others.iter().map(distance).collect()
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
+}
+
+/// The largest groups come first, and among equally large ones the closest. `neighbors` has each
+/// row's, nearest first.
+pub(super) fn find(
+    data: &dyn Rows,
+    neighbors: &Matrix<usize>,
+    observer: &dyn Observer,
+) -> Result<Vec<Group>> {
+    let (count, size) = (data.rows(), neighbors.columns());
+    if size == 0 {
+        return Ok(Vec::new());
+    }
+    let of_block = |rows: std::ops::Range<usize>| {
+        Vec::from_iter(rows.flat_map(|row| distances(data, row, neighbors.row(row))))
+    };
+    let near = Matrix::new(observer.map_blocks(count, BLOCK, of_block)?.concat(), count, size)?;
+    let reach = |row: usize| near.row(row)[size - 1];
+
+    // The count of rows within a distance grows with its power of the dimension.
+    let half = size.div_ceil(2);
+    let growth = median(
+        near.iter_rows()
+            .filter(|own| own[half - 1] > 0.0)
+            .map(|own| libm::log(own[size - 1] / own[half - 1])),
+    );
+    let share = match size {
+        ..4 => 0.0,
+        _ => libm::pow(CHANCE / size as f64, growth / libm::log(size as f64 / half as f64))
+            .min(OF_NEIGHBORS),
+    };
+    let mut rng = Rng::new(0);
+    let pairs = (0..PAIRS).flat_map(|_| distances(data, rng.below(count), &[rng.below(count)]));
+    let most = OF_PAIRS * median(pairs.filter(|&distance| distance > 0.0));
+    // Where copies are all of a row's neighbours, only the usual reach can tell that they are close.
+    let least = share * share * median((0..count).map(reach).filter(|&reach| reach > 0.0));
+
+    let chained = |least: &dyn Fn(usize) -> f64| {
+        let limit = |row: usize, other: usize| {
+            (share * reach(row).min(reach(other))).max(least(row)).min(most)
+        };
+        chains(neighbors, &near, &limit)
+    };
+    let mut is_in_cluster = vec![false; count];
+    for crowd in chained(&|_| least).iter().filter(|group| group.rows.len() > CROWD.max(count / 20))
+    {
+        crowd.rows.iter().for_each(|&row| is_in_cluster[row] = true);
+    }
+    let mut groups = chained(&|row| if is_in_cluster[row] { 0.0 } else { least });
+    groups.sort_by(|one, other| {
+        other.rows.len().cmp(&one.rows.len()).then(one.spread.total_cmp(&other.spread))
+    });
+    Ok(groups)
+}
+
+/// Joins each row to those of its neighbours that are within the `limit` for the two.
+fn chains(
+    neighbors: &Matrix<usize>,
+    distances: &Matrix<f64>,
+    limit: &dyn Fn(usize, usize) -> f64,
+) -> Vec<Group> {
+    let count = neighbors.rows();
+    let (mut leaders, mut spreads) = (Vec::from_iter(0..count), vec![0f64; count]);
+    for row in 0..count {
+        for (&other, &distance) in neighbors.row(row).iter().zip(distances.row(row)) {
+            if distance <= limit(row, other) {
+                let (own, others) = (leader(&mut leaders, row), leader(&mut leaders, other));
+                leaders[own.max(others)] = own.min(others);
+                spreads[own.min(others)] = spreads[own].max(spreads[others]).max(distance);
+            }
+        }
+    }
+    let members = numeric::indices::members(count, (0..count).map(|row| leader(&mut leaders, row)));
+    let group = |rows: Vec<usize>| Group { spread: spreads[rows[0]], rows };
+    members.into_iter().filter(|rows| rows.len() > 1).map(group).collect()
+}
+
+/// The first row of a row's group so far.
+fn leader(leaders: &mut [usize], mut row: usize) -> usize {
+    while leaders[row] != row {
+        leaders[row] = leaders[leaders[row]];
+        row = leaders[row];
+    }
+    row
+}
+
+#[cfg(test)]
+mod tests {
+    use numeric::Unobserved;
+
+    use super::*;
+
+    fn groups_of(data: &Matrix) -> Vec<Group> {
+        let all = Vec::from_iter(0..data.rows());
+        let neighbors =
+            neighbors::nearest_rows_observed(data, &all, pipeline::usual_k(all.len()), &Unobserved);
+        find(data, &neighbors.unwrap(), &Unobserved).unwrap()
+    }
+
+    #[test]
+    fn chance_makes_few_near_duplicates_in_any_dimension() {
+        for columns in [1, 2, 5, 20, 200] {
+            let mut rng = Rng::new(columns as u64);
+            // Half of the rows are ten times as close as the others.
+            let value =
+                |row: usize, _| rng.normal() as f32 * [1.0, 0.1][row % 2] + [0.0, 9.0][row % 2];
+            let groups = groups_of(&Matrix::from_fn(3000, columns, value));
+            let rows: usize = groups.iter().map(|group| group.rows.len()).sum();
+            assert!(rows < 3000 / 100, "{rows} in {columns} dimensions");
+        }
+        assert_eq!(
+            groups_of(&Matrix::from_fn(900, 2, |row, axis| [row / 30, row % 30][axis] as f32)),
+            []
+        );
+    }
+
+    #[test]
+    fn copies_are_found_however_many_and_exact_ones_are_told() {
+        let mut rng = Rng::new(1);
+        let mut data = Matrix::from_fn(600, 30, |_, _| rng.normal() as f32);
+        let planted =
+            [(100..140, 0.05), (200..230, 0.0), (300..303, 0.2), (400..402, 0.0), (50..52, 0.1)];
+        for (rows, noise) in planted.clone() {
+            let first = data.row(rows.start).to_vec();
+            for row in rows {
+                data.row_mut(row)
+                    .iter_mut()
+                    .zip(&first)
+                    .for_each(|(out, value)| *out = value + noise * rng.normal() as f32);
+            }
+        }
+        let found = Vec::from_iter(
+            groups_of(&data).into_iter().map(|group| (group.rows, group.spread == 0.0)),
+        );
+        assert_eq!(found, planted.map(|(rows, noise)| (Vec::from_iter(rows), noise == 0.0)));
+    }
+}
