@@ -1,11 +1,12 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
+use numeric::Device;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::claims::Claim;
-use crate::config::{Document, Located, Source, expand, one_or_many};
+use crate::config::{Document, Located, Named, Source, expand, one_or_many};
 use crate::figures::FigureSpec;
 use crate::plan::Plan;
 use crate::steps::{Chain, SECTIONS};
@@ -22,6 +23,8 @@ struct Head {
     description: String,
     #[serde(default = "default_seeds", deserialize_with = "one_or_many")]
     seeds: Vec<u64>,
+    #[serde(default)]
+    device: Named<Device>,
     sweep: Option<toml::Table>,
     data: Option<toml::Table>,
     gas: Option<toml::Table>,
@@ -61,7 +64,8 @@ impl Experiment {
     pub fn parse(text: &str, path: &Path, overrides: &[String]) -> Result<Self> {
         let source = Source::new(path, text, overrides);
         let document = Document::parse(&source)?;
-        let Located { value: Head { title, description, seeds, .. }, origin } = document.read()?;
+        let Located { value: Head { title, description, seeds, device, .. }, origin } =
+            document.read()?;
         let distinct = (1..seeds.len()).all(|index| !seeds[..index].contains(&seeds[index]));
         origin.ensure(
             distinct,
@@ -78,6 +82,7 @@ impl Experiment {
             title,
             description,
             seeds,
+            device: Located { value: device.value, origin: origin.clone() },
             points,
             chains: variants.iter().map(Chain::read).collect::<Result<_>>()?,
         };

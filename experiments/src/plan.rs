@@ -11,6 +11,7 @@ pub(crate) struct Plan {
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) seeds: Vec<u64>,
+    pub(crate) device: crate::config::Located<numeric::Device>,
     /// The points of the sweep; one empty point if there is none.
     pub(crate) points: Vec<Point>,
     /// The steps at each point.

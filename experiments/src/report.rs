@@ -125,7 +125,7 @@ pub(crate) fn manifest(run: Run<'_>, files: &[&String]) -> String {
         let steps = chain.nodes.iter().map(|(name, node)| (name, to_json(&node.step.value)));
         json!({ "sweep": plan.points[point], "data": data.collect::<IndexMap<_, _>>(), "steps": steps.collect::<IndexMap<_, _>>() })
     };
-    let manifest = json!({
+    let mut manifest = json!({
         "format": MANIFEST_FORMAT,
         "config": config_name(plan),
         "title": plan.title,
@@ -133,5 +133,8 @@ pub(crate) fn manifest(run: Run<'_>, files: &[&String]) -> String {
         "files": files,
         "points": (0..plan.points.len()).map(describe).collect::<Vec<_>>(),
     });
+    if let Some(adapter) = run.store.processor.adapter() {
+        manifest["adapter"] = adapter.into();
+    }
     format!("{manifest:#}\n")
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use numeric::Observer;
+use numeric::{Observer, Processor};
 
 use crate::plan::Plan;
 use crate::steps::{Chain, Loaded, Outcome};
@@ -13,6 +13,8 @@ use crate::steps::{Chain, Loaded, Outcome};
 pub(crate) struct Store {
     pub(crate) data: BTreeMap<String, Arc<Loaded>>,
     pub(crate) outcomes: BTreeMap<(String, u64), Outcome>,
+    /// The one that gave the outcomes.
+    pub(crate) processor: Processor,
 }
 
 impl Store {

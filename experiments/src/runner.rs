@@ -49,6 +49,13 @@ impl Runner {
         observer: &dyn Observer,
     ) -> Result<Results> {
         self.prepare(experiment)?;
+        let device = &experiment.plan.device;
+        let processor = pipeline::open_device(device.value, observer)
+            .map_err(|error| device.origin.method_error(error))?;
+        if processor != self.store.processor {
+            self.store.outcomes.clear();
+        }
+        self.store.processor = processor;
         observer.started(Stage::Experimenting);
         let results = self.compute(&experiment.plan, observer).and_then(|()| {
             Results::gather(
@@ -97,6 +104,7 @@ impl Runner {
                     data: self.store.data(chain, &node.data),
                     outcome: &|name: &str| self.store.outcome(chain, name, seed),
                     seed,
+                    processor: &self.store.processor,
                     observer: &Relay { report: &report, whole: observer },
                 };
                 let outcome = node.step.run(&context);

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use cluster::MAX_ROWS;
 use graph_layout::{Affinities, Descent, center_and_radius};
 use numeric::indices::inverse;
-use numeric::{Matrix, MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_rows};
+use numeric::{
+    Matrix, MatrixView, Observer, Processor, Result, Rng, Rows, Selected, Unobserved, check_rows,
+};
 
 use crate::affinities::Choosing;
 use crate::layout_recipe::{LayoutRecipe, Purpose, ROOM};
@@ -32,6 +34,8 @@ pub struct MapInput<'a> {
     pub axes: usize,
     /// Each row's place on an earlier map, which this one is to resemble.
     pub earlier: Option<MatrixView<'a, f64>>,
+    /// Finds the neighbours of all rows, in a large layout.
+    pub processor: &'a Processor,
 }
 
 impl Landmarks {
@@ -39,7 +43,14 @@ impl Landmarks {
     pub fn free(atlas: &Atlas, data: &dyn Rows) -> Result<Self> {
         check_rows(data, 1)?;
         let rows = atlas.project(data, &Unobserved)?;
-        let input = MapInput { data, rows: &rows, purpose: Purpose::Free, axes: 2, earlier: None };
+        let input = MapInput {
+            data,
+            rows: &rows,
+            purpose: Purpose::Free,
+            axes: 2,
+            earlier: None,
+            processor: &Processor::default(),
+        };
         Ok(atlas.free_layout_projected(input, &Unobserved)?.1)
     }
 }
@@ -49,7 +60,14 @@ impl Atlas {
     pub fn free_layout(&self, data: &dyn Rows) -> Result<Matrix<f64>> {
         check_rows(data, 1)?;
         let rows = self.project(data, &Unobserved)?;
-        let input = MapInput { data, rows: &rows, purpose: Purpose::Free, axes: 2, earlier: None };
+        let input = MapInput {
+            data,
+            rows: &rows,
+            purpose: Purpose::Free,
+            axes: 2,
+            earlier: None,
+            processor: &Processor::default(),
+        };
         Ok(self.free_layout_projected(input, &Unobserved)?.0)
     }
 
@@ -67,12 +85,12 @@ impl Atlas {
     pub fn free_map_projected(
         &self,
         (data, mut rows, earlier): (&dyn Rows, Projected, Option<MatrixView<'_, f64>>),
-        axes: usize,
+        (axes, processor): (usize, &Processor),
         observer: &dyn Observer,
     ) -> Result<(Matrix<f64>, Landmarks)> {
         let nearby = rows.nearby.take();
         self.lay_out_freely(
-            MapInput { data, rows: &rows, purpose: Purpose::Free, axes, earlier },
+            MapInput { data, rows: &rows, purpose: Purpose::Free, axes, earlier, processor },
             nearby,
             observer,
         )
@@ -134,7 +152,8 @@ impl Atlas {
         if let Some(schedule) =
             recipe.unfolding.filter(|_| chosen >= MAX_ROWS && slots > chosen + chosen / 10)
         {
-            let mut unfolded = unfold((rows, &asked), &places, schedule, observer)?;
+            let mut unfolded =
+                unfold((rows, &asked), &places, schedule, input.processor, observer)?;
             // The landmarks keep their size and spacing.
             align(&mut unfolded, &places);
             places = unfolded;

@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 
 use assign::{Pin, refine_until, spread};
 use elmvis::{Elmvis, ElmvisParams, Objective, Start};
-use numeric::{Matrix, MatrixView, Observer, Pca, Result, Rows, Unobserved, check_rows, require};
+use numeric::{
+    Matrix, MatrixView, Observer, Pca, Processor, Result, Rows, Unobserved, check_rows, require,
+};
 
 use crate::layout_recipe::{LayoutRecipe, Purpose};
 use crate::placing::Placing;
@@ -58,6 +60,8 @@ pub struct MapParams {
     pub start: MapStart,
     /// Default local.
     pub neurons: Neurons,
+    /// Finds the neighbours of over 120,000 rows for the start, and runs global neurons. Default the CPU.
+    pub processor: Processor,
 }
 
 impl Atlas {
@@ -125,6 +129,7 @@ impl Atlas {
             purpose: Purpose::Points,
             axes: points.columns(),
             earlier,
+            processor: &params.processor,
         };
         let recipe =
             LayoutRecipe::new(self.params.quality, input.purpose, &rows).for_axes(input.axes);
@@ -159,7 +164,9 @@ impl Atlas {
                     report,
                 )?
             }
-            Neurons::Global => self.refine_globally(&scores, points, &start, observer)?,
+            Neurons::Global => {
+                self.refine_globally(&scores, points, &start, &params.processor, observer)?
+            }
             Neurons::None => start,
         };
         let place = |own: usize, axis: usize| points.row(assignment[chosen[own]])[axis];
@@ -172,9 +179,11 @@ impl Atlas {
         scores: &Matrix,
         points: MatrixView<'_, f64>,
         start: &[usize],
+        processor: &Processor,
         observer: &dyn Observer,
     ) -> Result<Vec<usize>> {
         let mut params = ElmvisParams::default();
+        params.processor = processor.clone();
         (params.objective, params.seed) = (Objective::SquaredError, self.params.seed);
         params.start = Start::Assignment((0..start.len()).collect());
         let sites = points.to_owned_matrix().select_rows(start);

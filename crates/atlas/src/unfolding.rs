@@ -1,9 +1,9 @@
 //! The last level of a large layout: all rows, from their places among the sample.
 
 use graph_layout::{Affinities, Descent};
-use neighbors::nearest_of_all;
+use neighbors::nearest_of_all_on;
 use numeric::indices::{inverse, members};
-use numeric::{Matrix, Observer, Result};
+use numeric::{Matrix, Observer, Processor, Result};
 
 use crate::Projected;
 use crate::affinities::Choosing;
@@ -22,11 +22,13 @@ pub(crate) fn unfold(
     (rows, asked): (&Projected, &[usize]),
     start: &Matrix<f64>,
     schedule: Schedule,
+    processor: &Processor,
     observer: &dyn Observer,
 ) -> Result<Matrix<f64>> {
     let units = asked.iter().map(|&row| rows.nearest[row].winner);
     let groups = members(units.clone().max().unwrap_or(0) + 1, units);
-    let (order, found) = nearest_of_all(&Points(rows, asked), &groups, NEIGHBORS + 1, observer)?;
+    let (order, found) =
+        nearest_of_all_on(processor, &Points(rows, asked), &groups, NEIGHBORS + 1, observer)?;
     let choosing = Choosing { whole: None, count: NEIGHBORS, perplexity: PERPLEXITY };
     let choices = choosing.choices(&found, &Vec::from_iter(0..asked.len()), observer)?;
     drop((groups, found));

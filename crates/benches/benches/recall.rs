@@ -2,7 +2,10 @@
 //!
 //! The data is twenty flat clouds of eight dimensions in 64 columns, or the digits. Arguments are numbers of rows.
 
+mod clouds;
+
 use atlas::{Atlas, AtlasParams};
+use clouds::clouds;
 use neighbors::{Index, Neighbor, nearest_of_all, nearest_rows};
 use numeric::indices::{inverse, members};
 use numeric::{Matrix, Result, Rng, Unobserved};
@@ -10,24 +13,6 @@ use numeric::{Matrix, Result, Rng, Unobserved};
 const COUNT: usize = 12;
 /// Up to so many rows, the index holds all.
 const MAX_INDEXED: usize = 100_000;
-
-/// Cloud after cloud, which is the hardest order for a search that relies on one.
-fn clouds(rows: usize) -> Matrix {
-    let mut rng = Rng::new(0);
-    let frames =
-        Matrix::from_fn(20 * 9, 64, |line, _| rng.normal() * if line % 9 == 0 { 3.0 } else { 0.6 });
-    let mut weights = [1.0; 9];
-    Matrix::from_fn(rows, 64, |row, column| {
-        if column == 0 {
-            weights[1..].fill_with(|| rng.normal());
-        }
-        let terms = weights
-            .iter()
-            .zip(row * 20 / rows * 9..)
-            .map(|(weight, line)| weight * frames.row(line)[column]);
-        (terms.sum::<f64>() + 0.3 * rng.normal()) as f32
-    })
-}
 
 fn report(name: &str, data: Matrix) -> Result<()> {
     let sample = data.select_rows(&Rng::new(1).sample(data.rows(), MAX_INDEXED));

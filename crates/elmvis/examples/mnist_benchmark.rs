@@ -2,25 +2,16 @@
 //!
 //! `cargo run --release --example mnist_benchmark -- [greedy] [random] [70k] [SEED]`
 
+mod neurons;
+
 use std::error::Error;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use gasmap_elmvis::{Elmvis, ElmvisParams, HiddenLayer, Matrix, PointSet, Search, Start};
+use gasmap_elmvis::{Elmvis, ElmvisParams, PointSet, Search, Start};
 
 /// What the authors' toolbox reaches on the 10,000 test digits.
 const TOOLBOX: f64 = 0.6254;
-
-fn hidden_layer(points: &Matrix<f64>) -> Result<HiddenLayer, Box<dyn Error>> {
-    let lines = include_str!("neurons.csv").lines().skip(1);
-    let neurons: Vec<Vec<f64>> =
-        lines.map(|line| line.split(',').map(str::parse).collect()).collect::<Result<_, _>>()?;
-    let weights = Matrix::from_fn(neurons.len(), 2, |neuron, axis| neurons[neuron][axis]);
-    let biases: Vec<f64> = neurons.iter().map(|neuron| neuron[2]).collect();
-    let mut params = elm::ElmParams::default();
-    params.linear_inputs = true;
-    Ok(HiddenLayer::random(points.view(), &params)?.with_weights(weights.view(), &biases)?)
-}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let has = |word: &str| std::env::args().any(|argument| argument == word);
@@ -33,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let started = Instant::now();
     let points = PointSet::Grid.points(&digits.values, 0)?;
     let mut params = ElmvisParams::default();
-    params.hidden = Some(hidden_layer(&points)?);
+    params.hidden = Some(neurons::hidden_layer(&points)?);
     params.search = if has("greedy") { Search::Greedy } else { Search::Batched };
     params.start = if has("random") { Start::Random } else { Start::Pca };
     params.seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(0);

@@ -18,7 +18,7 @@ const TRIES_PER_POINT: usize = 8;
 
 /// Orders of the points in which near indices are near on the map. Each is cut along other
 /// directions, so no border stays in one place.
-pub(crate) struct Tours(Vec<Vec<usize>>);
+pub(crate) struct Tours(pub(crate) Vec<Vec<usize>>);
 
 impl Tours {
     pub(crate) fn new(

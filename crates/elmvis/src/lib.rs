@@ -17,6 +17,7 @@
 //! # Ok::<(), gasmap_elmvis::Error>(())
 //! ```
 
+mod accelerated;
 mod arrangement;
 mod basis;
 mod batched;
@@ -30,6 +31,6 @@ pub use assign::{Pin, PointSet, RefineParams, match_by_bisection, refine, spread
 pub use elm::{Activation, HiddenLayer};
 pub use locator::Locator;
 pub use model::Elmvis;
-pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
+pub use numeric::{Error, Matrix, MatrixView, Observer, Processor, Result, Rows};
 pub use params::{ElmvisParams, Objective, Search, Start};
 pub use stopping::{Progress, Stop};

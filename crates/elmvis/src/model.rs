@@ -7,6 +7,7 @@ use numeric::{
     check_length, check_rows, require,
 };
 
+use crate::accelerated::Held;
 use crate::arrangement::{Arrangement, Problem};
 use crate::basis::Basis;
 use crate::batched::{self, Tours};
@@ -89,9 +90,13 @@ impl Elmvis {
         let problem = Problem::new(data, basis.at(points, observer)?);
         let many_rows =
             data.rows() >= MIN_BATCHED_ROWS.max(MIN_ROWS_PER_NEURON * problem.basis.columns());
-        let tours = (params.search == Search::Batched && many_rows)
+        let gpu = params.processor.accelerator();
+        let tours = (params.search == Search::Batched && (many_rows || gpu.is_some()))
             .then(|| Tours::new(points, params.seed, observer))
             .transpose()?;
+        let held =
+            gpu.zip(tours.as_ref()).map(|(gpu, tours)| Held::new(gpu, &problem, tours, observer));
+        let mut held = held.transpose()?;
         let mut best: Option<(Arrangement<'_>, Progress)> = None;
         for restart in 0..=params.restarts {
             let mut rng = Rng::stream(params.seed, 1 + restart as u64);
@@ -105,12 +110,15 @@ impl Elmvis {
                 Meter { progress, stop: &params.stop, callback: report, interrupted: false };
             meter.record(0, 0, arrangement.objective());
             let mut exact_tries = u64::MAX;
-            if let Some(tours) = &tours {
+            if let Some(held) = &mut held {
+                held.search(&mut arrangement, params.tolerance, &mut rng, &mut meter)?;
+                exact_tries = if many_rows { 0 } else { exact_tries };
+            } else if let Some(tours) = &tours {
                 batched::search(&mut arrangement, tours, params.tolerance, &mut rng, &mut meter);
                 arrangement.recompute();
                 exact_tries = FINISHING_TRIES;
             }
-            if meter.may_go_on() {
+            if exact_tries > 0 && meter.may_go_on() {
                 greedy::search(
                     &mut arrangement,
                     params.tolerance,

@@ -1,5 +1,5 @@
 use elm::{Activation, ElmParams, HiddenLayer};
-use numeric::{Matrix, Result, require};
+use numeric::{Matrix, Processor, Result, require};
 
 use crate::Stop;
 
@@ -87,6 +87,8 @@ pub struct ElmvisParams {
     pub restarts: usize,
     /// Default 0.
     pub seed: u64,
+    /// Where the batched search runs. By default the CPU. A GPU gives another map of the same quality.
+    pub processor: Processor,
 }
 
 impl Default for ElmvisParams {
@@ -102,6 +104,7 @@ impl Default for ElmvisParams {
             stop: Stop::default(),
             restarts: 0,
             seed: 0,
+            processor: Processor::default(),
         }
     }
 }
@@ -118,6 +121,8 @@ impl ElmvisParams {
         let expected =
             "at least 0, unless the search is greedy and has `max_tries` or `max_updates`";
         require(valid, "tolerance", expected, self.tolerance)?;
+        let fits = self.search == Search::Batched || self.processor.adapter().is_none();
+        require(fits, "search", "batched on a GPU", "greedy")?;
         self.stop.validate()
     }
 

@@ -159,6 +159,14 @@ fn find_open(query: &Query, aim: Aim, tile: &Tile, products: &[f32], open: &mut 
     }
 }
 
+pub(crate) fn check_search(data: &dyn Rows, queries: &[usize], count: usize) -> Result<()> {
+    check_rows(data, 2)?;
+    let rows = data.rows();
+    require((1..rows).contains(&count), "count", format_args!("from 1 to {}", rows - 1), count)?;
+    let last = queries.iter().max().copied().unwrap_or(0);
+    require(last < rows, "queries", format_args!("rows under {rows}"), last)
+}
+
 /// For each of the `queries`, the `count` other rows that are nearest by Euclidean distance, nearest
 /// first. The search is exact and runs on all cores. Among equal distances the choice is fixed, but
 /// not specified.
@@ -173,12 +181,8 @@ pub fn nearest_rows_observed(
     count: usize,
     observer: &dyn Observer,
 ) -> Result<Matrix<usize>> {
-    check_rows(data, 2)?;
+    check_search(data, queries, count)?;
     let rows = data.rows();
-    require((1..rows).contains(&count), "count", format_args!("from 1 to {}", rows - 1), count)?;
-    let last = queries.iter().max().copied().unwrap_or(0);
-    require(last < rows, "queries", format_args!("rows under {rows}"), last)?;
-
     let worthwhile =
         data.columns() >= MIN_PROJECTED_COLUMNS && queries.len() >= MIN_PROJECTED_QUERIES;
     let pca = worthwhile.then(|| Pca::fit_observed(data, COMPONENTS, observer)).transpose()?;

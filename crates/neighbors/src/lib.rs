@@ -9,6 +9,7 @@
 //! # Ok::<(), gasmap_neighbors::Error>(())
 //! ```
 
+mod accelerated;
 mod cells;
 mod distinct;
 mod exact;
@@ -21,11 +22,13 @@ mod scan;
 mod tiles;
 mod top_k;
 
+pub use accelerated::nearest_rows_on;
 pub use exact::{nearest_rows, nearest_rows_observed};
-pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};
+pub use numeric::{Error, Matrix, MatrixView, Observer, Processor, Result, Rows};
 // Hidden items serve gasmap's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
+    accelerated::nearest_of_all_on,
     cells::Cells,
     distinct::{Distinct, hash},
     graph::nearest_of_all,

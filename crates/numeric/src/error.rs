@@ -71,6 +71,12 @@ pub enum Error {
     /// An [`Observer`](crate::Observer) asked the work to stop.
     #[error("the work was cancelled")]
     Cancelled,
+    /// There is no GPU, or it cannot take the work or has failed: the cause, and a remedy.
+    #[error("{0}; {1}")]
+    Device(String, &'static str),
+    /// The GPU of this name has too little memory.
+    #[error("the GPU, {0}, has too little free memory")]
+    DeviceMemory(String),
 }
 
 /// What went wrong, in the same terms for the errors of every gasmap crate.
@@ -93,6 +99,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// An [`Observer`](crate::Observer) asked the work to stop.
     Cancelled,
+    /// There is no GPU, or it cannot take the work or has failed.
+    Device,
 }
 
 impl Error {
@@ -102,6 +110,8 @@ impl Error {
             Self::Parameter { .. } => ErrorKind::BadSetting,
             Self::InvalidState(_) => ErrorKind::BadModel,
             Self::Cancelled => ErrorKind::Cancelled,
+            Self::Device(..) => ErrorKind::Device,
+            Self::DeviceMemory(_) => ErrorKind::OutOfMemory,
             _ => ErrorKind::BadInput,
         }
     }

@@ -16,6 +16,8 @@
 mod adjacency;
 mod checks;
 mod choice;
+#[doc(hidden)]
+pub mod device;
 mod eigen;
 mod error;
 mod feed;
@@ -47,6 +49,7 @@ mod unit_rows;
 pub use adjacency::Adjacency;
 pub use checks::MAX_MAGNITUDE;
 pub use choice::Choice;
+pub use device::{Device, Processor};
 pub use error::{Error, ErrorKind, Result};
 pub use matrix::{Matrix, MatrixView};
 pub use message::Message;

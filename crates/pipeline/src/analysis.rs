@@ -88,6 +88,11 @@ impl Model {
 
 impl<'a> Analysis<'a> {
     #[doc(hidden)]
+    pub fn processor(&self) -> &numeric::Processor {
+        &self.answers.processor
+    }
+
+    #[doc(hidden)]
     pub fn embedded(&self) -> Option<&crate::Embedded> {
         self.data.embedded.as_deref()
     }
@@ -172,6 +177,7 @@ impl<'a> Analysis<'a> {
                 purpose: Purpose::Clusters,
                 axes: 2,
                 earlier: None,
+                processor: &answers.processor,
             };
             let lay_out = || atlas.free_layout_projected(shown, observer);
             evaluation.free_layout = Some(observer.during(Stage::LayingOut, lay_out)?.0);
@@ -181,7 +187,14 @@ impl<'a> Analysis<'a> {
             .or(evaluation.free_layout.as_ref())
             .filter(|_| input.rows() >= 3 && answers.task != Task::Apply)
         {
-            let score = || self.scoring().run(input, &[shown.view()], answers.seed, observer);
+            let score = || {
+                self.scoring().run(
+                    input,
+                    &[shown.view()],
+                    (answers.seed, &answers.processor),
+                    observer,
+                )
+            };
             evaluation.map = observer.during(Stage::Scoring, score)?.pop();
         }
         Ok(evaluation)

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use atlas::{ClusterLevel, Description, Projected};
 use data::Prepared;
-use numeric::{Matrix, Message};
+use numeric::{Matrix, Message, Processor};
 use serde_json::{Map, Value};
 
 use crate::{Model, Names, Result};
@@ -46,6 +46,8 @@ pub struct Answers {
     /// As resolved, under the names of their flags.
     pub(crate) settings: Map<String, Value>,
     pub(crate) seed: u64,
+    /// For the scores and the report.
+    pub(crate) processor: Processor,
     pub(crate) objective: Option<f64>,
     pub(crate) warnings: Vec<Message>,
     /// What was read beside the data set.

@@ -27,7 +27,7 @@ impl Model {
         settings: &Settings,
         observer: &dyn Observer,
     ) -> Result<Answers> {
-        self.answer(data.into(), settings, observer)
+        self.answer(data.into(), &settings.ready(observer)?, observer)
     }
 
     fn answer(
@@ -113,6 +113,10 @@ impl Model {
                 ("pca", json!(self.effective_pca(params.components.unwrap_or(0)))),
             ]);
         }
+        if let Some(adapter) = settings.processor().adapter() {
+            resolved
+                .extend([("device", json!(settings.device.name())), ("adapter", json!(adapter))]);
+        }
         let named =
             resolved.into_iter().chain(choices).map(|(name, value)| (name.to_owned(), value));
         Answers {
@@ -126,6 +130,7 @@ impl Model {
             projected,
             settings: Map::from_iter(named),
             seed,
+            processor: settings.processor().clone(),
             objective,
             warnings: notes.warnings,
             files: Vec::new(),

@@ -27,7 +27,7 @@ impl Settings {
         scoring: &Scoring,
         observer: &dyn Observer,
     ) -> Result<Comparison> {
-        self.score_loan(data.into(), layouts, scoring, observer)
+        self.ready(observer)?.score_loan(data.into(), layouts, scoring, observer)
     }
 
     fn score_loan(
@@ -67,8 +67,9 @@ impl Settings {
         )?;
         let (views, seed) =
             (Vec::from_iter(layouts.iter().map(Matrix::view)), self.seed.unwrap_or(0));
-        let scores =
-            observer.during(Stage::Scoring, || scoring.run(&input, &views, seed, observer));
+        let scores = observer.during(Stage::Scoring, || {
+            scoring.run(&input, &views, (seed, self.processor()), observer)
+        });
         let scores = scores.map_err(|error| Error::from(error).in_file(path))?;
         Ok(Comparison { scores, warnings: notes.warnings })
     }

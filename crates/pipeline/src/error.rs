@@ -91,8 +91,18 @@ impl std::error::Error for Error {}
 
 impl From<numeric::Error> for Error {
     fn from(error: numeric::Error) -> Self {
-        let numeric::Error::Parameter { name, expected, found } = error else {
-            return Self::new(error.kind(), Message::plain(error));
+        let (kind, with) =
+            (error.kind(), |problem, remedy| Message::plain(problem).with_remedy(remedy));
+        let (name, expected, found) = match error {
+            numeric::Error::Parameter { name, expected, found } => (name, expected, found),
+            numeric::Error::Device(problem, remedy) => {
+                return Self::new(kind, with(problem, remedy)).at_setting("device");
+            }
+            numeric::Error::DeviceMemory(_) => {
+                let remedy = "end other work on it, use fewer rows, or set `device` to cpu";
+                return Self::new(kind, with(error.to_string(), remedy)).at_setting("device");
+            }
+            _ => return Self::new(kind, Message::plain(error)),
         };
         let named = Self::of_setting(name, &format!("`{name}`"));
         let rest = Message::plain(format_args!(" must be {expected}, but is {found}"));

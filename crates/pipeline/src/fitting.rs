@@ -33,7 +33,7 @@ impl Settings {
 
     fn fit_loan(&self, data: Loan<'_>, observer: &dyn Observer) -> Result<Fit> {
         self.validate()?;
-        self.with_inherited()?.fit_valid(data, observer)
+        self.with_inherited()?.ready(observer)?.fit_valid(data, observer)
     }
 
     fn fit_valid(&self, data: Loan<'_>, observer: &dyn Observer) -> Result<Fit> {
@@ -132,7 +132,9 @@ impl Settings {
                 params.pins = pins;
                 atlas.map_projected((data, rows, earlier), &places, &params, observer)
             }
-            None => atlas.free_map_projected((data, rows, earlier), axes, observer),
+            None => {
+                atlas.free_map_projected((data, rows, earlier), (axes, self.processor()), observer)
+            }
         })?;
         let placement = Some(Placement { positions, is_lattice: self.layout.is_lattice() });
         let fitted = Fitted::Atlas(Box::new(atlas), Some(Box::new(landmarks)));
@@ -159,6 +161,7 @@ impl Settings {
         (params.objective, params.search) = (schema.objective(), self.search.unwrap_or_default());
         (params.neurons, params.seed) =
             (self.neurons.unwrap_or(params.neurons), self.seed.unwrap_or(0));
+        params.processor = self.processor().clone();
         let map = Elmvis::fit_observed(rows, points.view(), &params, observer)?;
         let (positions, unit) = (map.positions().clone(), prepared.preprocessing.unit);
         let found = Found {

@@ -25,6 +25,7 @@ mod clusters;
 mod comparing;
 mod dataset;
 mod describing;
+mod device;
 mod earlier;
 mod embedding;
 mod error;
@@ -71,7 +72,8 @@ pub use metrics::Measure;
 pub use model::Model;
 pub use names::Names;
 pub use numeric::{
-    Choice, ErrorKind, Level, Matrix, Message, Metric, Observer, SparseMatrix, Stage, Unobserved,
+    Choice, Device, ErrorKind, Level, Matrix, Message, Metric, Observer, SparseMatrix, Stage,
+    Unobserved,
 };
 pub use reading::Reading;
 pub use scoring::{LayoutScores, Sample, Score, Scoring};
@@ -83,6 +85,7 @@ pub use {
     analysis::agreement,
     answers::{Placement, Task},
     data::Supply,
+    device::open_device,
     embedding::Embedded,
     input::Input,
     scoring::usual_k,

@@ -111,7 +111,7 @@ impl Model {
         take: &mut dyn FnMut(&Analysis<'_>) -> Result<()>,
     ) -> Result<()> {
         self.check_applicable(settings)?;
-        let mut groups = Groups::default();
+        let (settings, mut groups) = (&settings.ready(observer)?, Groups::default());
         reading.clone().like(self).read_in_parts(supply, observer, &mut |mut part| {
             let mut answers = self.apply_observed(part.spend(), settings, observer)?;
             if part.source.first_row > 0 || !part.source.is_last {

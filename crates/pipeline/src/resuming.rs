@@ -29,6 +29,7 @@ impl Model {
         observer: &dyn Observer,
     ) -> Result<Fit> {
         let (earlier, mut notes) = (self.resumable(settings)?, Notes::new(observer));
+        let settings = &settings.ready(observer)?;
         let filled = settings.filled_cells(data.data());
         let (data, mut prepared) = self.prepare(data, settings, &mut notes)?;
         let mut params = earlier.params().clone();

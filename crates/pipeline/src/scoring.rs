@@ -1,7 +1,7 @@
 //! Which measures are taken of a layout, and what each means.
 
 use metrics::{Measure, ScoreParams, Scores, score_layouts_observed};
-use numeric::{Choice, MatrixView, Observer};
+use numeric::{Choice, MatrixView, Observer, Processor};
 use serde_json::{Map, Value};
 
 use crate::input::Input;
@@ -168,7 +168,7 @@ impl Scoring {
         &self,
         input: &Input<'_>,
         layouts: &[MatrixView<'_, f64>],
-        seed: u64,
+        (seed, processor): (u64, &Processor),
         observer: &dyn Observer,
     ) -> numeric::Result<Vec<LayoutScores>> {
         let (rows, measures) = (input.rows(), self.measures(input));
@@ -179,6 +179,7 @@ impl Scoring {
             (vec![k], (scored_rows < rows).then_some(scored_rows), seed);
         params.all_ranks = measures.iter().any(|measure| measure.needs_all_ranks());
         params.global = measures.iter().any(|measure| measure.is_global());
+        params.processor = processor.clone();
         let classes = input.labels.as_ref().map(|labels| labels.classes.as_slice());
         let all =
             score_layouts_observed(input.prepared.data(), layouts, classes, &params, observer)?;

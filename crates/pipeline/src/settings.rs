@@ -4,7 +4,7 @@ use std::sync::Arc;
 use atlas::{AtlasParams, HistogramTrial, MapParams, MapStart, Neurons, Quality};
 use data::Scale;
 use elmvis::Search;
-use numeric::{Choice, Metric, require};
+use numeric::{Choice, Device, Metric, require};
 
 use crate::{Error, Layout, Result, limits};
 
@@ -54,6 +54,7 @@ pub struct Settings {
     pub(crate) scale: Option<Scale>,
     pub(crate) missing: Missing,
     pub(crate) seed: Option<u64>,
+    pub(crate) device: Device,
     pub(crate) method: Method,
     pub(crate) quality: Option<Quality>,
     pub(crate) clusters: Option<usize>,
@@ -213,6 +214,9 @@ impl Settings {
             }
             (Method::Elmvis, Some(setting), _) => (setting, "cannot be used with `method` elmvis"),
             (Method::Atlas, _, Some(setting)) => (setting, "needs `method` elmvis"),
+            _ if self.search == Some(Search::Greedy) && self.device != Device::Cpu => {
+                ("search", "greedy tries one pair at a time, and cannot be used with `device` gpu")
+            }
             _ if self.level.is_some() && self.clusters.is_some() => {
                 ("level", "cannot be used with `clusters`")
             }

@@ -2,7 +2,9 @@
 
 use gasmap::{Error, ErrorKind, Message};
 use pyo3::PyErr;
-use pyo3::exceptions::{PyFileNotFoundError, PyMemoryError, PyOSError, PyValueError};
+use pyo3::exceptions::{
+    PyFileNotFoundError, PyMemoryError, PyOSError, PyRuntimeError, PyValueError,
+};
 
 /// With each setting under the name of its parameter.
 pub(crate) fn spelled(message: &Message) -> String {
@@ -34,6 +36,7 @@ pub(crate) fn raised(error: impl Into<Error>) -> PyErr {
         ErrorKind::Unreadable if is_missing => PyFileNotFoundError::new_err(text),
         ErrorKind::Unreadable | ErrorKind::Unwritable => PyOSError::new_err(text),
         ErrorKind::OutOfMemory => PyMemoryError::new_err(text),
+        ErrorKind::Device => PyRuntimeError::new_err(text),
         _ => PyValueError::new_err(text),
     }
 }

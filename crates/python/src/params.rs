@@ -84,6 +84,7 @@ impl<'py> Params<'py> {
             .metric(self.choice::<Metric>("metric")?)
             .scale(self.choice::<Scale>("scale")?)
             .missing(self.missing()?)
+            .device(self.choice("device")?.unwrap_or_default())
             .seed(self.count::<u64>("random_state")?))
     }
 

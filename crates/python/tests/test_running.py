@@ -85,3 +85,22 @@ def test_a_warning_names_the_parameter_and_can_be_an_error(X):
         warnings.simplefilter("error", gasmap.GasmapWarning)
         with pytest.raises(gasmap.GasmapWarning, match="set `scale` to standard"):
             gasmap.Clusterer(**ENDLESS).fit(X)
+
+
+def test_a_missing_gpu_is_an_error(monkeypatch):
+    monkeypatch.setenv("WGPU_BACKEND", "gl")
+    X = np.random.default_rng(0).normal(size=(50, 3))
+    for call in [gasmap.Atlas(device="gpu").fit, gasmap.ELMVIS(device="gpu").fit, gasmap.Clusterer(device="gpu").fit]:
+        with pytest.raises(RuntimeError, match="no GPU was found.*`device` to cpu"):
+            call(X)
+    with pytest.raises(ValueError, match="`device` must be one of 'cpu', 'gpu'"):
+        gasmap.score(X, X, device="cuda")
+
+
+@pytest.mark.skipif(not os.environ.get("GASMAP_GPU"), reason="needs an adapter")
+@pytest.mark.filterwarnings("ignore:the GPU is a software adapter")
+def test_a_gpu_gives_the_same_scores_and_a_map_as_good():
+    X = np.random.default_rng(0).normal(size=(300, 6))
+    on_gpu, on_cpu = (gasmap.ELMVIS(device=device).fit(X) for device in ("gpu", "cpu"))
+    assert on_gpu.objective_ != on_cpu.objective_ and on_gpu.objective_ > 0.97 * on_cpu.objective_
+    assert gasmap.score(X, on_gpu.embedding_, device="gpu") == gasmap.score(X, on_gpu.embedding_)

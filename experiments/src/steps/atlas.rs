@@ -105,8 +105,12 @@ impl AtlasSpec {
 
     pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> Result<MapRun> {
         let layout = self.shape.clone().map_or_else(|| self.points.value.clone(), Layout::Mask);
-        let settings =
-            self.settings().seed(context.seed).layout(layout).spare(self.spare_points(rows.rows()));
+        let settings = self
+            .settings()
+            .on(context.processor.clone())
+            .seed(context.seed)
+            .layout(layout)
+            .spare(self.spare_points(rows.rows()));
         let settings =
             self.pins.iter().fold(settings, |settings, pin| settings.pin(pin.row, &[pin.x, pin.y]));
         let mut data =

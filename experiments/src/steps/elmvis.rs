@@ -67,12 +67,12 @@ impl ElmvisSpec {
 
     pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> Result<MapRun> {
         let points = self.points.value.points(rows, context.seed)?;
-        let map = Elmvis::fit_observed(
-            rows,
-            points.view(),
-            &self.params(context.seed),
-            context.observer,
-        )?;
+        let mut params = self.params(context.seed);
+        // A config compares the two searches, and the greedy one exists only for the CPU.
+        if params.search == Search::Batched {
+            params.processor = context.processor.clone();
+        }
+        let map = Elmvis::fit_observed(rows, points.view(), &params, context.observer)?;
         let mut run = MapRun::new(map.positions().clone());
         run.elmvis = Some(map);
         Ok(run)

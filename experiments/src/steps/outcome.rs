@@ -52,5 +52,6 @@ pub(crate) struct Context<'a> {
     pub(crate) data: &'a Arc<Loaded>,
     pub(crate) outcome: &'a dyn Fn(&str) -> &'a Outcome,
     pub(crate) seed: u64,
+    pub(crate) processor: &'a numeric::Processor,
     pub(crate) observer: &'a dyn Observer,
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ::data::Dataset;
 use elm::{Elm, ElmParams};
 use metrics::{Agreement, ScoreParams, Scores, score_layouts_observed};
-use numeric::{Metric, Observer, Rows, UnitRows};
+use numeric::{Metric, Rows, UnitRows};
 use pipeline::limits;
 
 use super::{Group, Table, TableSpec};
@@ -52,11 +52,12 @@ impl TableSpec {
         data: &Dataset,
         maps: &[&MapRun],
         needs: &[Need],
-        observer: &dyn Observer,
+        Run { store, observer, .. }: Run<'_>,
     ) -> numeric::Result<Vec<Findings>> {
         let layouts: Vec<_> = maps.iter().map(|map| map.positions.view()).collect();
         let labels = data.labels.as_ref().map(|labels| labels.classes.as_slice());
-        let scores = self.score_params(needs).map(|params| {
+        let scores = self.score_params(needs).map(|mut params| {
+            params.processor = store.processor.clone();
             score_layouts_observed(&data.values, &layouts, labels, &params, observer)
         });
         let mut scores = scores.transpose()?.into_iter().flatten().map(Arc::new);
@@ -93,8 +94,7 @@ impl TableSpec {
         let needs: Vec<Need> = measures.iter().map(|measure| measure.need).collect();
         let mut findings = BTreeMap::new();
         for (data, maps) in by_data.into_values() {
-            let found =
-                self.examine(data, &Vec::from_iter(maps.values().copied()), &needs, run.observer);
+            let found = self.examine(data, &Vec::from_iter(maps.values().copied()), &needs, run);
             findings
                 .extend(maps.into_keys().zip(found.map_err(|error| origin.method_error(error))?));
         }

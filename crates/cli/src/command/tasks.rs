@@ -70,6 +70,8 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
         settings.validate()?;
         model.earlier_map().and(model.check_applicable(&settings))?;
     }
+    // A missing GPU is told before a long input is read.
+    settings = settings.ready(console)?;
     if let Some(path) = &args.mask {
         settings = settings.layout(Layout::Mask(read_mask(path).map_err(pipeline::Error::from)?));
     }
@@ -89,7 +91,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
 pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
     let earlier = args.resume.as_ref().map(Model::load).transpose()?;
     let output = open(&args.output, &args.input.files(), args.resume.as_deref(), console)?;
-    let settings = args.gas.added_to(args.input.settings()).clusters_only();
+    let settings = args.gas.added_to(args.input.settings()).clusters_only().ready(console)?;
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
     let (names, mut data) =
         (names(&args.output)?, read(&args.input, earlier.as_ref(), &output, console)?);
@@ -116,10 +118,10 @@ pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Outcome {
     let per_row =
         args.per_row.as_ref().map(|path| RowScoresFile::open(path, &inputs)).transpose()?;
     let reading = args.layouts.iter().fold(args.input.reading(), Reading::vectors_beside);
+    let settings = args.input.settings().ready(console)?;
     let mut data = args.input.read(&reading, console)?;
     let layouts = Vec::from_iter(args.layouts.iter().cloned().map(Places::File));
-    let comparison =
-        args.input.settings().score(data.spend(), &layouts, &args.scoring(), console)?;
+    let comparison = settings.score(data.spend(), &layouts, &args.scoring(), console)?;
     let names = args.layouts.iter().map(|path| path.to_string_lossy().into_owned());
     let layouts = Vec::from_iter(names.zip(comparison.scores));
     per_row.map(|file| file.write(&data, &layouts)).transpose()?;

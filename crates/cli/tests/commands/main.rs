@@ -1,6 +1,8 @@
 //! The command, run as a user runs it.
 
 mod applying;
+#[cfg(feature = "gpu")]
+mod devices;
 mod docs;
 #[cfg(feature = "embed")]
 mod embedding;

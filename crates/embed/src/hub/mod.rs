@@ -129,7 +129,7 @@ impl Snapshot<'_> {
         make_parent(&path)?;
         let from_file = Path::new(&"../".repeat(2 + file.matches('/').count())).join("blobs");
         // Where links cannot be made, the file itself moves. Another run may have done either.
-        match link(&from_file.join(&remote.hash), &path) {
+        match link(from_file.join(&remote.hash), &path) {
             Err(_) if !path.exists() => {
                 fs::rename(&blob, &path).map_err(|cause| Error::unwritable(&path, cause))?
             }

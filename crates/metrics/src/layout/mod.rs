@@ -3,6 +3,7 @@
 //! ρ is a row's rank from a query row in the data, and r its rank on the map. The nearest has
 //! rank 1, the query itself is left out by index, and ties go to the lower index.
 
+mod accelerated;
 mod counting;
 mod global;
 mod measures;
@@ -12,7 +13,8 @@ mod sorting;
 mod spaces;
 
 use numeric::{
-    MatrixView, Observer, Result, Rng, Rows, Unobserved, check_finite, check_length, check_rows,
+    Level, MatrixView, Message, Observer, Result, Rng, Rows, Unobserved, check_finite,
+    check_length, check_rows,
 };
 
 pub use self::measures::Measure;
@@ -23,7 +25,7 @@ pub use self::scores::{Estimate, Scores};
 use self::spaces::{DataSpace, MapSpace};
 
 /// Up to this K, counting closer rows beats sorting all of them.
-const MAX_COUNTED_K: usize = 64;
+const MAX_COUNTED_K: usize = numeric::device::MOST_NEIGHBORS;
 
 /// Scores any number of layouts of the same data in one pass, on all cores, with no N×N matrix.
 ///
@@ -59,10 +61,25 @@ pub fn score_layouts_observed(
     let maps: Vec<MapSpace> = layouts.iter().map(|&layout| MapSpace::new(layout)).collect();
     let scorer = Scorer::new(rows, labels, params);
     // Counting works on a dense copy.
-    let tallies = if params.all_ranks || scorer.depth > MAX_COUNTED_K || space.sparse().is_some() {
-        sorting::tally(&space, &maps, &queries, &scorer, params.all_ranks, observer)?
-    } else {
-        counting::tally(&space, &maps, &queries, &scorer, observer)?
+    let must_sort = [
+        (params.all_ranks, "DPQ and the whole R_NX curve need every rank"),
+        (scorer.depth > MAX_COUNTED_K, "neighbourhoods of over 64 rows need every rank"),
+        (space.sparse().is_some(), "the rows are sparse"),
+    ];
+    let tallies = match (must_sort.iter().find(|reason| reason.0), params.processor.accelerator()) {
+        (Some((_, reason)), gpu) => {
+            if gpu.is_some() {
+                observer.note(
+                    Level::Warning,
+                    &Message::plain(format_args!(
+                        "the scores are taken on the CPU, since {reason}"
+                    )),
+                );
+            }
+            sorting::tally(&space, &maps, &queries, &scorer, params.all_ranks, observer)?
+        }
+        (None, Some(gpu)) => accelerated::tally(gpu, &space, &maps, &queries, &scorer, observer)?,
+        (None, None) => counting::tally(&space, &maps, &queries, &scorer, observer)?,
     };
     let global =
         params.global.then(|| global::estimate(&space, layouts, (&queries, params.seed), observer));

@@ -1,4 +1,4 @@
-use numeric::{Error, Metric, Result, require};
+use numeric::{Error, Metric, Processor, Result, require};
 
 /// What [`score_layouts`](crate::score_layouts) measures.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,9 @@ pub struct ScoreParams {
     pub all_ranks: bool,
     /// Also compute the two [global](crate::Measure::is_global) measures. Default false.
     pub global: bool,
+    /// Where ranks are counted, which changes no score. By default the CPU. Where `all_ranks`, a K
+    /// over 64 or sparse rows need sorting, the CPU does that, with a warning to the observer.
+    pub processor: Processor,
 }
 
 impl Default for ScoreParams {
@@ -32,6 +35,7 @@ impl Default for ScoreParams {
             seed: 0,
             all_ranks: false,
             global: false,
+            processor: Processor::default(),
         }
     }
 }

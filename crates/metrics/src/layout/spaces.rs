@@ -84,7 +84,7 @@ impl<'a> DataSpace<'a> {
 
 pub(super) struct MapSpace {
     /// A row for each axis.
-    axes: Matrix<f64>,
+    pub(super) axes: Matrix<f64>,
 }
 
 impl MapSpace {

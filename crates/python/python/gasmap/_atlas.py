@@ -96,6 +96,8 @@ class Atlas(Mapper, Clusterer):
         Principal components for wider data; 0 keeps all columns. By default from `quality`.
     random_state : int, RandomState or Generator, optional
         Default 0, so that every run gives the same.
+    device : {"cpu", "gpu"}, optional
+        Where a large layout's neighbours, and the report's neighbours and scores, are found. Default the CPU.
     n_jobs : int, optional
         Threads, which change no result. Default ``OMP_NUM_THREADS``, or else all cores.
     verbose : bool, optional
@@ -135,6 +137,7 @@ class Atlas(Mapper, Clusterer):
         insert_every: int | None = None,
         pca: int | None = None,
         random_state: Seed = None,
+        device: str | None = None,
         n_jobs: int | None = None,
         verbose: bool | None = None,
     ) -> None:
@@ -151,6 +154,7 @@ class Atlas(Mapper, Clusterer):
         self.insert_every = insert_every
         self.pca = pca
         self.random_state = random_state
+        self.device = device
         self.n_jobs = n_jobs
         self.verbose = verbose
 
@@ -234,6 +238,8 @@ class ELMVIS(Mapper):
         What to do with NaN. A dropped row gets the cluster -1 and no place. Default an error.
     random_state : int, RandomState or Generator, optional
         Default 0, so that every run gives the same.
+    device : {"cpu", "gpu"}, optional
+        Where the batched search runs. Default the CPU.
     n_jobs : int, optional
         Threads, which change no result. Default ``OMP_NUM_THREADS``, or else all cores.
     verbose : bool, optional
@@ -266,6 +272,7 @@ class ELMVIS(Mapper):
         scale: str | None = None,
         missing: str | None = None,
         random_state: Seed = None,
+        device: str | None = None,
         n_jobs: int | None = None,
         verbose: bool | None = None,
     ) -> None:
@@ -276,6 +283,7 @@ class ELMVIS(Mapper):
         self.scale = scale
         self.missing = missing
         self.random_state = random_state
+        self.device = device
         self.n_jobs = n_jobs
         self.verbose = verbose
 

@@ -80,6 +80,8 @@ class Clusterer(ClusterMixin, Pipelined):
         Principal components for wider data; 0 keeps all columns. By default from `quality`.
     random_state : int, RandomState or Generator, optional
         Default 0, so that every run gives the same.
+    device : {"cpu", "gpu"}, optional
+        Where the report's neighbours and scores are found. Default the CPU.
     n_jobs : int, optional
         Threads, which change no result. Default ``OMP_NUM_THREADS``, or else all cores.
     verbose : bool, optional
@@ -130,6 +132,7 @@ class Clusterer(ClusterMixin, Pipelined):
         insert_every: int | None = None,
         pca: int | None = None,
         random_state: Seed = None,
+        device: str | None = None,
         n_jobs: int | None = None,
         verbose: bool | None = None,
     ) -> None:
@@ -144,6 +147,7 @@ class Clusterer(ClusterMixin, Pipelined):
         self.insert_every = insert_every
         self.pca = pca
         self.random_state = random_state
+        self.device = device
         self.n_jobs = n_jobs
         self.verbose = verbose
 

@@ -23,6 +23,8 @@ class Pipelined(Estimator):
     _finds_missing = True
     _kind: str
     _model: _native.Model
+    #: For a pickle that has none.
+    device: str | None = None
     #: The fitted rows, and what `describe` was last told of them. Neither is pickled.
     _rows: _native.Answered
     _about: About

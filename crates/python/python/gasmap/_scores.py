@@ -24,6 +24,7 @@ def score(
     scale: str | None = None,
     missing: str | None = None,
     random_state: Seed = None,
+    device: str | None = None,
     n_jobs: int | None = None,
     verbose: bool | None = None,
 ) -> dict[str, Any]:
@@ -50,6 +51,8 @@ def score(
         What to do with NaN. Default an error.
     random_state : int, RandomState or Generator, optional
         Default 0, so that every run gives the same.
+    device : {"cpu", "gpu"}, optional
+        Where the ranks are counted, which changes no score. Default the CPU.
     n_jobs : int, optional
         Threads, which change no result. Default ``OMP_NUM_THREADS``, or else all cores.
     verbose : bool, optional
@@ -73,6 +76,7 @@ def score(
     if len(places) != X.shape[0]:
         raise ValueError(f"`layout` has {len(places)} rows, but `X` has {X.shape[0]}")
     params = {"k": k, "measures": [measures] if isinstance(measures, str) else measures, "sample": sample}
+    params["device"] = device
     comparing = seeded({"metric": metric, "scale": scale, "missing": missing, "random_state": random_state})
     classes = None if labels is None else texts_of("labels", labels, len(places))
     with Monitor(n_jobs, verbose) as monitor:

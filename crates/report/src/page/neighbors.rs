@@ -1,7 +1,7 @@
 //! The rows that a report shows, with their true neighbours and how far their places can be trusted.
 
 use metrics::{Measure, estimate_local_trust_observed};
-use neighbors::{nearest_of_all, nearest_rows_observed};
+use neighbors::{nearest_of_all, nearest_rows_on};
 use numeric::indices::{count, members};
 use numeric::{Matrix, Pca, Rng, Rows, Selected};
 use pipeline::{Analysis, LayoutScores, Observer, Result, usual_k};
@@ -13,6 +13,8 @@ use crate::geometry::Geometry;
 pub(crate) const MAX_ROWS: usize = 1_000_000;
 /// Beyond so many, neighbours are sought among near rows only, on the principal components.
 pub(crate) const MAX_EXACT_ROWS: usize = 70_000;
+/// A GPU finds exact ones for up to so many pairs of rows times columns, such as a million rows of 64.
+const MAX_GPU_WORK: f64 = 7e13;
 const COMPONENTS: usize = 64;
 
 pub(super) struct Shown {
@@ -75,14 +77,21 @@ impl Shown {
             usual_k(rows.len()),
         );
         // The exact search would make a sparse matrix dense.
-        let are_neighbors_exact = rows.len() <= MAX_EXACT_ROWS && whole.sparse().is_none();
+        let (processor, work) =
+            (analysis.processor(), (whole.rows() as f64).powi(2) * whole.columns() as f64);
+        let has_gpu = processor.adapter().is_some();
+        let is_in_reach = has_gpu && rows.len() == whole.rows() && work <= MAX_GPU_WORK;
+        let are_neighbors_exact =
+            (rows.len() <= MAX_EXACT_ROWS || is_in_reach) && whole.sparse().is_none();
         let reduced = (!are_neighbors_exact)
             .then(|| principal_scores(analysis, &selected, observer))
             .transpose()?;
         let data = reduced.as_ref().map_or(whole, |scores| scores);
         let neighbors = match rows.len() {
             ..=1 => Matrix::zeros(rows.len(), 0),
-            2..=MAX_EXACT_ROWS => nearest_rows_observed(data, &all, size, observer)?,
+            count if count <= MAX_EXACT_ROWS || has_gpu => {
+                nearest_rows_on(processor, data, &all, size, observer)?
+            }
             _ => {
                 let units = rows
                     .iter()

@@ -20,7 +20,7 @@ use self::values::{choice, count};
 
 type OneOrAll = Option<Measure>;
 
-/// Clusters, a map and honest scores from a table, embeddings or images.
+/// Clusters, a map and honest scores from a table, embeddings, texts or images.
 #[derive(Parser)]
 #[command(name = "gasmap", version, after_help = "Start with: gasmap map FILE -o out")]
 pub(crate) struct Cli {

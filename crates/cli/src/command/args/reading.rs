@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use pipeline::{
-    Dataset, DecimalMark, Metric, Missing, Observer, ReadOptions, Reading, Scale, Settings, Supply,
+    Dataset, DecimalMark, Device, Metric, Missing, Observer, ReadOptions, Reading, Scale, Settings,
+    Supply,
 };
 
 use super::values::{self, choice};
@@ -82,6 +83,9 @@ pub(crate) struct InputArgs {
     /// The same seed gives the same files [default: 0]
     #[arg(long, value_name = "N", help_heading = "General")]
     seed: Option<u64>,
+    /// Where ELMVIS+'s batched search runs, and the rows' neighbours and the scores are found
+    #[arg(long, default_value = "cpu", value_parser = choice::<Device>(), help_heading = "General")]
+    device: Device,
 }
 
 impl InputArgs {
@@ -91,6 +95,7 @@ impl InputArgs {
             .scale(self.scale)
             .missing(self.missing)
             .seed(self.seed)
+            .device(self.device)
     }
 
     pub(crate) fn reading(&self) -> Reading {
