@@ -13,6 +13,7 @@ from harness import WORK, Array, Figures, Tool, gasmap, timed
 from labelled import embed, intents, questions
 from PIL import Image
 from sklearn.datasets import load_sample_images
+from sklearn.neighbors import NearestNeighbors
 
 import gasmap as package
 
@@ -66,6 +67,27 @@ def long_texts() -> list[Tool]:
     """From 5 to 24 questions in a row, so that some are more than the model reads."""
     texts = [text for text, _ in questions(folder(), "banking77")]
     return of_texts([" ".join(texts[10 * row :][: 5 + row % 20]) for row in range(600)])
+
+
+def models() -> list[Tool]:
+    """How often a text's nearest other has its intent, among 2,000 of each set."""
+    sets = {name: questions(folder(), name)[:2000] for name in ("banking77", "clinc150")}
+
+    def tool(model: str) -> Tool:
+        def run(_: int) -> Figures:
+            figures = {"seconds": 0.0}
+            for name, pairs in sets.items():
+                texts, labels = np.array(pairs).T
+                vectors, cost = timed(partial(package.embed, texts, model=f"sentence-transformers/{model}"))
+                nearest = NearestNeighbors(n_neighbors=1, metric="cosine").fit(vectors).kneighbors()[1][:, 0]
+                figures[name] = float(np.mean(labels[nearest] == labels))
+                figures["seconds"] += cost["seconds"]
+            return figures
+
+        package.embed(["To download it."], model=f"sentence-transformers/{model}")
+        return Tool(model, run)
+
+    return [tool(model) for model in ("all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2", "all-mpnet-base-v2")]
 
 
 def cut_photos() -> list[Path]:

@@ -60,6 +60,11 @@ impl File {
         Self { path, name, extension }
     }
 
+    /// The folders between it and the one that was listed.
+    pub(crate) fn subfolder(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder)
+    }
+
     fn is_picture(&self) -> bool {
         PICTURES.contains(&self.extension.as_str())
     }
@@ -81,7 +86,7 @@ impl File {
     fn partitions(&self) -> Vec<(String, String)> {
         let decoded =
             |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let folders = self.name.rsplit_once('/').map_or("", |(folders, _)| folders).split('/');
+        let folders = self.subfolder().split('/');
         let pairs = folders.filter_map(|folder| folder.split_once('='));
         pairs
             .map(|(name, value)| {
@@ -135,6 +140,12 @@ impl<'a> Folder<'a> {
         self
     }
 
+    /// The files of plain text and the others, if there are any of the first.
+    pub(crate) fn documents(&self) -> Option<(Vec<&File>, Vec<&File>)> {
+        let is_text = |file: &&File| ["txt", "md"].contains(&file.extension.as_str());
+        Some(self.files.iter().partition::<Vec<_>, _>(is_text)).filter(|found| !found.0.is_empty())
+    }
+
     /// The pictures, and a note on the other files.
     pub(crate) fn pictures(self) -> Result<(Vec<File>, Option<Note>)> {
         let (pictures, others): (Vec<_>, Vec<_>) =
@@ -142,10 +153,21 @@ impl<'a> Folder<'a> {
         if pictures.is_empty() {
             let problem =
                 "it holds no pictures, and no Parquet, Arrow, .npy, JSON Lines or CSV files";
-            return Err(Error::new(self.path, problem, "give a folder of those, or a file"));
+            return Err(Error::new(
+                self.path,
+                problem,
+                "give a folder of those, or a file; .txt and .md files need `embed` text, and HEIC photos must be saved as JPEG",
+            ));
         }
         let names = preview(others.iter().map(|file| quoted(&file.name)));
-        let note = Note::info(format!("files passed over as no pictures: {names}"));
+        let is_foreign =
+            |file: &File| ["heic", "heif", "avif", "jxl", "dng"].contains(&file.extension.as_str());
+        let foreign = if others.iter().any(is_foreign) {
+            "; HEIC, AVIF, JPEG XL and raw photos must first be saved as JPEG"
+        } else {
+            ""
+        };
+        let note = Note::info(format!("files passed over as no pictures: {names}{foreign}"));
         Ok((pictures, (!others.is_empty()).then_some(note)))
     }
 

@@ -81,9 +81,7 @@ pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result
             format!("none of its {} pictures can be read: {}", files.len(), notes[0].text);
         return Err(Error::new(folder, problem, "get them again, or save them as PNG"));
     }
-    let subfolder =
-        |file: &File| file.name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder).to_owned();
-    let labels: Vec<String> = files.iter().map(subfolder).collect();
+    let labels = Vec::from_iter(files.iter().map(|file| file.subfolder().to_owned()));
     let values = Matrix::new(values, files.len(), COLUMNS).expect("each file gave a row");
     Ok(Source {
         label: labels

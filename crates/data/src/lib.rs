@@ -25,6 +25,7 @@ mod companions;
 mod content;
 mod dataset;
 mod decoding;
+mod documents;
 mod doubts;
 mod embedded;
 mod error;

@@ -9,7 +9,7 @@ use crate::bytes::Bytes;
 use crate::folders::Folder;
 use crate::sink::Sink;
 use crate::table::Purpose;
-use crate::{ReadOptions, Result, Source, content, images, mnist};
+use crate::{ReadOptions, Result, Source, content, documents, images, mnist};
 
 /// What rows are read from.
 pub enum Supply<'a> {
@@ -42,9 +42,14 @@ impl<'a> Supply<'a> {
             return sink.push_whole(Source { path: path.to_owned(), ..digits });
         }
         let folder = Folder::list(path)?.without(&sink.options.companions);
-        match folder.shards(sink.purpose == Purpose::Data) {
-            Some(shards) => shards.read(sink),
-            None => sink.push_whole(images::read_folder(folder, observer)?),
+        let prose = sink.options.prose();
+        match (
+            folder.shards(sink.purpose == Purpose::Data && prose.is_none()),
+            prose.zip(folder.documents()),
+        ) {
+            (Some(shards), _) => shards.read(sink),
+            (None, Some((names, files))) => documents::read(path, files, &names[0], sink),
+            (None, None) => sink.push_whole(images::read_folder(folder, observer)?),
         }
     }
 

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use crate::files::Files;
 use crate::hub::Hub;
 use crate::photos::PhotoModel;
-use crate::store::{Key, Store, Vector};
+use crate::store::{Doubts, Key, Store, Vector};
 use crate::texts::{TextModel, Tokens};
 use crate::{Error, Result, workers};
 
@@ -71,6 +71,8 @@ pub struct Embedded {
     pub empty: Vec<usize>,
     /// The rows whose text is longer than the model reads.
     pub cut: Vec<usize>,
+    /// The rows whose text is half or more of signs that the model does not know.
+    pub foreign: Vec<usize>,
     /// The rows whose photo cannot be read, each with the cause.
     pub unreadable: Vec<(usize, String)>,
     /// How many rows had their vector in the store.
@@ -168,7 +170,7 @@ impl Embedder {
                     },
                     |batch, vectors| {
                         batch.iter().zip(vectors).try_for_each(|((row, text), values)| {
-                            work.add(*row, Ok(Vector { values, is_cut: text.is_cut }))
+                            work.add(*row, Ok(Vector { values, doubts: text.doubts }))
                         })
                     },
                 )?;
@@ -201,7 +203,10 @@ impl Embedder {
             workers::run(
                 &photos,
                 |(_, path), core| match data::read_photo(path, |picture| model.view(picture))? {
-                    Ok(view) => Ok(Ok(Vector { values: model.embed(&view, core)?, is_cut: false })),
+                    Ok(view) => Ok(Ok(Vector {
+                        values: model.embed(&view, core)?,
+                        doubts: Doubts::default(),
+                    })),
                     Err(cause) => Ok(Err(cause.to_string())),
                 },
                 |(row, _), vector| work.add(*row, vector),
@@ -234,7 +239,7 @@ struct Work<'a> {
     /// All the rows of those contents.
     rows: HashMap<Key, Vec<usize>>,
     values: Vec<f32>,
-    cut: Vec<usize>,
+    doubts: Vec<Doubts>,
     unreadable: Vec<(usize, String)>,
     reused: usize,
     embedder: &'a Embedder,
@@ -256,7 +261,7 @@ impl<'a> Work<'a> {
             missing: Vec::new(),
             rows: HashMap::new(),
             values: vec![f32::NAN; count],
-            cut: Vec::new(),
+            doubts: vec![Doubts::default(); keys.len()],
             unreadable: Vec::new(),
             reused: 0,
             embedder,
@@ -294,7 +299,7 @@ impl<'a> Work<'a> {
     fn fill(&mut self, row: usize, vector: &Vector) {
         let width = vector.values.len();
         self.values[row * width..][..width].copy_from_slice(&vector.values);
-        self.cut.extend(vector.is_cut.then_some(row));
+        self.doubts[row] = vector.doubts;
     }
 
     /// Takes the vector of one of the missing rows, or the reason why it has none.
@@ -325,7 +330,10 @@ impl<'a> Work<'a> {
 
     fn finish(mut self) -> Result<Embedded> {
         let (rows, width) = (self.keys.len(), self.embedder.width());
-        self.cut.sort_unstable();
+        let with = |doubt: fn(&Doubts) -> bool| {
+            (0..rows).filter(|&row| doubt(&self.doubts[row])).collect()
+        };
+        let (cut, foreign) = (with(|own| own.is_cut), with(|own| own.is_foreign));
         self.unreadable.sort_unstable();
         let is_unreadable =
             |row: usize| self.unreadable.binary_search_by_key(&row, |(row, _)| *row).is_ok();
@@ -336,7 +344,8 @@ impl<'a> Work<'a> {
         Ok(Embedded {
             vectors,
             empty,
-            cut: self.cut,
+            cut,
+            foreign,
             unreadable: self.unreadable,
             reused: self.reused,
         })

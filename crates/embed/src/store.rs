@@ -1,7 +1,7 @@
 //! Vectors on disk, found again by the model and the content that gave them.
 //!
 //! The file is a header line and then records, each written as soon as its vector is known:
-//! a key, the number of values (u32), whether the text was cut (u8), the values (f32) and a
+//! a key, the number of values (u32), 1 for a cut text plus 2 for a foreign one (u8), the values (f32) and a
 //! CRC-32 of all these, in little-endian order.
 
 use std::collections::HashMap;
@@ -23,8 +23,16 @@ pub(crate) type Key = [u8; KEY];
 
 pub(crate) struct Vector {
     pub(crate) values: Vec<f32>,
-    /// Whether the model saw only the start of the text.
+    pub(crate) doubts: Doubts,
+}
+
+/// What the model has missed of a text.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Doubts {
+    /// It saw only the start.
     pub(crate) is_cut: bool,
+    /// It has no token for half of it, or more.
+    pub(crate) is_foreign: bool,
 }
 
 /// Vectors that need not be computed again. The default one keeps nothing.
@@ -118,7 +126,7 @@ impl Store {
         };
         let mut record = key.to_vec();
         record.extend((vector.values.len() as u32).to_le_bytes());
-        record.push(vector.is_cut.into());
+        record.push(u8::from(vector.doubts.is_cut) + 2 * u8::from(vector.doubts.is_foreign));
         record.extend(vector.values.iter().flat_map(|value| value.to_le_bytes()));
         record.extend(crc32fast::hash(&record).to_le_bytes());
         let unwritable = |cause| Error::unwritable(path, cause);
@@ -143,5 +151,7 @@ fn read_record(reader: &mut impl Read) -> Option<(Key, Vector)> {
         return None;
     }
     let values = content[HEAD..].as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-    Some((*content.first_chunk()?, Vector { values, is_cut: content[HEAD - 1] != 0 }))
+    let doubts =
+        Doubts { is_cut: content[HEAD - 1] & 1 != 0, is_foreign: content[HEAD - 1] & 2 != 0 };
+    Some((*content.first_chunk()?, Vector { values, doubts }))
 }

@@ -45,7 +45,7 @@ fn failure(name: &str, cause: impl Display) -> Error {
     let cause = Vec::from_iter(cause.to_string().split_whitespace().map(str::to_owned)).join(" ");
     Error::Device(
         format!("the GPU, {name}, has failed ({cause})"),
-        "run again, update its driver, or set `device` to cpu",
+        "free its memory or update its driver and run again, or set `device` to cpu",
     )
 }
 
@@ -133,8 +133,11 @@ impl Gpu {
         device
             .on_uncaptured_error(Arc::new(move |error| drop(first.set(fault_of(&named, &error)))));
         let (first, named) = (fault.clone(), name.clone());
-        device.set_device_lost_callback(move |_, _| {
-            drop(first.set(failure(&named, "the device was lost")))
+        device.set_device_lost_callback(move |_, cause| {
+            drop(first.set(failure(
+                &named,
+                format!("the device was lost: {cause}").trim_end_matches([':', ' ']),
+            )))
         });
         Ok(Self {
             device,

@@ -86,7 +86,7 @@ pub use {
     answers::{Placement, Task},
     data::Supply,
     device::open_device,
-    embedding::Embedded,
+    embedding::{Embedded, VECTORS_FILE},
     input::Input,
     scoring::usual_k,
     stored::MODEL_FILE,

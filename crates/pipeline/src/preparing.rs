@@ -74,9 +74,7 @@ impl Model {
     ) -> Result<(&'a Dataset, Prepared)> {
         let (schema, observer) = (&self.schema, notes.observer);
         self.check_applicable(settings)?;
-        if let Some((own, new)) = self.embedder().zip(data.data().embedded.as_ref()) {
-            own.check_same(&new.embedder)?;
-        }
+        self.check_embedded(data.data())?;
         let rearranged = self.with_own_columns(data.data())?;
         let rows = usable_rows(
             rearranged.as_ref().unwrap_or(&data.data().source),
@@ -115,6 +113,28 @@ impl Model {
             notes.warn(text, "list them in the model's order in `columns`");
         }
         Ok((data, prepared))
+    }
+
+    fn check_embedded(&self, data: &Dataset) -> Result<()> {
+        let (found, wanted) = (data.columns().len(), self.columns().len());
+        match (self.embedder(), &data.embedded) {
+            (Some(own), Some(new)) => own.check_same(&new.embedder),
+            (Some(own), None) if found != wanted => {
+                let (what, remedy) = match own.columns.is_empty() {
+                    true => (
+                        "pictures",
+                        "give a folder of pictures, or a table with that folder in `images`",
+                    ),
+                    false => ("texts", "give a table of texts, or their vectors"),
+                };
+                let problem = format!(
+                    "it has {} of values, but the model was fitted on {what}, as vectors of {wanted}",
+                    counted(found, "column")
+                );
+                Err(Error::of_file(ErrorKind::BadInput, &data.source.path, problem, remedy))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The model's columns in its order, from data that was not read [like](crate::Reading::like) it.

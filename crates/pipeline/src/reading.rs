@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use data::{Companions, Note, Positions, ReadOptions, Source, Supply, mnist};
-use numeric::{Observer, Stage, Unobserved};
+use numeric::{Level, Message, Observer, Stage, Unobserved};
 
 use crate::embedding::{Request, Run, folder_of};
 use crate::notes::Notes;
+use crate::traits::is_prose;
 use crate::wording::{counted, listed};
 use crate::{Dataset, Model, Result};
 
 const TEST_DIGITS: &str = "mnist-10k";
+/// A table of sentences with no more numbers than this may be about its sentences.
+const FEW_COLUMNS: usize = 3;
 
 /// How to read an input, and the files that go with it. By default all is found from the file.
 #[derive(Clone, Debug, Default)]
@@ -75,7 +78,8 @@ impl Reading {
         self
     }
 
-    /// Only the rows that an earlier run put in a cluster, by the `rows.csv` that it wrote.
+    /// Only the rows that an earlier run put in a cluster, by the `rows.csv` that it wrote. If that run
+    /// embedded its rows, so does this one.
     pub fn within(mut self, rows_csv: impl Into<PathBuf>, cluster: usize) -> Self {
         let rows_csv = rows_csv.into();
         self.embedding.earlier.push(folder_of(&rows_csv));
@@ -109,7 +113,7 @@ impl Reading {
         self
     }
 
-    /// Also takes the vectors that were kept in the folder of this file.
+    /// Embeds as the run did that wrote this file, and takes the vectors that it kept.
     #[doc(hidden)]
     pub fn vectors_beside(mut self, file: impl AsRef<Path>) -> Self {
         self.embedding.earlier.push(folder_of(file.as_ref()));
@@ -119,7 +123,7 @@ impl Reading {
     /// Reads new rows as the model's own were read, wherever the options say nothing. If those were
     /// embedded, so are the new ones, unless they are an array or `columns` chooses their values.
     pub fn like(mut self, model: &Model) -> Self {
-        self.embedding.fitted = model.embedder().cloned();
+        (self.embedding.fitted, self.embedding.is_for_model) = (model.embedder().cloned(), true);
         self.embedding.earlier.extend(model.path.as_deref().map(folder_of));
         Self { options: model.schema.options(self.options), ..self }
     }
@@ -151,7 +155,8 @@ impl Reading {
 
     #[doc(hidden)]
     pub fn read_supply(&self, supply: Supply<'_>, observer: &dyn Observer) -> Result<Dataset> {
-        let mut run = Run::new(&self.embedding, &self.options)?;
+        let request = self.embedding.completed();
+        let mut run = Run::new(&request, &self.options)?;
         let (own, path) = (self.files.options(&self.options_for(&run)), path_of(&supply));
         let (source, doubts) = observer.during(Stage::Reading, || -> Result<_> {
             let digits = |name, set| Source::from_dataset(name, set).with_options(&own);
@@ -179,7 +184,8 @@ impl Reading {
         }
         let (path, name, mut outcome, mut is_reading) =
             (path_of(&supply), supply.name(), Ok(()), true);
-        let mut run = Run::new(&self.embedding, &self.options)?;
+        let request = self.embedding.completed();
+        let mut run = Run::new(&request, &self.options)?;
         let options = self.options_for(&run);
         observer.started(Stage::Reading);
         let read = self.files.read_in_parts(supply, &options, observer, &mut |part, doubts| {
@@ -206,6 +212,7 @@ impl Reading {
         run: &mut Run<'_>,
         observer: &dyn Observer,
     ) -> Result<Dataset> {
+        path.iter().try_for_each(|path| self.embedding.check_ready_vectors(path))?;
         let (mut notes, is_embedded) = (Notes::new(observer), run.wants(&source)?);
         introduce(&source, is_embedded, &notes);
         if let Some((path, cluster)) = &self.files.within {
@@ -269,6 +276,14 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
     if !source.texts.is_empty() {
         let names = listed(source.texts.iter().map(|text| &text.name));
         notes.detail(format_args!("carried as text: {names}"));
+        let prose = source.texts.iter().find(|column| is_prose(column, source));
+        if let Some(prose) = prose.filter(|_| !is_embedded && source.columns.len() <= FEW_COLUMNS) {
+            let hint =
+                Message::plain(format_args!("to go by the texts in {:?} instead, ", prose.name));
+            notes
+                .observer
+                .note(Level::Detail, &hint.then(Message::template("name them in `embed`")));
+        }
     }
     if let Some(first) = source.numbers.first() {
         let what =

@@ -4,7 +4,7 @@ use numeric::Matrix;
 use pipeline::Result;
 use staging::{StagedFile, StagedFolder};
 
-pub(crate) const VECTORS: &str = "embeddings.npy";
+pub(crate) const VECTORS: &str = pipeline::VECTORS_FILE;
 
 /// Always of 128 bytes. `shape` is what stands between the brackets.
 pub(crate) fn header(kind: &str, shape: &str) -> Vec<u8> {

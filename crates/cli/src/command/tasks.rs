@@ -70,7 +70,9 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
         settings.validate()?;
         model.earlier_map().and(model.check_applicable(&settings))?;
     }
-    // A missing GPU is told before a long input is read.
+    // These faults are told before a long input is read or embedded.
+    let poster = args.poster.poster();
+    poster.iter().try_for_each(|poster| poster.check(args.input.may_have_pictures()))?;
     settings = settings.ready(console)?;
     if let Some(path) = &args.mask {
         settings = settings.layout(Layout::Mask(read_mask(path).map_err(pipeline::Error::from)?));
@@ -80,7 +82,6 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     }
     let (names, mut data) =
         (names(&args.output)?, read(&args.input, earlier.as_deref(), &output, console)?);
-    let poster = args.poster.poster();
     poster.iter().try_for_each(|poster| poster.validate(&data))?;
     let output = output.poster(poster);
     let mut fit = settings.fit_observed(data.spend(), console)?;

@@ -39,7 +39,7 @@ fn without_an_adapter_nothing_falls_back_to_the_cpu() {
         assert!(!desk.path("new").exists(), "{line}");
     }
     assert!(
-        desk.error("map t.csv -o new --method elmvis --search greedy --device gpu")
+        desk.run("map t.csv -o new --method elmvis --search greedy --device gpu", 2)[1]
             .contains("--search greedy")
     );
 }

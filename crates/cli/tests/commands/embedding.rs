@@ -71,9 +71,7 @@ fn texts_give_what_their_vectors_give_and_name_the_clusters() {
         (&summary["settings"]["metric"], &summary["input"]["embedder"]["columns"][0]),
         (&"cosine".into(), &"text".into())
     );
-    assert!(
-        desk.ok("score tickets.csv out/rows.csv --embed text --model bert").contains("120 known")
-    );
+    assert!(desk.ok("score tickets.csv out/rows.csv").contains("120 known"));
 }
 
 #[test]
@@ -86,8 +84,17 @@ fn a_second_run_embeds_only_what_changed() {
     let said = desk.ok("cluster tickets.csv --embed text --model bert -o out --tables-only");
     assert!(said.contains("120 known from an earlier run, 1 new"), "{said}");
     assert_eq!(vectors(&desk, "out")[..120], first);
-    let said = desk.ok("cluster tickets.csv --embed text --model bert --within out/rows.csv:0 -o part --tables-only");
+    let said = desk.ok("cluster tickets.csv --within out/rows.csv:0 -o part --tables-only");
     assert!(said.contains(", 0 new"), "{said}");
+    desk.write(
+        "stars.csv",
+        "stars\n".to_owned() + &(0..121).map(|row| format!("{}\n", row % 5)).collect::<String>(),
+    );
+    assert!(
+        !desk
+            .ok("cluster stars.csv --within out/rows.csv:0 --columns stars -o stars")
+            .contains("Embedded")
+    );
 }
 
 #[test]
@@ -183,6 +190,8 @@ fn a_saved_model_takes_raw_texts_or_vectors_of_its_own_embedder() {
 
     assert!(desk.error("apply out t.csv -o new").contains("no column is named \"text\""));
     assert!(desk.error("apply out tickets.csv --model mpnet -o new").contains("gives others"));
+    desk.ok("cluster tickets.csv --embed text --model mpnet -o other --tables-only");
+    assert!(desk.error("apply out other/embeddings.npy -o new").contains("gives others"));
     let reading =
         Reading::default().embed_texts(["text"]).embedder(desk.path("mpnet").to_str().unwrap());
     let other: Dataset = reading.read(desk.path("tickets.csv"), &Unobserved).unwrap();
@@ -220,6 +229,7 @@ fn photos_are_embedded_from_a_folder_or_for_a_table() {
             && f32::from_bits(own[20][0]).is_nan()
             && desk.path("out/mosaic.png").exists()
     );
+    assert!(desk.error("apply out t.csv -o new").contains("fitted on pictures"));
     desk.write("shop.csv", "id,price\n07,1.5\nsold,2.5\n03,3.5\n");
     let said = desk.ok("apply out shop.csv --images photos -o new --tables-only");
     assert!(said.contains("2 known"), "{said}");
@@ -272,4 +282,44 @@ fn mistakes_are_named() {
         format!("$ {line}\n{}", desk.error(&format!("cluster {line} -o out")).replace(&folder, ""))
     });
     insta::assert_snapshot!(said.concat());
+}
+
+#[test]
+fn a_survey_a_stream_and_a_folder_of_files_give_their_texts() {
+    let desk = desk();
+    let texts = Vec::from_iter((0..30).map(|row| format!("{}, {row}", sentence(row))));
+    let lines = texts.iter().enumerate().map(|(row, text)| format!("{text};{row},5\n"));
+    desk.write("survey.csv", "Comment, if any;price\n".to_owned() + &lines.collect::<String>());
+    desk.write("lines", texts.join("\n"));
+    for (row, text) in texts.iter().enumerate() {
+        desk.write(
+            &format!("mails/{}/{row:02}.txt", row / 15),
+            format!("\u{feff}{}\r\n", text.replace(' ', "\r\n")),
+        );
+    }
+    let flags = "--model bert --tables-only -o";
+    let survey = desk
+        .command(&format!("cluster survey.csv {flags} survey"))
+        .args(["--embed", "Comment, if any"])
+        .output()
+        .unwrap();
+    assert!(survey.status.success(), "{survey:?}");
+    assert_eq!(desk.table("survey/rows.csv")[2]["price"], "2.5");
+    desk.ok(&format!("cluster lines --embed text --header false {flags} plain"));
+    desk.ok(&format!("cluster mails --embed text {flags} files"));
+    assert!(
+        ["plain", "files"].iter().all(|folder| vectors(&desk, folder) == vectors(&desk, "survey"))
+    );
+    let last = &desk.table("files/rows.csv")[29];
+    assert_eq!([&last["id"], &last["label"]], ["1/29.txt", "1"]);
+    assert!(
+        desk.ok("cluster tickets.csv -o stars --tables-only")
+            .contains("texts in \"text\" instead, name them in --embed")
+    );
+    assert!(
+        !desk
+            .run("map tickets.csv --embed text --model bert --poster png -o poster", 1)
+            .concat()
+            .contains("Embedded")
+    );
 }

@@ -130,9 +130,13 @@ impl Table {
             purpose,
         )
         .map_err(|(problem, remedy)| Error::new(file, problem, remedy).on_line(head.line))?;
-        let plain = Vec::from_iter(
+        let mut plain = Vec::from_iter(
             features.iter().filter(|(_, shape)| *shape == Shape::Number).map(|&(column, _)| column),
         );
+        // Where the values are no plain numbers, those that are carried tell the decimal mark.
+        if plain.is_empty() {
+            plain.extend((0..of.len()).filter(|&column| of[column] == Role::Numbers));
+        }
         let cells =
             (0..head.sample.len()).flat_map(|row| plain.iter().map(move |&column| (row, column)));
         let cells = cells.filter_map(|(row, column)| columns[column].cells.get(row).copied());

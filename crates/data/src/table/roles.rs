@@ -12,6 +12,9 @@ use crate::{ReadOptions, Shape};
 /// Other vectors than the values are carried as text up to this length.
 const MAX_CARRIED_LENGTH: usize = 16;
 
+/// The most parts of a name that has commas.
+const MAX_PIECES: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Data,
@@ -53,8 +56,16 @@ pub(crate) fn find_columns(names: &[String], wanted: &[String]) -> Result<Vec<us
             }
         };
     let (mut columns, mut taken) = (Vec::new(), vec![false; names.len()]);
-    for name in wanted {
-        match (find(name), name.split_once(':').map(|(first, last)| (find(first), find(last)))) {
+    let mut rest = wanted;
+    while let [name, ..] = rest {
+        // A list that was split at its commas may have had some within a name.
+        let joined = |count: usize| Some((count, find(&rest[..count].join(",")).ok()?));
+        let (count, whole) = (1..=rest.len().min(MAX_PIECES)).find_map(joined).unzip();
+        rest = &rest[count.unwrap_or(1)..];
+        match (
+            whole.map_or_else(|| find(name), Ok),
+            name.split_once(':').map(|(first, last)| (find(first), find(last))),
+        ) {
             (Ok(column), _) => columns.push(column),
             (_, Some((Ok(first), Ok(last)))) => columns.extend(first.min(last)..=first.max(last)),
             (Err(problem), _) => return Err(problem),
@@ -204,8 +215,10 @@ impl Roles {
             }
             _ => None,
         };
-        let embedded =
-            find(options.prose().unwrap_or_default(), "name the column of texts in `embed`")?;
+        let embedded = find(
+            options.prose().unwrap_or_default(),
+            "name the column of texts in `embed`, or set `header` to false if each line is a text",
+        )?;
         let named = [
             (&options.text_columns[..], Role::Text, "check `text_columns`"),
             (options.label_column.as_slice(), Role::Label, "check `label_column`"),

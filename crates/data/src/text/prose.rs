@@ -38,26 +38,29 @@ pub(super) fn delimiter(text: &Text<'_>, wanted: &[String]) -> Option<u8> {
     Some(if length.0 == 1 { NONE } else { delimiter })
 }
 
-/// Whether a file is no table but a list of texts: a line of a `.txt` each, or a JSON array.
+/// Whether a file is no table but a list of texts: a JSON array, or a line each. Only its name or
+/// the user can tell that its first line is no header with other names.
 pub(crate) fn is_list(text: &Text<'_>, path: &Path, options: &ReadOptions) -> bool {
     let Some(wanted @ [_]) = options.prose().filter(|_| options.delimiter.is_none()) else {
         return false;
     };
-    match is_plain_text(path) {
+    match has_lines(path, options) {
         true => !json::is_json(text) && delimiter(text, wanted).is_none_or(|found| found == NONE),
         false => json::is_list(text),
     }
 }
 
-fn is_plain_text(path: &Path) -> bool {
+fn has_lines(path: &Path, options: &ReadOptions) -> bool {
+    // The columns of a table without a header go by their numbers.
+    let is_named = options.prose().is_some_and(|names| names[0].parse::<usize>().is_err());
     let name = path.to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").ends_with(".txt")
+    is_named && (options.header == Some(false) || name.trim_end_matches(".gz").ends_with(".txt"))
 }
 
 /// Reads a list as one column. A blank line is a row, so that rows keep the numbers of their lines.
 pub(crate) fn read_list(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
     let names = sink.options.prose().unwrap_or_default();
-    if !is_plain_text(path) {
+    if !has_lines(path, sink.options) {
         sink.begin_table(path, &Head::typed(names, &[], Vec::new()))?;
         let mut entries = json::read_list(text, path)?.into_iter().zip(0..);
         return entries.try_for_each(|(entry, row)| sink.push(&Record::new([entry], row)));

@@ -73,7 +73,7 @@ impl Hub {
                     "{model}: the model's {file} is not in the cache, {}, and HF_HUB_OFFLINE forbids a download",
                     self.cache.display()
                 ),
-                "run once without HF_HUB_OFFLINE, or give `model` a folder that holds the model",
+                "check that the name starts with its owner; run once without HF_HUB_OFFLINE, or give `model` a folder that holds the model",
             ));
         }
         let revision = revision.replace('/', "%2F");

@@ -1,11 +1,13 @@
 //! From a text to the ids of its tokens, as the model's files ask.
 
 use numeric::ErrorKind;
+use serde::Deserialize;
 use serde_json::Value;
 use tokenizers::{EncodeOptions, Override, TruncationParams};
 
 use super::modules::List;
 use crate::files::Files;
+use crate::store::Doubts;
 use crate::{Error, Result};
 
 /// A start of this many bytes for each token nearly always fills the model.
@@ -13,7 +15,28 @@ const BYTES_PER_TOKEN: usize = 32;
 
 pub(crate) struct Tokens {
     pub(crate) ids: Vec<u32>,
-    pub(crate) is_cut: bool,
+    pub(crate) doubts: Doubts,
+}
+
+/// The little of tokenizer.json that tells which token stands for all that the model lacks.
+#[derive(Deserialize)]
+struct Outline {
+    #[serde(default)]
+    added_tokens: Vec<Value>,
+    model: Unknown,
+}
+
+#[derive(Deserialize)]
+struct Unknown {
+    unk_id: Option<u64>,
+    unk_token: Option<String>,
+}
+
+fn unknown_id(json: &[u8]) -> Option<u64> {
+    let Outline { added_tokens, model } = serde_json::from_slice(json).ok()?;
+    let named =
+        |name: String| added_tokens.iter().find(|token| token["content"] == name)?["id"].as_u64();
+    model.unk_id.or_else(|| named(model.unk_token?))
 }
 
 pub(crate) struct Tokenizer {
@@ -21,6 +44,7 @@ pub(crate) struct Tokenizer {
     prompt: String,
     lowers_case: bool,
     vocabulary: usize,
+    unknown: Option<u64>,
     pub(crate) most_tokens: usize,
     /// How many tokens at the start of each text come from the prompt.
     pub(super) prompt_tokens: usize,
@@ -44,9 +68,10 @@ impl Tokenizer {
             .as_str()
             .and_then(|name| prompts["prompts"][name].as_str());
         let file = list.of_encoder("tokenizer.json");
+        let json = files.bytes(&file)?;
         Ok(Self {
-            inner: tokenizers::from_bytes(files.bytes(&file)?)
-                .map_err(|cause| files.damaged(&file, cause))?,
+            unknown: unknown_id(&json),
+            inner: tokenizers::from_bytes(json).map_err(|cause| files.damaged(&file, cause))?,
             prompt: prompt.unwrap_or_default().to_owned(),
             lowers_case: sentences["do_lower_case"] == true,
             vocabulary: usize::MAX,
@@ -86,7 +111,11 @@ impl Tokenizer {
         if is_cut {
             ids = self.ids(part, self.most_tokens)?;
         }
-        Ok(Tokens { ids, is_cut })
+        let unknown = ids.iter().filter(|&&id| Some(id.into()) == self.unknown).count();
+        // Two tokens only mark the ends.
+        let is_foreign =
+            2 * unknown >= ids.len().saturating_sub(self.prompt_tokens.max(1) + 1).max(1);
+        Ok(Tokens { ids, doubts: Doubts { is_cut, is_foreign } })
     }
 
     fn ids(&self, text: &str, most: usize) -> Result<Vec<u32>> {

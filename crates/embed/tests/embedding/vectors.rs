@@ -158,3 +158,19 @@ fn embedding_can_be_cancelled() {
     );
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
 }
+
+#[test]
+fn texts_in_signs_that_the_model_lacks_are_listed_on_every_run() {
+    let (folder, texts) =
+        (tempfile::tempdir().unwrap(), ["my card", "บัตรหาย", "my new card 🙂", "🙂"]);
+    for (name, foreign) in
+        [("bert", &[1, 3][..]), ("bert", &[1, 3]), ("xlm-roberta", &[1, 3]), ("roberta", &[])]
+    {
+        let mut store = Store::open(&folder.path().join(name)).unwrap();
+        assert_eq!(
+            open(name, Kind::Text).embed_texts(&texts, &mut store, &Unobserved).unwrap().foreign,
+            foreign,
+            "{name}"
+        );
+    }
+}

@@ -18,6 +18,9 @@ use crate::{Error, Result};
 #[cfg(feature = "embed")]
 const CACHE_FILE: &str = "embeddings.cache";
 
+/// The name of a run's vectors in its folder.
+pub const VECTORS_FILE: &str = "embeddings.npy";
+
 /// Which pretrained model made the vectors of some rows, and of what.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -52,7 +55,7 @@ impl Embedder {
                 format!("the model was fitted on the vectors of {own}, and {other} gives others")
             }
         };
-        let remedy = "give `model` a folder with the earlier files, or fit anew";
+        let remedy = "embed with that one, by leaving out `model` or giving it a folder with its files; or fit anew";
         Err(Error::new(ErrorKind::BadSetting, Message::plain(problem).with_remedy(remedy))
             .at_setting("model"))
     }
@@ -72,11 +75,40 @@ pub(crate) struct Request {
     /// Columns of text, or none for pictures.
     pub(crate) columns: Option<Vec<String>>,
     pub(crate) model: Option<String>,
-    /// That of the model which the rows are read for.
+    /// That of the model which the rows are read for, or else of the run whose results they go with.
     pub(crate) fitted: Option<Embedder>,
+    pub(crate) is_for_model: bool,
     pub(crate) cache: Option<PathBuf>,
     /// Folders whose caches are only read.
     pub(crate) earlier: Vec<PathBuf>,
+}
+
+impl Request {
+    /// Rows that go with an earlier run's results are embedded as that run's were, unless the user says how.
+    pub(crate) fn completed(&self) -> Self {
+        let mut request = self.clone();
+        let is_open = self.columns.is_none() && self.fitted.is_none() && self.model.is_none();
+        if is_open && !self.is_for_model {
+            request.fitted = self.earlier.iter().find_map(|folder| embedder_in(folder));
+        }
+        request
+    }
+
+    /// Refuses the vectors of an earlier run if a model was fitted on those of another embedder.
+    pub(crate) fn check_ready_vectors(&self, input: &Path) -> Result<()> {
+        let other = input.ends_with(VECTORS_FILE).then(|| embedder_in(&folder_of(input))).flatten();
+        let both = self.fitted.as_ref().filter(|_| self.is_for_model).zip(other);
+        both.map_or(Ok(()), |(own, other)| {
+            own.check_same(&other).map_err(|error| error.in_file(input))
+        })
+    }
+}
+
+/// The one that the run in a folder of results used.
+fn embedder_in(folder: &Path) -> Option<Embedder> {
+    let summary: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.join("summary.json")).ok()?).ok()?;
+    Embedder::deserialize(&summary["input"]["embedder"]).ok()
 }
 
 /// Embeds the parts of one input, and loads the model when the first needs it.

@@ -138,6 +138,13 @@ impl Loaded {
                 "",
             );
         }
+        if !found.foreign.is_empty() {
+            let count = counted(found.foreign.len(), noun);
+            notes.warn(
+                format_args!("the model knows few of the signs in {count}, which will all seem alike, by {by}: {}", ids(&found.foreign)),
+                "for other languages, set `model` to sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            );
+        }
         if !found.cut.is_empty() {
             let (count, most) = (counted(found.cut.len(), noun), self.model.most_tokens());
             notes.warn(
@@ -174,6 +181,12 @@ pub fn embed_items(
         Items::Photos(paths) => loaded.model.embed_photos(paths, &mut loaded.store, observer),
     }?;
     let done = found.vectors.rows() - found.empty.len() - found.unreadable.len();
-    loaded.report(&found, done, &|row| row.to_string().into(), "position from 0", &mut notes);
+    let named = |row: usize| match items {
+        Items::Photos(paths) if let Some(path) = paths[row] => {
+            format!("{row}, {}", path.display()).into()
+        }
+        _ => row.to_string().into(),
+    };
+    loaded.report(&found, done, &named, "position from 0", &mut notes);
     Ok(found.vectors)
 }

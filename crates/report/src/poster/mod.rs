@@ -72,7 +72,8 @@ impl Poster {
         self.check(data.has_pictures())
     }
 
-    pub(crate) fn check(&self, has_pictures: bool) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check(&self, has_pictures: bool) -> Result<()> {
         limits::check("tile", self.tile, 1..=MAX_TILE)?;
         limits::check("margin", self.margin, 0..=MAX_TILE)?;
         let wording = "`poster` needs a picture for each row; map a folder of pictures, or give `images` or `image_size`";

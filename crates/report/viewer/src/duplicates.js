@@ -30,7 +30,7 @@ export function startDuplicates() {
   const rows = groups.reduce((sum, group) => sum + group.rows.length, 0);
   const meaning =
     `${counted(rows, "row")} are far closer to another than neighbours usually are. ` +
-    `Keeping one of each group would drop ${grouped(rows - groups.length)}. An export gives each row's group.`;
+    `Keeping one of each group would drop ${grouped(rows - groups.length)}, but read them first: only their values are compared. An export gives each row's group.`;
   const top = heading(
     `${counted(groups.length, "group")} of near-duplicates`,
     button("link", "Select all", picker(null)),

@@ -31,7 +31,7 @@ function testOf(picked) {
       return among(novelGroups(), [picked.number + 1]);
     case "duplicates":
       return picked.number === null
-        ? (row) => duplicateNumbers()[row] > 0
+        ? (/** @type {number} */ row) => duplicateNumbers()[row] > 0
         : among(duplicateNumbers(), [picked.number]);
   }
 }

@@ -127,6 +127,10 @@ impl InputArgs {
         self.with_supply(|supply| reading.read_supply(supply, observer))
     }
 
+    pub(crate) fn may_have_pictures(&self) -> bool {
+        self.images.is_some() || self.embed.as_ref().is_none_or(|names| names == &["images"])
+    }
+
     pub(crate) fn embeds(&self) -> bool {
         self.embed.is_some()
     }
