@@ -1,7 +1,8 @@
 //! Clusters, a map and honest scores from a table, embeddings or images.
 //!
 //! This library is all that the `gasmap` command does. Turn off the default feature `cli` to leave
-//! the command's own dependencies out, and `parquet` and `xlsx` to leave out those formats.
+//! the command's own dependencies out, `parquet` and `xlsx` to leave out those formats, `embed` for
+//! the pretrained models, and `gpu` for the shaders.
 //!
 //! ```
 //! use gasmap::{Dataset, Layout, Model, Report, Settings};
