@@ -1,10 +1,12 @@
 //! One open adapter: its limits, its buffers and kernels, and the first fault that it reported.
 
 use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use numeric::{Error, Result};
-use wgpu::{Buffer, BufferUsages, ComputePipeline, DeviceType};
+use wgpu::{Buffer, BufferUsages, ComputePipeline, DeviceType, SubmissionIndex};
 
 /// Threads of a workgroup, in every kernel.
 pub(crate) const GROUP: usize = 256;
@@ -39,6 +41,7 @@ pub struct Gpu {
     pub(crate) is_software: bool,
     pub(crate) limits: Limits,
     fault: Arc<OnceLock<Error>>,
+    loss: Arc<OnceLock<Error>>,
 }
 
 fn failure(name: &str, cause: impl Display) -> Error {
@@ -128,11 +131,11 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| failure(&name, cause))?;
 
-        let fault = Arc::<OnceLock<Error>>::default();
+        let [fault, loss]: [Arc<OnceLock<Error>>; 2] = Default::default();
         let (first, named) = (fault.clone(), name.clone());
         device
             .on_uncaptured_error(Arc::new(move |error| drop(first.set(fault_of(&named, &error)))));
-        let (first, named) = (fault.clone(), name.clone());
+        let (first, named) = (loss.clone(), name.clone());
         device.set_device_lost_callback(move |_, cause| {
             drop(first.set(failure(
                 &named,
@@ -146,6 +149,7 @@ impl Gpu {
             is_software: info.device_type == DeviceType::Cpu,
             limits,
             fault,
+            loss,
         })
     }
 
@@ -154,13 +158,29 @@ impl Gpu {
         self.device.destroy();
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
-        self.fault.get().cloned().map_or(Ok(()), Err)
+    /// Waits for a submission, or for all. `wgpu` panics if the device is lost meanwhile.
+    pub(crate) fn poll(
+        &self,
+        submission_index: Option<SubmissionIndex>,
+        patience: Duration,
+    ) -> Result<(), String> {
+        let until = wgpu::PollType::Wait { submission_index, timeout: Some(patience) };
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
+        outcome.or(Err("the device was lost"))?.map(drop).map_err(|cause| cause.to_string())
     }
 
-    /// The first fault is the one to tell, since later ones follow from it.
+    /// Tells the first fault, since later ones follow from it.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Some(first) = self.fault.get().or(self.loss.get()) else { return Ok(()) };
+        // A loss is reported only when the device is polled, after the faults that it has caused.
+        let _ = self.poll(None, Duration::from_secs(2));
+        let loss = self.loss.get().filter(|_| !matches!(first, Error::DeviceMemory(_)));
+        Err(loss.unwrap_or(first).clone())
+    }
+
     pub(crate) fn fail(&self, cause: impl Display) -> Error {
-        self.fault.get_or_init(|| failure(&self.name, cause)).clone()
+        self.fault.get_or_init(|| failure(&self.name, cause));
+        self.check().expect_err("there is a fault now")
     }
 
     /// How many things of so many bytes fit in a buffer, which must be one at least.

@@ -1,6 +1,5 @@
 //! Work for the device, in order, submitted in portions between which it can be cancelled.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -174,12 +173,7 @@ impl<'a> Commands<'a> {
     }
 
     fn wait(&self, submission_index: Option<SubmissionIndex>) -> Result<()> {
-        let until = wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) };
-        // `wgpu` panics if the device is lost while it waits.
-        match catch_unwind(AssertUnwindSafe(|| self.gpu.device.poll(until))) {
-            Ok(Ok(_)) => self.gpu.check(),
-            Ok(Err(cause)) => Err(self.gpu.fail(cause)),
-            Err(_) => Err(self.gpu.fail("the device was lost")),
-        }
+        self.gpu.poll(submission_index, PATIENCE).map_err(|cause| self.gpu.fail(cause))?;
+        self.gpu.check()
     }
 }
