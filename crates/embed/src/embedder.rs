@@ -15,39 +15,11 @@ use crate::hub::Hub;
 use crate::photos::PhotoModel;
 use crate::store::{Doubts, Key, Store, Vector};
 use crate::texts::{TextModel, Tokens};
-use crate::{Error, Result, workers};
+use crate::{Error, Kind, Result, workers};
 
 /// So many texts are tokenised at a time, and sorted into batches of one length.
 const TEXTS_AT_A_TIME: usize = 8192;
 const TOKENS_IN_A_BATCH: usize = 512;
-
-/// What a model embeds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Sentences and paragraphs.
-    Text,
-    /// Photos and drawings.
-    Images,
-}
-
-impl Kind {
-    /// The model on the hub that gasmap uses unless it is told another.
-    pub fn default_model(self) -> &'static str {
-        match self {
-            Self::Text => "sentence-transformers/all-MiniLM-L6-v2",
-            Self::Images => "facebook/dinov2-small",
-        }
-    }
-
-    pub(crate) fn plural(self) -> &'static str {
-        match self {
-            Self::Text => "texts",
-            Self::Images => "photos",
-        }
-    }
-}
 
 /// Which model exactly gave some vectors.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

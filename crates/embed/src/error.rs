@@ -33,6 +33,11 @@ impl Error {
         )
     }
 
+    pub(crate) fn of_engine(cause: impl Display) -> Self {
+        let problem = format!("the embedding model cannot be run: {cause}");
+        Self::new(ErrorKind::BadModel, problem, "choose another `model`")
+    }
+
     /// The sort of failure.
     pub fn kind(&self) -> ErrorKind {
         self.kind

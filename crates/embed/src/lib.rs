@@ -18,16 +18,18 @@ mod embedder;
 mod error;
 mod files;
 mod hub;
+mod kind;
 mod network;
 mod photos;
 mod store;
 mod texts;
 mod workers;
 
-pub use embedder::{Embedded, Embedder, Identity, Kind};
+pub use embedder::{Embedded, Embedder, Identity};
 pub use error::Error;
 #[doc(hidden)]
 pub use hub::Hub;
+pub use kind::Kind;
 pub use store::Store;
 
 type Result<T> = std::result::Result<T, Error>;

@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use super::decoded::Text;
-use super::delimited::Sheet;
 use super::delimiter::{NONE, PUNCTUATION};
 use super::json;
 use super::records::Records;
@@ -27,7 +26,7 @@ pub(super) fn delimiter(text: &Text<'_>, wanted: &[String]) -> Option<u8> {
     let attempt = |delimiter: u8| {
         let mut reader = Records::new(&text.start[..], delimiter, Path::new(""), 0);
         let (mut records, mut record) = (Vec::new(), Record::default());
-        while records.len() < MOST_TITLES && reader.read(&mut record).unwrap_or(false) {
+        while records.len() < MOST_TITLES && reader.next(&mut record).unwrap_or(false) {
             records.push(record.clone());
         }
         let index = header_among(&records, wanted)?;

@@ -11,7 +11,7 @@ use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::{Hub, is_hash};
+use super::settings::Hub;
 use crate::{Error, Result};
 
 pub(super) const CONFIG: &str = "config.json";
@@ -27,6 +27,10 @@ pub(super) struct Remote {
     /// SHA-256 for a large file, and Git's name for a small one.
     pub(super) hash: String,
     size: Option<u64>,
+}
+
+pub(super) fn is_hash(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {

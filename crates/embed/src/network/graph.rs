@@ -8,12 +8,21 @@ use rten_onnx::onnx::{
 };
 use rten_onnx::protobuf::{EncodeMessage, ValueWriter};
 
-use super::architecture::Activation;
-use super::{Architecture, Ends, Family, Weights, failure};
-use crate::{Kind, Result};
+use super::architecture::{Activation, Architecture, Family};
+use super::weights::Weights;
+use crate::{Error, Kind, Result};
 
 const TOKENS: &str = "tokens";
 const BIAS: &str = "bias";
+
+/// What comes before and after the layers.
+#[derive(Default)]
+pub(crate) struct Ends<'a> {
+    /// From the patches of a picture to tokens: a matrix, and what is added to each token.
+    pub(crate) patches: Option<(Vec<f32>, Vec<f32>)>,
+    pub(crate) first_norm: Option<&'a str>,
+    pub(crate) last_norm: Option<&'a str>,
+}
 
 /// Each method adds a value to the graph, and gives its name.
 pub(super) struct Graph<'a> {
@@ -61,7 +70,7 @@ impl<'a> Graph<'a> {
             ..Default::default()
         };
         let mut writer = ValueWriter::new(Vec::new());
-        model.encode(&mut writer).map_err(failure)?;
+        model.encode(&mut writer).map_err(Error::of_engine)?;
         Ok(writer.into_inner())
     }
 

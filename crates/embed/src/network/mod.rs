@@ -4,24 +4,15 @@ mod architecture;
 mod graph;
 mod weights;
 
-use numeric::ErrorKind;
 use rten::{Model, ModelOptions, RunOptions, Value};
 
 pub(crate) use architecture::{Architecture, Family};
+pub(crate) use graph::Ends;
 use graph::Graph;
 pub(crate) use weights::{Linear, Weights};
 
 use crate::workers::Core;
 use crate::{Error, Result};
-
-/// What comes before and after the layers.
-#[derive(Default)]
-pub(crate) struct Ends<'a> {
-    /// From the patches of a picture to tokens: a matrix, and what is added to each token.
-    pub(crate) patches: Option<(Vec<f32>, Vec<f32>)>,
-    pub(crate) first_norm: Option<&'a str>,
-    pub(crate) last_norm: Option<&'a str>,
-}
 
 pub(crate) struct Network(Model);
 
@@ -36,7 +27,7 @@ impl Network {
         // limit on threads, and hangs in a child that Python has forked.
         let mut options = ModelOptions::with_all_ops();
         options.enable_optimization(false);
-        options.load(bytes).map(Self).map_err(failure)
+        options.load(bytes).map(Self).map_err(Error::of_engine)
     }
 
     /// The last state of each token. `tokens` has the `shape` (samples, tokens, values), and
@@ -49,24 +40,19 @@ impl Network {
         core: &Core,
     ) -> Result<Vec<f32>> {
         let count = shape[1];
-        let mut values = vec![Value::from_shape(shape, tokens).map_err(failure)?];
+        let mut values = vec![Value::from_shape(shape, tokens).map_err(Error::of_engine)?];
         if let Some(bias) = bias {
             let heads = bias.len() / (count * count);
-            values.push(Value::from_shape([1, heads, count, count], bias).map_err(failure)?);
+            values
+                .push(Value::from_shape([1, heads, count, count], bias).map_err(Error::of_engine)?);
         }
         let inputs =
             self.0.input_ids().iter().copied().zip(values.into_iter().map(Into::into)).collect();
         let options = RunOptions::default().with_thread_pool(Some(core.clone()));
-        let [states] =
-            self.0.run_n(inputs, [self.0.output_ids()[0]], Some(options)).map_err(failure)?;
-        Ok(states.into_shape_vec::<f32, 3>().map_err(failure)?.1)
+        let [states] = self
+            .0
+            .run_n(inputs, [self.0.output_ids()[0]], Some(options))
+            .map_err(Error::of_engine)?;
+        Ok(states.into_shape_vec::<f32, 3>().map_err(Error::of_engine)?.1)
     }
-}
-
-fn failure(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorKind::BadModel,
-        format!("the embedding model cannot be run: {cause}"),
-        "choose another `model`",
-    )
 }

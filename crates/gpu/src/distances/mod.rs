@@ -5,11 +5,10 @@ mod sieve;
 
 use numeric::device::{Distances, Near, Space};
 use numeric::{Observer, Result};
-use sieve::{Entry, Sieve, Sifted};
+use sieve::{Entry, Sieve, Sifted, WRONG};
 
 use crate::adapter::Gpu;
 
-const WRONG: &str = "it computes wrong distances";
 /// Covers squares that are flushed to zero, on the device's scale.
 const UNDERFLOW: f64 = 1e-30;
 

@@ -6,6 +6,7 @@ use wgpu::{Buffer, ComputePipeline};
 use crate::adapter::Gpu;
 use crate::commands::Commands;
 
+pub(super) const WRONG: &str = "it computes wrong distances";
 const TILE: usize = 64;
 /// With more queries at a time the device would be no busier.
 const MOST_QUERIES: usize = 65_536;
@@ -191,7 +192,7 @@ impl<'a> Sieve<'a> {
                 .take(length)
                 .map(entry)
                 .collect::<Option<_>>();
-            take(query, &counts, entries.ok_or_else(|| gpu.fail(super::WRONG))?)
+            take(query, &counts, entries.ok_or_else(|| gpu.fail(WRONG))?)
         };
         self.observer
             .map_blocks(queries, TILE, |block| Vec::from_iter(block.map(of_query)))?

@@ -7,7 +7,7 @@ use data::Source;
 use embed::{Kind, Store};
 use numeric::{ErrorKind, Matrix, Observer};
 
-use super::{CACHE_FILE, Embedded, Embedder, Request};
+use super::request::{CACHE_FILE, Embedded, Embedder, Request};
 use crate::notes::Notes;
 use crate::wording::{counted, listed};
 use crate::{Error, Result};

@@ -1,0 +1,29 @@
+use serde::{Deserialize, Serialize};
+
+/// What a model embeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Sentences and paragraphs.
+    Text,
+    /// Photos and drawings.
+    Images,
+}
+
+impl Kind {
+    /// The model on the hub that gasmap uses unless it is told another.
+    pub fn default_model(self) -> &'static str {
+        match self {
+            Self::Text => "sentence-transformers/all-MiniLM-L6-v2",
+            Self::Images => "facebook/dinov2-small",
+        }
+    }
+
+    pub(crate) fn plural(self) -> &'static str {
+        match self {
+            Self::Text => "texts",
+            Self::Images => "photos",
+        }
+    }
+}
