@@ -34,7 +34,7 @@ def test_paths_are_photos(form):
     paths = [form(path) for path in [*sorted((MODELS / "photos").iterdir()), HERE / "gone.JPG"]]
     with pytest.warns(gasmap.GasmapWarning, match="1 picture that cannot be read, by position from 0: .4, .*gone.JPG"):
         vectors = gasmap.embed(paths, model=MODELS / "vit")
-    np.testing.assert_allclose(vectors[:4], EXPECTED["vectors"]["vit"], atol=0.05)
+    np.testing.assert_allclose(vectors[:4], EXPECTED["vectors"]["vit"], atol=1e-4)
     assert np.isnan(vectors[4]).all()
     assert np.isfinite(of_texts(paths, kind="text")).all()
 

@@ -11,6 +11,8 @@ use crate::network::Family;
 
 const FILE: &str = "preprocessor_config.json";
 const LONGEST_SIDE: usize = 4096;
+/// A picture over so many times as high as wide would take too much memory if it were widened first.
+const TALLEST: usize = 100;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(untagged)]
@@ -113,22 +115,37 @@ impl Preparation {
         };
         let (left, kept_width) = span(width, across, self.width);
         let (top, kept_height) = span(height, down, self.height);
-        let options = ResizeOptions::new()
-            .resize_alg(self.algorithm)
-            .crop(left, top, kept_width, kept_height)
-            .use_alpha(false);
-        let source = Image::from_vec_u8(
+        let mut source = Image::from_vec_u8(
             picture.width(),
             picture.height(),
             picture.into_raw(),
             PixelType::U8x4,
         )
         .expect("a picture has four bytes for each pixel");
-        let mut view = Image::new(self.width as u32, self.height as u32, PixelType::U8x4);
+        let mut kept = [left, top, kept_width, kept_height];
+        // Each pass rounds, and the reference makes the one across first, which the crate would not.
+        if height <= TALLEST * width {
+            source = self.resized(&source, [left, 0.0, kept_width, height as f64], height);
+            kept = [0.0, top, self.width as f64, kept_height];
+        }
+        self.resized(&source, kept, self.height).into_vec()
+    }
+
+    fn resized(
+        &self,
+        source: &Image<'_>,
+        [left, top, width, height]: [f64; 4],
+        rows: usize,
+    ) -> Image<'static> {
+        let options = ResizeOptions::new()
+            .resize_alg(self.algorithm)
+            .crop(left, top, width, height)
+            .use_alpha(false);
+        let mut resized = Image::new(self.width as u32, rows as u32, PixelType::U8x4);
         Resizer::new()
-            .resize(&source, &mut view, &options)
+            .resize(source, &mut resized, &options)
             .expect("the crop lies within the picture");
-        view.into_vec()
+        resized
     }
 
     pub(super) fn level(&self, channel: usize, shade: u8) -> f32 {

@@ -48,8 +48,8 @@ fn photos_get_the_vectors_of_transformers() {
     for name in ["vit", "dinov2", "clip"] {
         let embedded =
             open(name, Kind::Images).embed_photos(&paths, &mut Store::default(), &Unobserved);
-        // Resizing may round a pixel the other way, but two models only crop the first photo.
-        let tolerance = |row| if row == 0 && name != "vit" { 2e-5 } else { 3e-2 };
+        // Where a photo is enlarged and cropped, a few pixels round the other way.
+        let tolerance = |row| if row == 1 && name != "vit" { 3e-3 } else { 2e-5 };
         assert_close(name, &embedded.unwrap().vectors, tolerance);
     }
 }
@@ -61,7 +61,7 @@ fn the_default_models_give_the_vectors_of_their_own_libraries() {
     let texts: Vec<String> = serde_json::from_value(expected()["texts"].clone()).unwrap();
     let paths =
         ["grey", "small", "tall", "wide"].map(|name| reference(&format!("photos/{name}.png")));
-    for (kind, least) in [(Kind::Text, 0.99999), (Kind::Images, 0.99)] {
+    for (kind, least) in [(Kind::Text, 0.99999), (Kind::Images, 0.999)] {
         let (embedder, store) = (
             Embedder::open(kind.default_model(), kind, &Unobserved).unwrap(),
             &mut Store::default(),
@@ -133,19 +133,20 @@ fn odd_photos_are_seen_as_a_viewer_shows_them_or_listed() {
         .save(path("dim.png"))
         .unwrap();
     RgbaImage::new(50_000, 1).save(path("strip.png")).unwrap();
+    RgbaImage::new(1, 50_000).save(path("pole.png")).unwrap();
     fs::write(path("cut.png"), &fs::read(path("plain.png")).unwrap()[..50]).unwrap();
-    let paths =
-        ["plain", "clear", "dim", "strip", "cut", "gone"].map(|name| path(&format!("{name}.png")));
+    let paths = ["plain", "clear", "dim", "strip", "pole", "cut", "gone"]
+        .map(|name| path(&format!("{name}.png")));
     let paths = Vec::from_iter(paths.iter().map(|path| Some(path.as_path())).chain([None]));
     let embedded = open("dinov2", Kind::Images)
         .embed_photos(&paths, &mut Store::default(), &Unobserved)
         .unwrap();
     let row = |row| embedded.vectors.row(row);
     assert_eq!([row(1), row(2)], [row(0), row(0)]);
-    assert!(row(3)[0].is_finite() && row(3) != row(0));
+    assert!(row(3)[0].is_finite() && row(3) != row(0) && row(4) == row(3));
     assert_eq!(
         (Vec::from_iter(embedded.unreadable.iter().map(|found| found.0)), embedded.empty),
-        (vec![4, 5], vec![6])
+        (vec![5, 6], vec![7])
     );
 }
 
