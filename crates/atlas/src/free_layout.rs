@@ -41,23 +41,17 @@ pub struct MapInput<'a> {
 impl Landmarks {
     /// Lays the rows of `data` out freely in the plane, so that each is near its nearest ones.
     pub fn free(atlas: &Atlas, data: &dyn Rows) -> Result<Self> {
-        check_rows(data, 1)?;
-        let rows = atlas.project(data, &Unobserved)?;
-        let input = MapInput {
-            data,
-            rows: &rows,
-            purpose: Purpose::Free,
-            axes: 2,
-            earlier: None,
-            processor: &Processor::default(),
-        };
-        Ok(atlas.free_layout_projected(input, &Unobserved)?.1)
+        Ok(atlas.free_plane(data)?.1)
     }
 }
 
 impl Atlas {
     /// A place in the plane for each row; only copies share one. To place further rows on it, keep its [`Landmarks`].
     pub fn free_layout(&self, data: &dyn Rows) -> Result<Matrix<f64>> {
+        Ok(self.free_plane(data)?.0)
+    }
+
+    fn free_plane(&self, data: &dyn Rows) -> Result<(Matrix<f64>, Landmarks)> {
         check_rows(data, 1)?;
         let rows = self.project(data, &Unobserved)?;
         let input = MapInput {
@@ -68,7 +62,7 @@ impl Atlas {
             earlier: None,
             processor: &Processor::default(),
         };
-        Ok(self.free_layout_projected(input, &Unobserved)?.0)
+        self.free_layout_projected(input, &Unobserved)
     }
 
     #[doc(hidden)]

@@ -6,7 +6,7 @@ use numeric::Matrix;
 
 use crate::bytes::Bytes;
 use crate::error::{preview, quoted};
-use crate::folders::File;
+use crate::folders::{File, ids_and_labels};
 use crate::sink::Sink;
 use crate::text::Text;
 use crate::{Error, Note, Result, Source, TextColumn, memory};
@@ -35,14 +35,11 @@ pub(crate) fn read(
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     let texts = files.iter().map(|file| content(file, sink)).collect::<Result<_>>()?;
-    let labels = Vec::from_iter(files.iter().map(|file| file.subfolder().to_owned()));
+    let (ids, label) = ids_and_labels(files.iter().copied());
     let passed = preview(others.iter().map(|file| quoted(&file.name)));
     sink.push_whole(Source {
-        ids: Some(TextColumn::new("file", files.iter().map(|file| file.name.clone()).collect())),
-        label: labels
-            .iter()
-            .any(|label| !label.is_empty())
-            .then(|| TextColumn::new("label", labels)),
+        ids,
+        label,
         texts: vec![TextColumn::new(name, texts)],
         embedded: vec![name.to_owned()],
         notes: Vec::from_iter(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::bytes::Bytes;
 use crate::error::{preview, quoted};
 use crate::sink::Sink;
-use crate::{Error, Note, Result, content};
+use crate::{Error, Note, Result, TextColumn, content};
 
 const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "tif", "tiff", "webp", "gif", "bmp"];
 /// Where a folder has several kinds, the first is read.
@@ -241,4 +241,14 @@ impl Shards<'_> {
             content::read(Bytes::open(&file.path, sink.observer)?, &file.path, sink)
         })
     }
+}
+
+/// Each file's path within the folder as its id, and its subfolder as its label if any has one.
+pub(crate) fn ids_and_labels<'a>(
+    files: impl IntoIterator<Item = &'a File>,
+) -> (Option<TextColumn>, Option<TextColumn>) {
+    let (ids, labels): (Vec<_>, Vec<_>) =
+        files.into_iter().map(|file| (file.name.clone(), file.subfolder().to_owned())).unzip();
+    let has_labels = labels.iter().any(|label| !label.is_empty());
+    (Some(TextColumn::new("file", ids)), has_labels.then(|| TextColumn::new("label", labels)))
 }

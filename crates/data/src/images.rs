@@ -6,11 +6,11 @@ use std::path::Path;
 use numeric::{Matrix, Observer, Unobserved};
 
 use crate::error::{preview, quoted};
-use crate::folders::{File, Folder};
+use crate::folders::{File, Folder, ids_and_labels};
 use crate::key::key;
 use crate::memory::reserve;
 use crate::shrinking::{Reduced, Thumbnail, stretch};
-use crate::{Error, Note, Pictures, Result, Source, TextColumn};
+use crate::{Error, Note, Pictures, Result, Source};
 
 /// A picture's values are its RGB pixels at this width and height. Saved models rely on it.
 const VALUES_SIDE: usize = 24;
@@ -81,14 +81,11 @@ pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result
             format!("none of its {} pictures can be read: {}", files.len(), notes[0].text);
         return Err(Error::new(folder, problem, "get them again, or save them as PNG"));
     }
-    let labels = Vec::from_iter(files.iter().map(|file| file.subfolder().to_owned()));
+    let (ids, label) = ids_and_labels(&files);
     let values = Matrix::new(values, files.len(), COLUMNS).expect("each file gave a row");
     Ok(Source {
-        label: labels
-            .iter()
-            .any(|label| !label.is_empty())
-            .then(|| TextColumn::new("label", labels)),
-        ids: Some(TextColumn::new("file", files.into_iter().map(|file| file.name).collect())),
+        ids,
+        label,
         pictures: Some(pictures),
         are_pixels: true,
         notes: others.into_iter().chain(notes).collect(),

@@ -7,7 +7,6 @@ use std::path::Path;
 
 use numeric::{ErrorKind, Matrix, Observer, Stage};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::files::Files;
@@ -22,7 +21,7 @@ const TEXTS_AT_A_TIME: usize = 8192;
 const TOKENS_IN_A_BATCH: usize = 512;
 
 /// Which model exactly gave some vectors.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Identity {
     /// The name on the hub, or the whole path of the folder.

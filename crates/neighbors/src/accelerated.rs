@@ -1,10 +1,9 @@
 //! Exact nearest rows on any processor.
 
 use numeric::device::{Accelerator, MOST_NEIGHBORS, Near, Space, note_ties};
-use numeric::kernels::{squared_distance, vectorized};
 use numeric::{Matrix, Observer, Processor, Result, Rows, Selected, require};
 
-use crate::exact::check_search;
+use crate::exact::{check_search, squared_distances};
 use crate::{Neighbor, nearest_of_all, nearest_rows_observed};
 
 /// So many queries' lists are held at a time.
@@ -22,17 +21,7 @@ impl Space for Plain<'_> {
     }
 
     fn measure(&self, query: usize, rows: &[usize]) -> Vec<f64> {
-        let mut values = vec![0.0; self.0.columns()];
-        self.0.read_row(query, &mut values);
-        let own = Vec::from_iter(values.iter().map(|&value| f64::from(value)));
-        let distance = |&row: &usize| {
-            self.0.read_row(row, &mut values);
-            vectorized(
-                #[inline(always)]
-                || squared_distance(&own, &values),
-            )
-        };
-        rows.iter().map(distance).collect()
+        squared_distances(self.0, query, rows)
     }
 }
 

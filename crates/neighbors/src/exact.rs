@@ -17,6 +17,21 @@ const MIN_PROJECTED_QUERIES: usize = 4096;
 const BLOCK: usize = 96;
 const STRIDE: usize = 64;
 
+/// From the row `query` to each of `rows`. These distances define which rows are nearest.
+pub fn squared_distances(data: &dyn Rows, query: usize, rows: &[usize]) -> Vec<f64> {
+    let mut values = vec![0.0; data.columns()];
+    data.read_row(query, &mut values);
+    let own = Vec::from_iter(values.iter().map(|&value| f64::from(value)));
+    let distance = |&row: &usize| {
+        data.read_row(row, &mut values);
+        vectorized(
+            #[inline(always)]
+            || squared_distance(&own, &values),
+        )
+    };
+    rows.iter().map(distance).collect()
+}
+
 struct Search<'a> {
     data: &'a dyn Rows,
     /// What the tiles were made of, unless that is the data.

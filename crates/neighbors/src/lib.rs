@@ -31,6 +31,7 @@ pub use {
     accelerated::nearest_of_all_on,
     cells::Cells,
     distinct::{Distinct, hash},
+    exact::squared_distances,
     graph::nearest_of_all,
     halving::halve,
     index::Index,

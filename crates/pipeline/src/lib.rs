@@ -62,7 +62,7 @@ pub use data::{DecimalMark, ReadOptions, Scale, read_mask};
 pub use dataset::{Dataset, Loan};
 pub use describe::{Contrast, Telling};
 pub use elmvis::Search;
-pub use embedding::Embedder;
+pub use embedding::EmbedderId;
 #[cfg(feature = "embed")]
 #[doc(hidden)]
 pub use embedding::{Items, embed_items};

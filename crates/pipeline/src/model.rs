@@ -7,7 +7,7 @@ use numeric::{ErrorKind, Matrix, Message};
 
 use crate::names::{Kept, Name, Names};
 use crate::schema::Schema;
-use crate::{Dataset, Embedder, Error, Metric, Result, Scale};
+use crate::{Dataset, EmbedderId, Error, Metric, Result, Scale};
 
 /// All that a fit has learnt: how to prepare rows, and their clusters and places.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl Model {
     }
 
     /// The pretrained model that made the vectors it was fitted on, if gasmap ran that.
-    pub fn embedder(&self) -> Option<&Embedder> {
+    pub fn embedder(&self) -> Option<&EmbedderId> {
         self.schema.embedder.as_ref()
     }
 

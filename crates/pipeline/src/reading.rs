@@ -7,7 +7,7 @@ use std::sync::Arc;
 use data::{Companions, Note, Positions, ReadOptions, Source, Supply, mnist};
 use numeric::{Level, Message, Observer, Stage, Unobserved};
 
-use crate::embedding::{Request, Run, folder_of};
+use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
 use crate::notes::Notes;
 use crate::traits::is_prose;
 use crate::wording::{counted, listed};
@@ -90,13 +90,14 @@ impl Reading {
     /// Makes the values of these columns' texts, with a pretrained model. Needs the feature `embed`.
     /// The model is downloaded once, and the texts never leave this machine.
     pub fn embed_texts(mut self, columns: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.embedding.columns = Some(columns.into_iter().map(|name| name.to_string()).collect());
+        let columns = columns.into_iter().map(|name| name.to_string()).collect();
+        self.embedding.asked = Some(Subject::Texts(columns));
         self
     }
 
     /// Like [`embed_texts`](Self::embed_texts), for a folder of pictures, or those of [`images`](Self::images).
     pub fn embed_images(mut self) -> Self {
-        self.embedding.columns = Some(Vec::new());
+        self.embedding.asked = Some(Subject::Pictures);
         self
     }
 
@@ -123,7 +124,7 @@ impl Reading {
     /// Reads new rows as the model's own were read, wherever the options say nothing. If those were
     /// embedded, so are the new ones, unless they are an array or `columns` chooses their values.
     pub fn like(mut self, model: &Model) -> Self {
-        (self.embedding.fitted, self.embedding.is_for_model) = (model.embedder().cloned(), true);
+        self.embedding.precedent = Precedent::Model(model.embedder().cloned());
         self.embedding.earlier.extend(model.path.as_deref().map(folder_of));
         Self { options: model.schema.options(self.options), ..self }
     }
@@ -131,9 +132,11 @@ impl Reading {
     /// The options for the input itself. A table is embedded by its pictures only if it has some.
     fn options_for(&self, run: &Run<'_>) -> ReadOptions {
         let mut options = self.options.clone();
-        let is_sure = self.embedding.columns.is_some() || self.files.images.is_some();
-        if let Some(columns) = run.columns.filter(|columns| is_sure || !columns.is_empty()) {
-            (options.embedded, options.expected_columns) = (Some(columns.to_vec()), None);
+        let is_sure = self.embedding.asked.is_some() || self.files.images.is_some();
+        if let Some(subject) = &run.subject
+            && (is_sure || matches!(subject, Subject::Texts(_)))
+        {
+            (options.embedded, options.expected_columns) = (Some(subject.columns()), None);
         }
         options
     }

@@ -3,7 +3,7 @@ use elmvis::Objective;
 use numeric::Metric;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dataset, Embedder};
+use crate::{Dataset, EmbedderId};
 
 /// How the fitted rows were read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Schema {
     pub(crate) features: Features,
     /// Stored apart too.
     #[serde(skip)]
-    pub(crate) embedder: Option<Embedder>,
+    pub(crate) embedder: Option<EmbedderId>,
 }
 
 impl Schema {

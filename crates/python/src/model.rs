@@ -112,8 +112,8 @@ impl Model {
         });
         let outline = json!({
             "columns": model.columns(),
-            "embedder": model.embedder().map(gasmap::Embedder::pinned),
-        "has_names": model.has_named_columns(),
+            "embedder": model.embedder().map(gasmap::EmbedderId::pinned),
+            "has_names": model.has_named_columns(),
             "axes": model.axes(),
             "level": atlas.map(|atlas| atlas.level()),
             "names": Vec::from_iter(names),

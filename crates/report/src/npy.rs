@@ -1,10 +1,8 @@
 //! NumPy's files: their header, and embeddings.npy.
 
 use numeric::Matrix;
-use pipeline::Result;
+use pipeline::{Result, VECTORS_FILE};
 use staging::{StagedFile, StagedFolder};
-
-pub(crate) const VECTORS: &str = pipeline::VECTORS_FILE;
 
 /// Always of 128 bytes. `shape` is what stands between the brackets.
 pub(crate) fn header(kind: &str, shape: &str) -> Vec<u8> {
@@ -20,7 +18,7 @@ pub(crate) struct VectorsFile {
 
 impl VectorsFile {
     pub(crate) fn begin(folder: &StagedFolder) -> Result<Self> {
-        let mut file = folder.begin(VECTORS)?;
+        let mut file = folder.begin(VECTORS_FILE)?;
         file.append(&mut |out| out.write_all(&header("<f4", "0,")))?;
         Ok(Self { file, rows: 0 })
     }
@@ -37,7 +35,7 @@ impl VectorsFile {
     }
 
     pub(crate) fn finish(self, folder: &mut StagedFolder) -> Result<()> {
-        folder.add_whole(VECTORS, self.file.filled(&mut |_| Ok(()))?);
+        folder.add_whole(VECTORS_FILE, self.file.filled(&mut |_| Ok(()))?);
         Ok(())
     }
 }

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use pipeline::{Error, ErrorKind, MODEL_FILE, Result};
+use pipeline::{Error, ErrorKind, MODEL_FILE, Result, VECTORS_FILE};
 use staging::{MARK, StagedFolder, resolved};
 
-use crate::npy::VECTORS;
 use crate::poster::Poster;
 use crate::tables::Format;
 
@@ -65,8 +64,8 @@ pub(crate) fn check_harmless(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
 
 /// An earlier run's vectors stay if they are this run's input.
 pub(crate) fn spare_vectors(folder: &mut StagedFolder, inputs: &[PathBuf]) {
-    if check_not_input(&folder.path().join(VECTORS), inputs).is_err() {
-        folder.keep(VECTORS);
+    if check_not_input(&folder.path().join(VECTORS_FILE), inputs).is_err() {
+        folder.keep(VECTORS_FILE);
     }
 }
 
@@ -97,7 +96,7 @@ impl Output {
         };
         let mut folder = StagedFolder::open(
             path,
-            NAMES.into_iter().chain([VECTORS]).filter(is_listed).map(str::to_owned),
+            NAMES.into_iter().chain([VECTORS_FILE]).filter(is_listed).map(str::to_owned),
         )?;
         spare_vectors(&mut folder, inputs);
         Ok(Self { folder, tables_only: false, format: Format::Csv, command: None, poster: None })
@@ -111,8 +110,8 @@ impl Output {
     /// Refuses to replace vectors that gasmap did not make, which may have cost their owner dearly.
     #[doc(hidden)]
     pub fn check_room_for_vectors(&self) -> Result<()> {
-        let path = self.path().join(VECTORS);
-        if path.exists() && !self.folder.is_earlier(VECTORS) {
+        let path = self.path().join(VECTORS_FILE);
+        if path.exists() && !self.folder.is_earlier(VECTORS_FILE) {
             let problem = "this file is not from the last run in the folder, and the new vectors would replace it";
             return Err(refusal(&path, problem, "move it, or write to another folder"));
         }

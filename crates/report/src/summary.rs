@@ -104,7 +104,6 @@ pub(crate) fn to_json(
             "label_column": source.label.as_ref().map(|label| &label.name),
             "text_columns": Vec::from_iter(source.texts.iter().map(|text| &text.name)),
             "value_columns": source.has_header.then_some(&source.columns),
-
         },
         "settings": analysis.settings(),
         "counts": counts,

@@ -199,6 +199,8 @@ fn a_saved_model_takes_raw_texts_or_vectors_of_its_own_embedder() {
         Model::load(desk.path("out")).unwrap().apply(&other).unwrap_err().kind(),
         ErrorKind::BadSetting
     );
+    let no_column = reading.embed_texts([""; 0]).read(desk.path("tickets.csv"), &Unobserved);
+    assert!(no_column.unwrap_err().to_string().contains("at least one column of texts"));
     fs::rename(desk.path("bert"), desk.path("moved")).unwrap();
     assert!(
         desk.error("apply out tickets.csv -o new")

@@ -231,16 +231,16 @@ impl Roles {
                 .then(|| vectors::look(&columns[column].cells))
         };
         let mut looks = Vec::from_iter((0..columns.len()).map(|column| look(column).flatten()));
+        let used_twice = |column: usize, remedy| {
+            (format!("column {} is given two uses", quoted(&shown[column])), remedy)
+        };
         for (wanted, role, remedy) in named {
             let present = |name: &&String| {
                 !options.optional_names || find(std::slice::from_ref(name), "").is_ok()
             };
             for column in find(&Vec::from_iter(wanted.iter().filter(present).cloned()), remedy)? {
                 if is_asked(&column) || of[column] == Role::Label {
-                    return Err((
-                        format!("column {} is given two uses", quoted(columns[column].name)),
-                        remedy,
-                    ));
+                    return Err(used_twice(column, remedy));
                 }
                 (of[column], looks[column]) = (role, None);
             }
@@ -248,10 +248,7 @@ impl Roles {
 
         for &column in &embedded {
             if matches!(of[column], Role::Id | Role::Label) {
-                return Err((
-                    format!("column {} is given two uses", quoted(&shown[column])),
-                    "check `embed`",
-                ));
+                return Err(used_twice(column, "check `embed`"));
             }
             (of[column], looks[column]) = (Role::Embedded, None);
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use numeric::{ErrorKind, Level, Message, Observer, Stage};
 use sha2::{Digest, Sha256};
 use staging::StagedFile;
-use ureq::http::Response;
+use ureq::http::{Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder};
 
@@ -48,9 +48,8 @@ impl Hub {
             .timeout_per_read(Some(self.patience))
             .http_status_as_error(false)
             .max_redirects(redirects);
-        let is_local = ["http://127.0.0.1", "http://localhost"]
-            .iter()
-            .any(|host| self.endpoint.starts_with(host));
+        let is_local = (self.endpoint.parse::<Uri>())
+            .is_ok_and(|address| matches!(address.host(), Some("127.0.0.1" | "localhost")));
         if is_local { config.proxy(None) } else { config }.build().into()
     }
 

@@ -2,7 +2,6 @@
 
 use numeric::device::{Accelerator, Distances, Space, note_ties};
 use numeric::indices::inverse;
-use numeric::kernels::{squared_distance, vectorized};
 use numeric::{Matrix, Observer, Result, Rows};
 
 use super::counting;
@@ -12,31 +11,6 @@ use super::spaces::{DataSpace, MapSpace};
 
 /// So many queries' lists are held at a time.
 const QUERIES: usize = 1 << 16;
-
-impl Space for DataSpace<'_> {
-    fn rounded(&self) -> &dyn Rows {
-        self.rounded()
-    }
-
-    fn rounding(&self) -> f64 {
-        self.rounding()
-    }
-
-    fn measure(&self, query: usize, rows: &[usize]) -> Vec<f64> {
-        let columns = self.data.columns();
-        let (mut scratch, mut own, mut other) =
-            (vec![0.0; columns], vec![0.0; columns], vec![0.0; columns]);
-        self.read(query, &mut scratch, &mut own);
-        let distance = |&row: &usize| {
-            self.read(row, &mut scratch, &mut other);
-            vectorized(
-                #[inline(always)]
-                || squared_distance(&own, &other),
-            )
-        };
-        rows.iter().map(distance).collect()
-    }
-}
 
 /// A map, with its places in `f32`.
 struct Narrowed<'a> {

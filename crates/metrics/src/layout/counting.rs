@@ -4,6 +4,7 @@
 //! intervals leave a comparison open are measured exactly.
 
 use neighbors::{Tiles, TopK, gather};
+use numeric::device::Space;
 use numeric::indices::inverse;
 use numeric::kernels::{squared_distance, vectorized};
 use numeric::{Observer, Result};

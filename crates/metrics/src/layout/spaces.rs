@@ -1,5 +1,6 @@
 //! Exact squared distances, in `f64`. They define every rank.
 
+use numeric::device::Space;
 use numeric::kernels::{squared_distance, vectorized};
 use numeric::{Matrix, MatrixView, Metric, Observer, Result, Rows, SparseMatrix, UnitRows};
 
@@ -15,16 +16,6 @@ impl<'a> DataSpace<'a> {
             data,
             unit_rows: (metric == Metric::Cosine).then(|| UnitRows::new(data)).transpose()?,
         })
-    }
-
-    /// The rows as the metric sees them, to `f32` precision.
-    pub(super) fn rounded(&self) -> &dyn Rows {
-        self.unit_rows.as_ref().map_or(self.data, |rows| rows)
-    }
-
-    /// The most that a distance between [`rounded`](Self::rounded) rows can be off by.
-    pub(super) fn rounding(&self) -> f64 {
-        if self.unit_rows.is_some() { 2.0 * f64::from(f32::EPSILON) } else { 0.0 }
     }
 
     /// A row as the metric sees it. `scratch` is as long as a row.
@@ -79,6 +70,31 @@ impl<'a> DataSpace<'a> {
             },
         );
         distances
+    }
+}
+
+impl Space for DataSpace<'_> {
+    fn rounded(&self) -> &dyn Rows {
+        self.unit_rows.as_ref().map_or(self.data, |rows| rows)
+    }
+
+    fn rounding(&self) -> f64 {
+        if self.unit_rows.is_some() { 2.0 * f64::from(f32::EPSILON) } else { 0.0 }
+    }
+
+    fn measure(&self, query: usize, rows: &[usize]) -> Vec<f64> {
+        let columns = self.data.columns();
+        let (mut scratch, mut own, mut other) =
+            (vec![0.0; columns], vec![0.0; columns], vec![0.0; columns]);
+        self.read(query, &mut scratch, &mut own);
+        let distance = |&row: &usize| {
+            self.read(row, &mut scratch, &mut other);
+            vectorized(
+                #[inline(always)]
+                || squared_distance(&own, &other),
+            )
+        };
+        rows.iter().map(distance).collect()
     }
 }
 

@@ -6,8 +6,8 @@ mod running;
 
 use data::Source;
 use numeric::ErrorKind;
-pub use request::{Embedded, Embedder, VECTORS_FILE};
-pub(crate) use request::{Request, folder_of};
+pub use request::{Embedded, EmbedderId, VECTORS_FILE};
+pub(crate) use request::{Precedent, Request, Subject, folder_of};
 #[cfg(feature = "embed")]
 pub use running::{Items, embed_items};
 
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 pub(crate) struct Run<'a> {
     request: &'a Request,
     /// What is to be embedded, if the input has it.
-    pub(crate) columns: Option<&'a [String]>,
+    pub(crate) subject: Option<Subject>,
     #[cfg(feature = "embed")]
     loaded: Option<running::Loaded>,
 }
@@ -29,13 +29,20 @@ impl<'a> Run<'a> {
         let values =
             [("columns", options.columns.is_some()), ("image_size", options.image_size.is_some())];
         let chosen = values.into_iter().find(|(_, is_set)| *is_set);
-        if let Some((other, _)) = chosen.filter(|_| request.columns.is_some()) {
+        if let Some((other, _)) = chosen.filter(|_| request.asked.is_some()) {
             let wording = format!("`embed` makes the values, so leave out `{other}`");
             return Err(Error::of_setting("embed", &wording));
         }
-        let fitted = request.fitted.as_ref().filter(|_| chosen.is_none());
-        let columns = request.columns.as_deref().or(fitted.map(|fitted| &fitted.columns[..]));
-        if columns.is_none() && request.model.is_some() {
+        if matches!(&request.asked, Some(Subject::Texts(columns)) if columns.is_empty()) {
+            return Err(Error::of_setting(
+                "embed",
+                "`embed` must name at least one column of texts",
+            ));
+        }
+        let earlier = request.precedent.embedder().filter(|_| chosen.is_none());
+        let subject =
+            request.asked.clone().or(earlier.map(|earlier| Subject::of(&earlier.columns)));
+        if subject.is_none() && request.model.is_some() {
             return Err(Error::of_setting(
                 "model",
                 "`model` names a model that embeds, so say in `embed` what: a column of texts, or images",
@@ -43,7 +50,7 @@ impl<'a> Run<'a> {
         }
         Ok(Self {
             request,
-            columns,
+            subject,
             #[cfg(feature = "embed")]
             loaded: None,
         })
@@ -51,19 +58,19 @@ impl<'a> Run<'a> {
 
     /// Whether `source` is to be embedded, which it must be able to if the user asked.
     pub(crate) fn wants(&self, source: &Source) -> Result<bool> {
-        let Some(columns) = self.columns else { return Ok(false) };
+        let Some(subject) = &self.subject else { return Ok(false) };
         let has_photos = source.pictures.as_ref().is_some_and(data::Pictures::have_files);
-        let (problem, remedy) = match (columns, self.request.columns.is_some()) {
-            ([], _) if has_photos => return Ok(true),
-            ([_, ..], _) if !source.embedded.is_empty() => return Ok(true),
-            ([_, ..], true) if has_photos => {
+        let (problem, remedy) = match (subject, self.request.asked.is_some()) {
+            (Subject::Pictures, _) if has_photos => return Ok(true),
+            (Subject::Texts(_), _) if !source.embedded.is_empty() => return Ok(true),
+            (Subject::Texts(_), true) if has_photos => {
                 ("it holds pictures, and no column of texts", "set `embed` to images")
             }
-            ([_, ..], false) if has_photos && source.are_pixels => {
+            (Subject::Texts(_), false) if has_photos && source.are_pixels => {
                 ("it holds pictures, but the model was fitted on texts", "give it a table of texts")
             }
             (_, false) => return Ok(false),
-            ([], true) => (
+            (Subject::Pictures, true) => (
                 "it has no picture files",
                 "give a folder of pictures, or a table with that folder in `images`; for texts, name their column in `embed`",
             ),
@@ -85,7 +92,8 @@ impl<'a> Run<'a> {
         let loaded = match &mut self.loaded {
             Some(loaded) => loaded,
             None => {
-                self.loaded.insert(running::Loaded::new(self.request, &source.embedded, notes)?)
+                let subject = Subject::of(&source.embedded);
+                self.loaded.insert(running::Loaded::new(self.request, &subject, notes)?)
             }
         };
         loaded.embed(source, notes)

@@ -17,7 +17,7 @@ pub const VECTORS_FILE: &str = "embeddings.npy";
 /// Which pretrained model made the vectors of some rows, and of what.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Embedder {
+pub struct EmbedderId {
     /// Its name on the Hugging Face hub, or the whole path of its folder.
     pub model: String,
     /// Its commit on the hub. A folder has none.
@@ -28,7 +28,7 @@ pub struct Embedder {
     pub columns: Vec<String>,
 }
 
-impl Embedder {
+impl EmbedderId {
     /// What to ask for to get this very model again.
     pub fn pinned(&self) -> String {
         self.revision.iter().fold(self.model.clone(), |name, commit| format!("{name}@{commit}"))
@@ -58,19 +58,58 @@ impl Embedder {
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Embedded {
-    pub embedder: Embedder,
+    pub embedder: EmbedderId,
     pub vectors: Matrix,
+}
+
+/// What of an input is embedded.
+#[derive(Clone, Debug)]
+pub(crate) enum Subject {
+    /// The columns with these names.
+    Texts(Vec<String>),
+    Pictures,
+}
+
+impl Subject {
+    pub(crate) fn of(columns: &[String]) -> Self {
+        if columns.is_empty() { Self::Pictures } else { Self::Texts(columns.to_vec()) }
+    }
+
+    pub(crate) fn columns(&self) -> Vec<String> {
+        match self {
+            Self::Texts(columns) => columns.clone(),
+            Self::Pictures => Vec::new(),
+        }
+    }
+}
+
+/// What the rows go with, and so must be embedded like.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Precedent {
+    #[default]
+    Nothing,
+    /// The model that they are read for, which may have no embedder.
+    Model(Option<EmbedderId>),
+    /// An earlier run's results.
+    Run(EmbedderId),
+}
+
+impl Precedent {
+    pub(super) fn embedder(&self) -> Option<&EmbedderId> {
+        match self {
+            Self::Nothing => None,
+            Self::Model(embedder) => embedder.as_ref(),
+            Self::Run(embedder) => Some(embedder),
+        }
+    }
 }
 
 /// What a [`Reading`](crate::Reading) was told about embedding.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
-    /// Columns of text, or none for pictures.
-    pub(crate) columns: Option<Vec<String>>,
+    pub(crate) asked: Option<Subject>,
     pub(crate) model: Option<String>,
-    /// That of the model which the rows are read for, or else of the run whose results they go with.
-    pub(crate) fitted: Option<Embedder>,
-    pub(crate) is_for_model: bool,
+    pub(crate) precedent: Precedent,
     pub(crate) cache: Option<PathBuf>,
     /// Folders whose caches are only read.
     pub(crate) earlier: Vec<PathBuf>,
@@ -80,28 +119,26 @@ impl Request {
     /// Rows that go with an earlier run's results are embedded as that run's were, unless the user says how.
     pub(crate) fn completed(&self) -> Self {
         let mut request = self.clone();
-        let is_open = self.columns.is_none() && self.fitted.is_none() && self.model.is_none();
-        if is_open && !self.is_for_model {
-            request.fitted = self.earlier.iter().find_map(|folder| embedder_in(folder));
+        if let (None, None, Precedent::Nothing) = (&self.asked, &self.model, &self.precedent) {
+            let embedder = self.earlier.iter().find_map(|folder| embedder_in(folder));
+            request.precedent = embedder.map_or(Precedent::Nothing, Precedent::Run);
         }
         request
     }
 
     /// Refuses the vectors of an earlier run if a model was fitted on those of another embedder.
     pub(crate) fn check_ready_vectors(&self, input: &Path) -> Result<()> {
+        let Precedent::Model(Some(own)) = &self.precedent else { return Ok(()) };
         let other = input.ends_with(VECTORS_FILE).then(|| embedder_in(&folder_of(input))).flatten();
-        let both = self.fitted.as_ref().filter(|_| self.is_for_model).zip(other);
-        both.map_or(Ok(()), |(own, other)| {
-            own.check_same(&other).map_err(|error| error.in_file(input))
-        })
+        other.map_or(Ok(()), |other| own.check_same(&other).map_err(|error| error.in_file(input)))
     }
 }
 
 /// The one that the run in a folder of results used.
-fn embedder_in(folder: &Path) -> Option<Embedder> {
+fn embedder_in(folder: &Path) -> Option<EmbedderId> {
     let summary: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.join("summary.json")).ok()?).ok()?;
-    Embedder::deserialize(&summary["input"]["embedder"]).ok()
+    EmbedderId::deserialize(&summary["input"]["embedder"]).ok()
 }
 
 /// The folder of results that holds `file`.

@@ -7,7 +7,7 @@ use data::Source;
 use embed::{Kind, Store};
 use numeric::{ErrorKind, Matrix, Observer};
 
-use super::request::{CACHE_FILE, Embedded, Embedder, Request};
+use super::request::{CACHE_FILE, Embedded, EmbedderId, Request, Subject};
 use crate::notes::Notes;
 use crate::wording::{counted, listed};
 use crate::{Error, Result};
@@ -21,15 +21,20 @@ impl From<embed::Error> for Error {
 /// A model, and the vectors that it need not compute again.
 pub(super) struct Loaded {
     model: embed::Embedder,
-    embedder: Embedder,
+    embedder: EmbedderId,
+    kind: Kind,
     store: Store,
 }
 
 impl Loaded {
-    pub(super) fn new(request: &Request, columns: &[String], notes: &Notes<'_>) -> Result<Self> {
-        let kind = if columns.is_empty() { Kind::Images } else { Kind::Text };
-        let name = request.model.clone().or(request.fitted.as_ref().map(Embedder::pinned));
-        if let Some(fitted) = request.fitted.as_ref().filter(|fitted| fitted.revision.is_none())
+    pub(super) fn new(request: &Request, subject: &Subject, notes: &Notes<'_>) -> Result<Self> {
+        let kind = match subject {
+            Subject::Texts(_) => Kind::Text,
+            Subject::Pictures => Kind::Images,
+        };
+        let fitted = request.precedent.embedder();
+        let name = request.model.clone().or(fitted.map(EmbedderId::pinned));
+        if let Some(fitted) = fitted.filter(|fitted| fitted.revision.is_none())
             && request.model.is_none()
             && !Path::new(&fitted.model).is_dir()
         {
@@ -48,15 +53,15 @@ impl Loaded {
             notes.observer,
         )?;
         let embed::Identity { model: name, revision, digest, .. } = model.identity().clone();
-        let embedder = Embedder { model: name, revision, digest, columns: columns.to_vec() };
-        request.fitted.iter().try_for_each(|fitted| fitted.check_same(&embedder))?;
+        let embedder = EmbedderId { model: name, revision, digest, columns: subject.columns() };
+        fitted.iter().try_for_each(|fitted| fitted.check_same(&embedder))?;
 
         let own = request.cache.as_ref().map(|folder| Store::open(&folder.join(CACHE_FILE)));
         let mut store = own.transpose()?.unwrap_or_default();
         let others =
             request.earlier.iter().filter(|&folder| Some(folder) != request.cache.as_ref());
         others.for_each(|folder| store.consult(&folder.join(CACHE_FILE)));
-        Ok(Self { model, embedder, store })
+        Ok(Self { model, embedder, kind, store })
     }
 
     pub(super) fn embed(&mut self, source: &mut Source, notes: &mut Notes<'_>) -> Result<Embedded> {
@@ -91,7 +96,7 @@ impl Loaded {
     }
 
     fn noun(&self) -> &'static str {
-        if self.embedder.columns.is_empty() { "picture" } else { "text" }
+        if self.kind == Kind::Images { "picture" } else { "text" }
     }
 
     fn report<'a>(
@@ -102,7 +107,7 @@ impl Loaded {
         by: &str,
         notes: &mut Notes<'_>,
     ) {
-        let (noun, Embedder { model, revision, .. }) = (self.noun(), &self.embedder);
+        let (noun, EmbedderId { model, revision, .. }) = (self.noun(), &self.embedder);
         let revision =
             revision.as_ref().map_or(String::new(), |commit| format!(" at {}", &commit[..7]));
         notes.info(format_args!(
@@ -174,8 +179,11 @@ pub fn embed_items(
 ) -> Result<Matrix> {
     let (request, mut notes) =
         (Request { model, cache, ..Request::default() }, Notes::new(observer));
-    let columns = Vec::from_iter(matches!(items, Items::Texts(_)).then(String::new));
-    let mut loaded = Loaded::new(&request, &columns, &notes)?;
+    let subject = match items {
+        Items::Texts(_) => Subject::Texts(Vec::new()),
+        Items::Photos(_) => Subject::Pictures,
+    };
+    let mut loaded = Loaded::new(&request, &subject, &notes)?;
     let found = match items {
         Items::Texts(texts) => loaded.model.embed_texts(texts, &mut loaded.store, observer),
         Items::Photos(paths) => loaded.model.embed_photos(paths, &mut loaded.store, observer),

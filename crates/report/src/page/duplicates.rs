@@ -3,7 +3,6 @@
 //! How close is too close for chance depends on the data's own dimension: in a plane a row is
 //! often at half the distance of the twelfth neighbour, and among embeddings it hardly ever is.
 
-use numeric::kernels::squared_distance;
 use numeric::{Matrix, Observer, Result, Rng, Rows};
 
 /// How often a row of evenly spread data has another so close by chance.
@@ -26,14 +25,7 @@ pub(super) struct Group {
 }
 
 fn distances(data: &dyn Rows, row: usize, others: &[usize]) -> Vec<f64> {
-    let mut values = vec![0.0; data.columns()];
-    data.read_row(row, &mut values);
-    let own = Vec::from_iter(values.iter().map(|&value| f64::from(value)));
-    let distance = |&other: &usize| {
-        data.read_row(other, &mut values);
-        squared_distance(&own, &values).sqrt()
-    };
-    others.iter().map(distance).collect()
+    neighbors::squared_distances(data, row, others).into_iter().map(f64::sqrt).collect()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -83,12 +75,13 @@ pub(super) fn find(
         };
         chains(neighbors, &near, &limit)
     };
-    let mut is_in_cluster = vec![false; count];
-    for crowd in chained(&|_| least).iter().filter(|group| group.rows.len() > CROWD.max(count / 20))
-    {
+    let (mut groups, mut is_in_cluster) = (chained(&|_| least), vec![false; count]);
+    for crowd in groups.iter().filter(|group| group.rows.len() > CROWD.max(count / 20)) {
         crowd.rows.iter().for_each(|&row| is_in_cluster[row] = true);
     }
-    let mut groups = chained(&|row| if is_in_cluster[row] { 0.0 } else { least });
+    if is_in_cluster.contains(&true) {
+        groups = chained(&|row| if is_in_cluster[row] { 0.0 } else { least });
+    }
     groups.sort_by(|one, other| {
         other.rows.len().cmp(&one.rows.len()).then(one.spread.total_cmp(&other.spread))
     });
