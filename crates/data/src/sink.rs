@@ -254,7 +254,7 @@ impl<'a> Sink<'a> {
             }
             Held::Nothing if self.done > 0 => Ok(()),
             Held::Nothing => {
-                Err(Error::new(self.path, "it has no rows", "give it rows of numbers"))
+                Err(Error::new(self.path, "it has no rows", "give it at least one row"))
             }
         }
     }

@@ -130,7 +130,7 @@ pub(crate) fn read_sheet(
     }
     let longest = sample.iter().map(Record::len).max();
     let longest =
-        longest.ok_or_else(|| Error::new(path, "it is empty", "give it rows of numbers"))?;
+        longest.ok_or_else(|| Error::new(path, "it is empty", "give it at least one row"))?;
     if let Some((problem, remedy)) = beyond_limits(0, longest) {
         return Err(Error::new(path, problem, remedy));
     }
