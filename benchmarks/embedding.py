@@ -1,9 +1,11 @@
 """Texts and photos to vectors, beside the models' own libraries. All times include loading the model."""
 
 import csv
+import gzip
 import json
 import os
 import shutil
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -20,6 +22,8 @@ import gasmap as package
 TEXT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 PHOTO_MODEL = "facebook/dinov2-small"
 PHOTOS = 200
+STAMPS = Path("/usr/share/tuxpaint/stamps")
+GARMENTS = Path("/usr/share/datasets/fashion-mnist")
 
 
 def folder() -> Path:
@@ -69,25 +73,56 @@ def long_texts() -> list[Tool]:
     return of_texts([" ".join(texts[10 * row :][: 5 + row % 20]) for row in range(600)])
 
 
-def models() -> list[Tool]:
-    """How often a text's nearest other has its intent, among 2,000 of each set."""
-    sets = {name: questions(folder(), name)[:2000] for name in ("banking77", "clinc150")}
+def model_tool(model: str, sets: dict[str, tuple[list[str], list[str]]]) -> Tool:
+    """How often an item's nearest other has its label."""
 
-    def tool(model: str) -> Tool:
-        def run(_: int) -> Figures:
-            figures = {"seconds": 0.0}
-            for name, pairs in sets.items():
-                texts, labels = np.array(pairs).T
-                vectors, cost = timed(partial(package.embed, texts, model=f"sentence-transformers/{model}"))
-                nearest = NearestNeighbors(n_neighbors=1, metric="cosine").fit(vectors).kneighbors()[1][:, 0]
-                figures[name] = float(np.mean(labels[nearest] == labels))
-                figures["seconds"] += cost["seconds"]
-            return figures
+    def run(_: int) -> Figures:
+        figures = {"seconds": 0.0}
+        for name, (items, labels) in sets.items():
+            package.embed(items[:1], model=model)  # to download it
+            vectors, cost = timed(partial(package.embed, items, model=model, verbose=False))
+            nearest = NearestNeighbors(n_neighbors=1, metric="cosine").fit(vectors).kneighbors()[1][:, 0]
+            figures[name] = float(np.mean(np.array(labels)[nearest] == labels))
+            figures["seconds"] += cost["seconds"]
+        return figures
 
-        package.embed(["To download it."], model=f"sentence-transformers/{model}")
-        return Tool(model, run)
+    return Tool(model.split("/")[1], run)
 
-    return [tool(model) for model in ("all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2", "all-mpnet-base-v2")]
+
+def text_models() -> list[Tool]:
+    pairs = {name: questions(folder(), name)[:2000] for name in ("banking77", "clinc150")}
+    sets = {name: ([text for text, _ in own], [label for _, label in own]) for name, own in pairs.items()}
+    models = ("all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2", "all-mpnet-base-v2")
+    return [model_tool(f"sentence-transformers/{model}", sets) for model in models]
+
+
+def stamps() -> tuple[list[str], list[str]]:
+    """Tux Paint's cut-out photos and drawings, by their second folder, if that has ten. Its symbols are left out."""
+    paths = [path.relative_to(STAMPS) for path in sorted(STAMPS.glob("*/*/**/*.png")) if "mirror" not in path.stem]
+    kinds = {path: "/".join(path.parts[:2]) for path in paths if path.parts[0] != "symbols"}
+    sizes = Counter(kinds.values())
+    kept = [path for path, kind in kinds.items() if sizes[kind] >= 10]
+    return [str(STAMPS / path) for path in kept], [kinds[path] for path in kept]
+
+
+def garments(count: int = 400) -> tuple[list[str], list[str]]:
+    """The first of Fashion-MNIST's test set."""
+
+    def read(name: str, header: int) -> Array:
+        return np.frombuffer(gzip.decompress((GARMENTS / f"t10k-{name}-ubyte.gz").read_bytes())[header:], np.uint8)
+
+    (WORK / "garments").mkdir(exist_ok=True)
+    paths = [str(WORK / "garments" / f"{number:03}.png") for number in range(count)]
+    for path, pixels in zip(paths, read("images-idx3", 16).reshape(-1, 28, 28), strict=False):
+        Image.fromarray(pixels).save(path)
+    return paths, [str(label) for label in read("labels-idx1", 8)[:count]]
+
+
+def photo_models() -> list[Tool]:
+    if not (STAMPS.is_dir() and GARMENTS.is_dir()):
+        raise SystemExit("embed-photo-models needs Debian's tuxpaint-stamps-default and dataset-fashion-mnist")
+    sets = {"stamps": stamps(), "garments": garments()}
+    return [model_tool(model, sets) for model in (PHOTO_MODEL, "facebook/dinov2-base", "google/vit-base-patch16-224")]
 
 
 def cut_photos() -> list[Path]:

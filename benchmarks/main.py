@@ -45,8 +45,9 @@ LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("bank
 LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150")}
 LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name in ("banking77", "clinc150")}
 LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embedding.long_texts}
-LABELLED |= {"embed-models": embedding.models}
+LABELLED |= {"embed-text-models": embedding.text_models}
 LABELLED |= {f"raw-{name}": partial(embedding.topics, name) for name in ("banking77", "clinc150")}
+LABELLED |= {"embed-photo-models": embedding.photo_models}
 PROBLEMS |= LABELLED
 PANELS = [
     ("grid-10k", "dpq", "10,000 digits on a grid"),
