@@ -280,7 +280,11 @@ impl Table {
     /// Hands over the rows so far. The first time, that settles each column's use for good.
     pub(crate) fn take(&mut self, path: &Path, is_last: bool) -> Result<Source> {
         if self.rows() == 0 {
-            return Err(Error::new(path, "it has a header but no rows", "give it at least one row"));
+            return Err(Error::new(
+                path,
+                "it has a header but no rows",
+                "give it at least one row",
+            ));
         }
         // Each text gets its own memory, and a column of ids or labels is copied and indexed.
         let texts = self.columns.iter().filter(|column| column.role != Role::Numbers);
