@@ -86,7 +86,6 @@ fn a_second_run_embeds_only_what_changed() {
     assert_eq!(vectors(&desk, "out")[..120], first);
     let said = desk.ok("cluster tickets.csv --within out/rows.csv:0 -o part --tables-only");
     assert!(said.contains(", 0 new"), "{said}");
-    desk.write("stars.csv", "stars\n".to_owned() + &(0..121).map(|row| format!("{}\n", row % 5)).collect::<String>());
     desk.write(
         "stars.csv",
         "stars\n".to_owned() + &(0..121).map(|row| format!("{}\n", row % 5)).collect::<String>(),
