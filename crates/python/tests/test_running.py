@@ -17,7 +17,16 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and
 ENDLESS = {"n_steps": 2_000_000_000}
 
 
+@pytest.fixture
+def ctrl_c():
+    """A job that a script starts in the background ignores the signal, and would fit for hours."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @posix
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("estimator", [gasmap.Atlas(**ENDLESS), gasmap.GrowingNeuralGas(**ENDLESS)])
 def test_another_thread_runs_during_a_fit_and_ctrl_c_ends_it(X, estimator):
     # With the interpreter locked, the timer could never fire.
