@@ -71,21 +71,22 @@ impl Results {
     /// Writes the files into a folder, each atomically, and removes those that only an earlier run
     /// made. It never replaces an input, or a file that the folder's manifest does not list.
     /// While it is between the two runs, the folder holds `UNFINISHED.txt`.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let mut staged = StagedFolder::open(folder, earlier_files(folder))?;
+    ///
+    /// Returns the names of the files that were removed.
+    pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
+        let is_there = |(name, bytes): &(&str, &[u8])| {
+            std::fs::read(folder.join(name)).is_ok_and(|found| found == *bytes)
+        };
+        let same = self.files().filter(is_there).map(|(name, _)| name.to_owned());
+        let mut staged =
+            StagedFolder::open(folder, || same.chain(earlier_files(folder)).collect())?;
         let is_input =
             |path: &Path| path.canonicalize().is_ok_and(|path| self.inputs.contains(&path));
-        for (name, bytes) in self.files() {
-            let path = folder.join(name);
-            let foreign =
-                !staged.is_earlier(name) && std::fs::read(&path).is_ok_and(|found| found != bytes);
-            if foreign || is_input(&path) {
-                let what = if is_input(&path) { "an input" } else { "not from an earlier run" };
-                return Err(Error::file(
-                    &path,
-                    format!("this file is {what}, and would be replaced; choose another folder"),
-                ));
-            }
+        if let Some(path) =
+            self.files.keys().map(|name| folder.join(name)).find(|path| is_input(path))
+        {
+            let problem = "this file is an input, and would be replaced; choose another folder";
+            return Err(Error::file(&path, problem));
         }
         earlier_files(folder)
             .iter()

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use atlas::{ClusterLevel, Description, Projected};
 use data::Prepared;
-use numeric::{Matrix, Message, Processor};
+use numeric::{Choice, Matrix, Message, Processor};
 use serde_json::{Map, Value};
 
 use crate::{Model, Names, Result};
@@ -16,6 +16,12 @@ pub enum Task {
     Cluster,
     /// New rows under a model.
     Apply,
+}
+
+impl Choice for Task {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("map", Self::Map), ("cluster", Self::Cluster), ("apply", Self::Apply)]
+    }
 }
 
 /// The rows' places on a map.

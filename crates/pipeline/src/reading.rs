@@ -36,7 +36,7 @@ impl Dataset {
     pub(crate) fn positions(&self, path: &Path, notes: &Notes<'_>) -> Result<Positions> {
         let mut options = self.options.clone();
         options.id_column = self.source.ids.as_ref().map(|ids| ids.name.clone());
-        let positions = Positions::read_observed(path, &options, notes.observer)?;
+        let positions = Positions::read(path, &options, notes.observer)?;
         let ids = positions.id_column().map_or("no ids".to_owned(), |name| format!("id: {name:?}"));
         notes.info(format_args!(
             "Read {}: axes: {}; {ids}",

@@ -35,7 +35,6 @@ impl VectorsFile {
     }
 
     pub(crate) fn finish(self, folder: &mut StagedFolder) -> Result<()> {
-        folder.add_whole(VECTORS_FILE, self.file.filled(&mut |_| Ok(()))?);
-        Ok(())
+        Ok(folder.add_whole(VECTORS_FILE, self.file.filled(&mut |_| Ok(()))?)?)
     }
 }

@@ -1,9 +1,12 @@
 //! A folder for results, and the guard that keeps them off the inputs.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use pipeline::{Error, ErrorKind, MODEL_FILE, Result, VECTORS_FILE};
-use staging::{MARK, StagedFolder, resolved};
+use numeric::Choice;
+use pipeline::{Error, ErrorKind, MODEL_FILE, Result, Task, VECTORS_FILE};
+use serde_json::Value;
+use staging::{MARK, StagedFolder, checksum, resolved};
 
 use crate::poster::Poster;
 use crate::tables::Format;
@@ -69,6 +72,31 @@ pub(crate) fn spare_vectors(folder: &mut StagedFolder, inputs: &[PathBuf]) {
     }
 }
 
+/// The files that the folder's summary lists and that are unchanged since, if that summary is gasmap's.
+fn earlier_files(folder: &Path) -> Vec<String> {
+    let summary = std::fs::read(folder.join(SUMMARY)).unwrap_or_default();
+    let summary: Value = serde_json::from_slice(&summary).unwrap_or_default();
+    let is_own = summary["command"].as_str().and_then(Task::from_name).is_some()
+        && summary["version"].is_string()
+        && summary["settings"]["method"].is_string()
+        && summary["counts"]["used_rows"].is_u64();
+    let listed = summary["files"].as_array().filter(|_| is_own).into_iter().flatten();
+    let is_known = |name: &&str| NAMES.contains(name) || *name == VECTORS_FILE;
+    // The first releases wrote no checksums, and a summary has none of itself.
+    let is_unchanged = |name: &&str| {
+        let found = || File::open(folder.join(name)).and_then(checksum);
+        summary["checksums"][name]
+            .as_str()
+            .is_none_or(|own| found().is_ok_and(|found| found == own))
+    };
+    listed
+        .filter_map(Value::as_str)
+        .filter(is_known)
+        .filter(is_unchanged)
+        .map(str::to_owned)
+        .collect()
+}
+
 /// A folder that is ready for results. Open it before long work, to learn early if it cannot take them.
 #[derive(Debug)]
 #[must_use]
@@ -81,23 +109,15 @@ pub struct Output {
 }
 
 impl Output {
-    /// Makes the folder if need be, and refuses it if results there would replace one of `inputs`.
-    /// Whatever an analysis was read from is protected in any case.
+    /// Makes the folder if need be, and locks it against other runs. Refuses it if results there would
+    /// replace one of `inputs`. Whatever an analysis was read from is protected in any case.
     pub fn open(folder: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
         let path = folder.as_ref();
         if path.exists() && !path.is_dir() {
             return Err(refusal(path, "this is a file", "write to a folder"));
         }
         check_harmless(path, inputs)?;
-        let summary = std::fs::read(path.join(SUMMARY)).unwrap_or_default();
-        let summary: serde_json::Value = serde_json::from_slice(&summary).unwrap_or_default();
-        let is_listed = |name: &&str| {
-            summary["files"].as_array().is_some_and(|files| files.iter().any(|file| file == name))
-        };
-        let mut folder = StagedFolder::open(
-            path,
-            NAMES.into_iter().chain([VECTORS_FILE]).filter(is_listed).map(str::to_owned),
-        )?;
+        let mut folder = StagedFolder::open(path, || earlier_files(path))?;
         spare_vectors(&mut folder, inputs);
         Ok(Self { folder, tables_only: false, format: Format::Csv, command: None, poster: None })
     }
@@ -107,15 +127,34 @@ impl Output {
         self.folder.path()
     }
 
-    /// Refuses to replace vectors that gasmap did not make, which may have cost their owner dearly.
-    #[doc(hidden)]
-    pub fn check_room_for_vectors(&self) -> Result<()> {
-        let path = self.path().join(VECTORS_FILE);
-        if path.exists() && !self.folder.is_earlier(VECTORS_FILE) {
-            let problem = "this file is not from the last run in the folder, and the new vectors would replace it";
-            return Err(refusal(&path, problem, "move it, or write to another folder"));
+    pub(crate) fn rows_name(&self) -> String {
+        format!("rows.{}", self.format.name())
+    }
+
+    /// Refuses a task whose results would replace files that gasmap did not write, or that have changed
+    /// since. Writing checks this too; call it to learn of them before long work.
+    pub fn check(&self, task: Task, has_pictures: bool, embeds: bool) -> Result<()> {
+        let (is_fit, is_drawn) = (task != Task::Apply, !self.tables_only);
+        if !is_fit && self.folder.is_earlier(MODEL_FILE) && self.path().join(MODEL_FILE).exists() {
+            let problem =
+                format!("it holds another run's {MODEL_FILE} and the rows that belong to it");
+            return Err(refusal(self.path(), problem, "write to another folder"));
         }
-        Ok(())
+        let (rows, has_map) = (self.rows_name(), is_drawn && task == Task::Map);
+        let poster = self.poster.as_ref().map(|poster| poster.file_name());
+        let groups: [(bool, &[&str]); 9] = [
+            (true, &[&rows, SUMMARY, "codes.npz"]),
+            (embeds, &[VECTORS_FILE]),
+            (!is_fit, &["shares.csv", "novel_groups.csv"]),
+            (is_fit, &[MODEL_FILE, "clusters.csv", "levels.csv", "markers.csv", "gas.graphml"]),
+            (is_fit && is_drawn, &["gas.png"]),
+            (has_map, &["map.png", "map.svg"]),
+            (has_map && has_pictures, &["mosaic.png"]),
+            (has_map, poster.as_slice()),
+            (is_drawn, &["report.html"]),
+        ];
+        let names = groups.iter().filter(|group| group.0).flat_map(|group| group.1);
+        Ok(self.folder.check_free(&Vec::from_iter(names.copied()))?)
     }
 
     /// Whether to leave out the scores, the pictures and the report. Default false.

@@ -1,9 +1,9 @@
 //! summary.json, and its short form for a person.
 
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use pipeline::{Analysis, ClusterLevel, Evaluation, LayoutScores, Score, Task};
+use pipeline::{Analysis, Choice, ClusterLevel, Evaluation, LayoutScores, Score, Task};
 use serde_json::{Value, json};
 
 use crate::cluster_tables::kind;
@@ -17,6 +17,7 @@ pub struct Summary {
     evaluation: Evaluation,
     folder: PathBuf,
     files: Vec<String>,
+    removed: Vec<String>,
 }
 
 /// A layout that only shows the rows is no map of the user's, so its scores stay in the report.
@@ -29,8 +30,7 @@ impl Summary {
         analysis: &Analysis<'_>,
         tally: &Tally,
         evaluation: Evaluation,
-        folder: &Path,
-        files: Vec<String>,
+        (folder, files, removed): (PathBuf, Vec<String>, Vec<String>),
     ) -> Self {
         let mut lines = Vec::new();
         if let Some(atlas) = analysis.model().atlas() {
@@ -44,12 +44,17 @@ impl Summary {
             lines.push(format!("Map scores ({})", map.method()));
             lines.extend(map.means().iter().map(Score::to_string));
         }
-        Self { findings: lines, evaluation, folder: folder.to_owned(), files }
+        Self { findings: lines, evaluation, folder, files, removed }
     }
 
     /// The names of the files in the folder.
     pub fn files(&self) -> &[String] {
         &self.files
+    }
+
+    /// The names of the earlier run's files that this run did not make again, and has removed.
+    pub fn removed(&self) -> &[String] {
+        &self.removed
     }
 
     /// The scores; none if only tables were written.
@@ -61,6 +66,9 @@ impl Summary {
 impl Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        if !self.removed.is_empty() {
+            writeln!(out, "Removed what only the earlier run wrote: {}", self.removed.join(", "))?;
+        }
         write!(out, "Wrote {}: {}", self.folder.display(), self.files.join(", "))
     }
 }
@@ -93,11 +101,7 @@ pub(crate) fn to_json(
     );
     let mut summary = json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "command": match analysis.task() {
-            Task::Map => "map",
-            Task::Cluster => "cluster",
-            Task::Apply => "apply",
-        },
+        "command": analysis.task().name(),
         "input": {
             "name": input.name(),
             "id_column": source.ids.as_ref().map(|ids| &ids.name),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use numeric::{Choice, parallel};
+use numeric::parallel;
 use pipeline::{
     Analysis, Error, ErrorKind, Evaluation, Level, MODEL_FILE, Message, Model, Observer, Reading,
     Result, Settings, Stage, Supply, Task, Unobserved,
@@ -12,7 +12,7 @@ use staging::{StagedFile, StagedFolder};
 
 use crate::memory::check_memory;
 use crate::npy::VectorsFile;
-use crate::output::{SUMMARY, check_harmless, refusal, spare_vectors};
+use crate::output::{SUMMARY, check_harmless, spare_vectors};
 use crate::page::Page;
 use crate::tables::RowsTable;
 use crate::tally::Tally;
@@ -117,7 +117,7 @@ struct Writing {
 
 impl Writing {
     fn new(output: Output) -> Result<Self> {
-        let file = Some(output.folder.begin(&Self::rows_name(&output))?);
+        let file = Some(output.folder.begin(&output.rows_name())?);
         Ok(Self {
             file,
             vectors: None,
@@ -129,23 +129,16 @@ impl Writing {
         })
     }
 
-    fn rows_name(output: &Output) -> String {
-        format!("rows.{}", output.format.name())
-    }
-
     fn add(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
         spare_vectors(&mut self.output.folder, &analysis.files());
         let (folder, source) = (&self.output.folder, analysis.input.source);
         check_harmless(folder.path(), &analysis.files())?;
         self.output.poster.iter().try_for_each(|poster| poster.check(source.pictures.is_some()))?;
-        if analysis.task() == Task::Apply
-            && folder.is_earlier(MODEL_FILE)
-            && folder.path().join(MODEL_FILE).exists()
-        {
-            let problem =
-                format!("it holds another run's {MODEL_FILE} and the rows that belong to it");
-            return Err(refusal(folder.path(), problem, "write to another folder"));
-        }
+        self.output.check(
+            analysis.task(),
+            source.pictures.is_some(),
+            analysis.embedded().is_some(),
+        )?;
         self.tally.add(analysis);
         if source.is_last && self.tally.used_rows == 0 {
             return Err(Error::of_file(
@@ -185,10 +178,7 @@ impl Writing {
         let Some(embedded) = analysis.embedded() else { return Ok(()) };
         let mut file = match self.vectors.take() {
             Some(file) => file,
-            None => self
-                .output
-                .check_room_for_vectors()
-                .and_then(|()| VectorsFile::begin(&self.output.folder))?,
+            None => VectorsFile::begin(&self.output.folder)?,
         };
         file.add(&embedded.vectors)?;
         if analysis.input.source.is_last {
@@ -200,7 +190,7 @@ impl Writing {
 
     fn add_tables(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
         let (name, Self { file, output: Output { folder, .. }, rows, tally, .. }) =
-            (Self::rows_name(&self.output), self);
+            (self.output.rows_name(), self);
         let mut add_rows = |out: &mut dyn Write| rows.add(out, analysis, observer);
         if !analysis.input.source.is_last {
             return Ok(file.as_mut().expect("the table is open").append(&mut add_rows)?);
@@ -217,8 +207,8 @@ impl Writing {
             },
             || file.take().expect("the table is open").filled(&mut add_rows),
         );
-        folder.add_whole(&name, whole?);
-        codes.transpose()?.into_iter().for_each(|codes| folder.add_whole(CODES, codes));
+        folder.add_whole(&name, whole?)?;
+        codes.transpose()?.into_iter().try_for_each(|codes| folder.add_whole(CODES, codes))?;
         if analysis.task() == Task::Apply {
             if !analysis.levels().is_empty() {
                 folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
@@ -281,8 +271,7 @@ impl Writing {
             folder.add("report.html", |out| page.write(out))?;
         }
         let files = add_summary(&mut folder, analysis, &tally, &evaluation)?;
-        folder.commit()?;
-        Ok(Summary::new(analysis, &tally, evaluation, &path, files))
+        Ok(Summary::new(analysis, &tally, evaluation, (path, files, folder.commit()?)))
     }
 }
 
@@ -293,9 +282,10 @@ fn add_summary(
     tally: &Tally,
     evaluation: &Evaluation,
 ) -> Result<Vec<String>> {
-    let others = folder.names().iter().map(String::as_str).filter(|&name| name != SUMMARY);
-    let files = Vec::from_iter(others.chain([SUMMARY]).map(str::to_owned));
-    let summary = summary::to_json(analysis, tally, evaluation, &files);
+    let others = folder.added().iter().filter(|(name, _)| name != SUMMARY).cloned();
+    let files = Vec::from_iter(others.clone().map(|(name, _)| name).chain([SUMMARY.to_owned()]));
+    let mut summary = summary::to_json(analysis, tally, evaluation, &files);
+    summary["checksums"] = others.collect();
     folder.add(SUMMARY, |out| writeln!(out, "{summary:#}"))?;
     Ok(files)
 }

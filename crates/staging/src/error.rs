@@ -19,9 +19,28 @@ impl Error {
         |cause| Self { path: path.to_owned(), cause }
     }
 
+    pub(crate) fn busy(folder: &Path) -> Self {
+        let problem =
+            "another run is writing to this folder; wait for it, or write to another folder";
+        Self::at(folder)(io::Error::new(io::ErrorKind::ResourceBusy, problem))
+    }
+
+    pub(crate) fn foreign(folder: &Path, names: &[&str]) -> Self {
+        let (names, them) = (names.join(", "), if names.len() == 1 { "it" } else { "them" });
+        let problem = format!(
+            "the results would replace {names}, which gasmap did not write or which changed since; move {them}, or write to another folder"
+        );
+        Self::at(folder)(io::Error::new(io::ErrorKind::AlreadyExists, problem))
+    }
+
     /// The cause and the remedy, without the path.
     pub fn problem(&self) -> String {
-        format!("cannot be written: {}; make room or choose another place", self.cause)
+        let is_own =
+            matches!(self.cause.kind(), io::ErrorKind::ResourceBusy | io::ErrorKind::AlreadyExists);
+        match self.cause.raw_os_error() {
+            None if is_own => self.cause.to_string(),
+            _ => format!("cannot be written: {}; make room or choose another place", self.cause),
+        }
     }
 }
 

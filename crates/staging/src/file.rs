@@ -1,9 +1,18 @@
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
 use crate::{Error, Result};
+
+/// The CRC-32 of all bytes, in hex. It tells whether a file is still the one that was written.
+pub fn checksum(mut bytes: impl Read) -> io::Result<String> {
+    let (mut sum, mut block) = (crc32fast::Hasher::new(), vec![0; 1 << 16]);
+    while let count @ 1.. = bytes.read(&mut block)? {
+        sum.update(&block[..count]);
+    }
+    Ok(format!("{:08x}", sum.finalize()))
+}
 
 /// A file that takes its name only when it is committed. A link of that name is replaced, and what
 /// it points to stays as it is.
@@ -24,7 +33,7 @@ impl StagedFile {
         // A link's own mode lets everyone write.
         #[cfg(unix)]
         atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, !path.is_symlink());
-        let file = options.open(path).map_err(Error::at(path))?;
+        let file = options.read(true).open(path).map_err(Error::at(path))?;
         Ok(Self { file, path: path.to_owned() })
     }
 
@@ -60,6 +69,10 @@ impl StagedFile {
         // Some file systems tell of a full disk only now.
         self.file.sync_all().map_err(Error::at(&self.path))?;
         Ok(self)
+    }
+
+    pub(crate) fn checksum(&mut self) -> Result<String> {
+        self.file.rewind().and_then(|()| checksum(&mut self.file)).map_err(Error::at(&self.path))
     }
 
     /// Puts the file in place, in one step.

@@ -15,9 +15,10 @@
 mod error;
 mod file;
 mod folder;
+mod lock;
 mod paths;
 
 pub use error::{Error, Result};
-pub use file::StagedFile;
+pub use file::{StagedFile, checksum};
 pub use folder::{MARK, StagedFolder};
 pub use paths::resolved;

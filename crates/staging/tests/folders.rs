@@ -14,7 +14,8 @@ fn names(folder: &Path) -> Vec<String> {
 }
 
 fn staged(path: &Path, earlier: &[&str], new: &[&str]) -> StagedFolder {
-    let mut folder = StagedFolder::open(path, earlier.iter().map(|name| name.to_string())).unwrap();
+    let mut folder =
+        StagedFolder::open(path, || earlier.iter().map(|name| name.to_string()).collect()).unwrap();
     new.iter().for_each(|name| folder.add(name, |out| out.write_all(b"new")).unwrap());
     folder
 }
@@ -51,4 +52,24 @@ fn nothing_outside_the_folder_is_removed() {
     fs::write(desk.path().join("outside"), "").unwrap();
     staged(&desk.path().join("out"), &["../outside"], &["a"]).commit().unwrap();
     assert_eq!(names(desk.path()), ["out", "outside"]);
+}
+
+#[test]
+fn a_folder_takes_one_run_at_a_time() {
+    let desk = tempfile::tempdir().unwrap();
+    let path = &desk.path().join("out");
+    let first = staged(path, &[], &["a"]);
+    let error = StagedFolder::open(path, Vec::new).unwrap_err();
+    assert!(error.problem().starts_with("another run is writing"), "{error}");
+    first.commit().unwrap();
+    assert_eq!(staged(path, &["a", "gone"], &["b"]).commit().unwrap(), ["a"]);
+}
+
+#[test]
+fn a_file_that_came_during_the_work_is_not_replaced() {
+    let desk = tempfile::tempdir().unwrap();
+    let folder = staged(desk.path(), &[], &["a", "b"]);
+    fs::write(desk.path().join("b"), "mine").unwrap();
+    assert!(folder.commit().unwrap_err().problem().contains("would replace b,"));
+    assert_eq!(names(desk.path()), ["b"]);
 }

@@ -46,7 +46,11 @@ fn other_peoples_files_and_inputs_are_never_replaced() {
     fs::write(&readme, "mine").unwrap();
     let results = run(SMALL, &[]).unwrap();
     assert!(
-        results.write(folder.path()).unwrap_err().to_string().contains("not from an earlier run")
+        results
+            .write(folder.path())
+            .unwrap_err()
+            .to_string()
+            .contains("which gasmap did not write")
     );
     assert_eq!(
         (

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use pipeline::{
-    Analysis, Dataset, Layout, MODEL_FILE, Model, Names, Places, Reading, Supply, read_mask,
+    Analysis, Dataset, Layout, MODEL_FILE, Model, Names, Places, Reading, Supply, Task, read_mask,
 };
 use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
@@ -36,18 +36,18 @@ fn open(
 
 /// Reads the input, as the rows of `model` were read if there is one.
 fn read(
-    input: &InputArgs,
+    (task, input): (Task, &InputArgs),
     model: Option<&Model>,
     output: &Output,
     console: &Console,
 ) -> pipeline::Result<Dataset> {
-    input.read(&model.into_iter().fold(reading(input, output)?, Reading::like), console)
+    let reading = model.into_iter().fold(reading(task, input, output)?, Reading::like);
+    let data = input.read(&reading, console)?;
+    output.check(task, data.has_pictures(), data.vectors().is_some()).map(|()| data)
 }
 
-fn reading(input: &InputArgs, output: &Output) -> pipeline::Result<Reading> {
-    if input.embeds() {
-        output.check_room_for_vectors()?;
-    }
+fn reading(task: Task, input: &InputArgs, output: &Output) -> pipeline::Result<Reading> {
+    output.check(task, false, input.embeds())?;
     Ok(input.reading().keep_vectors_in(output.path()))
 }
 
@@ -80,10 +80,12 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     if let Some(text) = &args.word {
         settings = settings.layout(word_layout(text)?);
     }
-    let (names, mut data) =
-        (names(&args.output)?, read(&args.input, earlier.as_deref(), &output, console)?);
+    let output = output.poster(poster.clone());
+    let (names, mut data) = (
+        names(&args.output)?,
+        read((Task::Map, &args.input), earlier.as_deref(), &output, console)?,
+    );
     poster.iter().try_for_each(|poster| poster.validate(&data))?;
-    let output = output.poster(poster);
     let mut fit = settings.fit_observed(data.spend(), console)?;
     fit.rename(&names)?;
     write(&fit.analyze_observed(&data, console)?, output, console)
@@ -94,8 +96,10 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
     let output = open(&args.output, &args.input.files(), args.resume.as_deref(), console)?;
     let settings = args.gas.added_to(args.input.settings()).clusters_only().ready(console)?;
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
-    let (names, mut data) =
-        (names(&args.output)?, read(&args.input, earlier.as_ref(), &output, console)?);
+    let (names, mut data) = (
+        names(&args.output)?,
+        read((Task::Cluster, &args.input), earlier.as_ref(), &output, console)?,
+    );
     let mut fit = match earlier {
         Some(model) => model.resume(data.spend(), &settings, console)?,
         None => settings.fit_observed(data.spend(), console)?,
@@ -108,7 +112,7 @@ pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
     let mut model = Model::load(&args.model)?;
     model.rename(&names(&args.output)?)?;
     let output = open(&args.output, &args.input.files(), Some(&args.model), console)?;
-    let (reading, settings) = (reading(&args.input, &output)?, args.input.settings());
+    let (reading, settings) = (reading(Task::Apply, &args.input, &output)?, args.input.settings());
     let apply =
         |supply: Supply<'_>| output.apply_to_supply(&model, supply, &reading, &settings, console);
     console.summary(args.input.with_supply(apply)?)
@@ -147,9 +151,15 @@ pub(crate) fn run(args: &RunArgs, console: &Console) -> Outcome {
         args.output.clone().unwrap_or_else(|| Path::new("results").join(experiment.name()));
     let results = Runner::default().run_observed(&experiment, console)?;
     console.defer_signals();
-    results.write(&folder)?;
+    let removed = results.write(&folder)?;
     for verdict in results.verdicts() {
         if verdict.holds { console.summary(verdict) } else { console.result(verdict) }?;
+    }
+    if !removed.is_empty() {
+        console.summary(format_args!(
+            "Removed what only the earlier run wrote: {}",
+            removed.join(", ")
+        ))?;
     }
     console.summary(format_args!("Wrote {}", folder.display()))?;
     match results.verdicts().iter().filter(|verdict| !verdict.holds).count() {

@@ -208,3 +208,53 @@ fn formulas_stay_text_and_still_join() {
         serde_json::from_str(&desk.ok("score t.csv reversed.csv --json -q")).unwrap();
     assert_eq!(scores[0]["continuity"], desk.json("out/summary.json")["scores"]["continuity"]);
 }
+
+#[test]
+fn files_of_others_are_refused_before_any_work_and_named() {
+    let desk = Desk::new();
+    desk.write("listing/summary.json", r#"{"version": "2", "files": ["rows.csv", "poster.png"]}"#);
+    desk.write("marked/UNFINISHED.txt", "my notes");
+    for name in
+        ["listing/poster.png", "own/model.safetensors", "own/clusters.csv", "own/report.html"]
+    {
+        desk.write(name, "the user's");
+    }
+    desk.ok("cluster t.csv -o edited --tables-only");
+    desk.write("edited/levels.csv", "level,cluster,name\n1,0,an evening's work\n");
+    let refuse = |folder: &str| {
+        let before = desk.files(folder);
+        // The input is not even opened.
+        let error = desk.error(&format!("map absent.csv -o {folder}"));
+        assert!(desk.files(folder) == before);
+        error
+    };
+    insta::assert_snapshot!(["listing", "marked", "own", "edited"].map(refuse).concat());
+    desk.ok("apply edited t.csv -o own --tables-only");
+    assert_eq!(desk.read("own/model.safetensors"), b"the user's");
+}
+
+#[test]
+fn a_folder_from_before_the_checksums_is_still_gasmaps() {
+    let desk = Desk::new();
+    desk.ok("map t.csv -o out");
+    let mut summary = desk.json("out/summary.json");
+    summary.as_object_mut().unwrap().remove("checksums").unwrap();
+    desk.write("out/summary.json", summary.to_string());
+    let printed = desk.ok("cluster t.csv -o out");
+    assert!(
+        printed.contains("Removed what only the earlier run wrote: map.png, map.svg\n"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_second_run_into_a_folder_is_refused_until_the_first_has_ended() {
+    let desk = Desk::new();
+    let mut endless = desk.command("map t.csv -o out --steps 2000000000");
+    let mut endless = endless.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(endless.stderr.as_mut().unwrap(), &mut [0]).unwrap();
+    let second = desk.command("map t.csv -o out").output().unwrap();
+    endless.kill().and_then(|()| endless.wait()).unwrap();
+    assert!(String::from_utf8(second.stderr).unwrap().contains("out: another run is writing"));
+    desk.ok("map t.csv -o out --tables-only");
+}
