@@ -31,6 +31,24 @@ def test_metadata_describes_the_clusters(X, classes, frame):
     assert not any("account" in own["telling_columns"] for own in found)
 
 
+def test_an_index_says_which_row_is_which(X, classes, texts):
+    frame = pd.DataFrame(X, index=[f"r{row}" for row in range(300)])
+    about = pd.DataFrame({"city": np.array(["Oslo", "Lima", "Pune"])[classes], "text": texts}, index=frame.index)
+    shuffled, model = about.sample(frac=1, random_state=0), gasmap.Clusterer().fit(frame)
+    assert model.describe(metadata=shuffled[["city"]]) == model.describe(metadata=about[["city"]])
+    assert model.describe(metadata={"city": shuffled.city}) == model.describe(metadata=about[["city"]])
+    assert [own["name"] for own in model.describe(shuffled.text)] == TOPICS
+    assert model.describe(about.text.reset_index(drop=True)) == model.describe(texts)
+    places = pd.DataFrame(X[:, :2], index=frame.index)
+    expected = gasmap.score(X, X[:, :2], labels=classes, measures="hit")
+    assert gasmap.score(frame, places[::-1], labels=shuffled.city, measures="hit") == expected
+    with pytest.raises(ValueError, match="index of `metadata` is not that of `X`, and lacks 'r7'"):
+        model.describe(metadata=about.rename({"r7": "other"}))
+    counted = gasmap.Clusterer().fit(frame.reset_index(drop=True))
+    with pytest.warns(gasmap.GasmapWarning, match="by its index"):
+        assert [own["name"] for own in counted.describe(pd.Series(texts)[::-1])] == TOPICS
+
+
 def test_categories_that_are_numbers_stay_categories(X, classes):
     found = gasmap.Clusterer().fit(X).describe(metadata=pd.DataFrame({"batch": pd.Categorical(classes + 5)}))
     assert "batch: 6 (100%)" in found[1]["keywords"]

@@ -211,7 +211,7 @@ class Clusterer(ClusterMixin, Pipelined):
         texts : sequence of str, optional
             A text for each row.
         metadata : DataFrame or dict of columns, optional
-            More columns, of texts, categories or numbers, in the rows' order.
+            More columns, of texts, categories or numbers: by index if `X` has one too, and else in order.
 
         Returns
         -------
@@ -225,8 +225,9 @@ class Clusterer(ClusterMixin, Pipelined):
         [30]
         """
         rows = self._answered(X)
+        known = self._known(rows, X, "X", texts, metadata, None, None)
         with self._monitor() as monitor:
-            _, described = self._model.describe(rows, self._known(rows, "X", texts, metadata, None, None), monitor)
+            _, described = self._model.describe(rows, known, monitor)
         found = rows.columns()
         return NewRows(
             found["cluster"],
@@ -246,7 +247,7 @@ class Clusterer(ClusterMixin, Pipelined):
         texts : sequence of str, optional
             A text for each row.
         metadata : DataFrame or dict of columns, optional
-            More columns, of texts, categories or numbers, in the rows' order.
+            More columns, of texts, categories or numbers: by index if `X` has one too, and else in order.
         level : int, optional
             The level to return. By default that of `labels_`.
 
@@ -260,7 +261,7 @@ class Clusterer(ClusterMixin, Pipelined):
         if not hasattr(self, "_rows"):
             raise ValueError("a model that was loaded, pickled or copied has no rows; its names are in `names_`")
         if texts is not None or metadata is not None or not hasattr(self, "_about"):
-            self._about = self._known(self._rows, "X", texts, metadata, None, None)
+            self._about = self._known(self._rows, None, "X", texts, metadata, None, None)
         with self._monitor() as monitor:
             self._model, described = self._model.describe(self._rows, self._about, monitor)
         self._take_model()

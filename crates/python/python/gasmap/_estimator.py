@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ._inputs import Cells, Data, checks, is_anndata, unwrapped
 from ._monitor import Monitor
 
-STATE = ("_model", "_rep", "_rows", "_about")
+STATE = ("_model", "_rep", "_rows", "_row_index", "_about")
 
 
 class Estimator(BaseEstimator):

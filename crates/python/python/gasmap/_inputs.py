@@ -1,6 +1,7 @@
 """What users bring, as the native code takes it."""
 
 import numbers
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -8,6 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
+
+from ._monitor import GasmapWarning
 
 #: An array, a sparse matrix, a frame or an AnnData.
 Data: TypeAlias = Any
@@ -84,8 +87,8 @@ def checks(data: Data, *, allow_nan: bool) -> dict[str, Any]:
 
 def values_of(checked: Data) -> Values:
     if not scipy.sparse.issparse(checked):
-        aligned: Floats = np.require(checked, requirements="A")
-        return aligned
+        values: Floats = np.require(checked, requirements="A")
+        return values
     # SciPy may keep room after the last entry.
     indices, entries = (part[: checked.indptr[-1]] for part in (checked.indices, checked.data))
     indices = np.ascontiguousarray(indices.view(np.uint32) if indices.dtype == np.int32 else indices, np.uint32)
@@ -140,7 +143,37 @@ class About:
     columns: list[tuple[str, Floats | list[str]]]
 
 
-def about(rows: int, title: str, texts: Any, metadata: Any, labels: Any, ids: Any) -> About:
+def index_of(data: Data) -> Any:
+    """The labels of the rows of a pandas object or an AnnData, and else None."""
+    data = data.adata if isinstance(data, Cells) else data
+    index = data.obs_names if is_anndata(data) else getattr(data, "index", None)
+    return index if hasattr(index, "get_indexer") else None
+
+
+def aligned(name: str, given: Any, index: Any) -> Any:
+    """In the order of `index`, where both have labels that say which row is which."""
+    if isinstance(given, Mapping) and name == "metadata":
+        return {key: aligned(f"metadata[{key!r}]", cells, index) for key, cells in given.items()}
+    own = index_of(given)
+    if index is None or own is None or own.equals(index):
+        return given
+    # pandas gives such labels to any rows, so they may mean nothing.
+    only_counts = any(list(labels) == list(range(len(labels))) for labels in (own, index))
+    is_known = index.isin(own)
+    if is_known.all() and own.is_unique and not (only_counts and len(own) == len(index) and not index.is_unique):
+        if only_counts and len(own) == len(index):
+            text = f"`{name}` is matched to `X` by its index, whose order differs; to go by position, reset both"
+            warnings.warn(text, GasmapWarning, stacklevel=2)
+        return given.iloc[own.get_indexer(index)]
+    if only_counts or not is_known.any():
+        return given
+    fault = "repeats labels" if is_known.all() else f"lacks {index[~is_known].tolist()[0]!r}"
+    raise ValueError(f"the index of `{name}` is not that of `X`, and {fault}; to go by position, reset its index")
+
+
+def about(rows: int, index: Any, title: str, texts: Any, metadata: Any, labels: Any, ids: Any) -> About:
+    named = {"texts": texts, "metadata": metadata, "labels": labels, "ids": ids}
+    texts, metadata, labels, ids = (aligned(name, given, index) for name, given in named.items())
     columns: list[tuple[str, Floats | list[str]]] = [] if texts is None else [("text", texts_of("texts", texts, rows))]
     if metadata is not None:
         if not hasattr(metadata, "items") and not hasattr(metadata, "get_columns") or hasattr(metadata, "dtype"):

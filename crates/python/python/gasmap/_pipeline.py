@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _native
 from ._estimator import Estimator
-from ._inputs import About, Data, about, seeded, values_of
+from ._inputs import About, Data, about, index_of, seeded, values_of
 from ._report import Report
 
 #: New rows are answered so many values at a time, so that a memory map need not fit in memory.
@@ -25,8 +25,9 @@ class Pipelined(Estimator):
     _model: _native.Model
     #: For a pickle that has none.
     device: str | None = None
-    #: The fitted rows, and what `describe` was last told of them. Neither is pickled.
+    #: The fitted rows, their index, and what `describe` was last told of them. None is pickled.
     _rows: _native.Answered
+    _row_index: Any
     _about: About
 
     def __sklearn_tags__(self) -> Any:
@@ -35,7 +36,8 @@ class Pipelined(Estimator):
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in super().__getstate__().items() if name not in ("_rows", "_about")}
+        state = super().__getstate__().items()
+        return {name: value for name, value in state if name not in ("_rows", "_row_index", "_about")}
 
     def _outline(self) -> dict[str, Any]:
         check_is_fitted(self)
@@ -49,6 +51,7 @@ class Pipelined(Estimator):
         columns = [str(name) for name in names] if len(names) == self.n_features_in_ else None
         with self._monitor() as monitor:
             self._model, self._rows = _native.Model.fit(self._kind, values, columns, params, start, monitor)
+        self._row_index = index_of(X)
         return self._rows.columns()
 
     def _answer(self, X: Data, column: str) -> NDArray[Any]:
@@ -74,9 +77,10 @@ class Pipelined(Estimator):
         with self._monitor() as monitor:
             return self._model.apply(values, 0, {"missing": self.missing}, monitor)
 
-    def _known(self, rows: _native.Answered, title: str, *given: Any) -> About:
+    def _known(self, rows: _native.Answered, X: Data | None, title: str, *given: Any) -> About:
         """Without the columns of metadata that the model has, or that only repeat its clusters."""
-        known, outline = about(len(rows), title, *given), self._outline()
+        index = self._row_index if X is None else index_of(X)
+        known, outline = about(len(rows), index, title, *given), self._outline()
         fitted = set(outline["columns"] if outline["has_names"] else [])
         levels = rows.columns().get("levels", np.empty((0, 0))).T
 
@@ -106,7 +110,7 @@ class Pipelined(Estimator):
         texts : sequence of str, optional
             A text for each row.
         metadata : DataFrame or dict of columns, optional
-            More columns, of texts, categories or numbers, in the rows' order.
+            More columns, of texts, categories or numbers: by index if `X` has one too, and else in order.
         labels : sequence, optional
             Known classes, for colours and scores only.
         ids : sequence, optional
@@ -119,7 +123,7 @@ class Pipelined(Estimator):
             Without `X`, `texts` and `metadata`, it has those that ``describe`` was last given.
         """
         rows = self._answered(X)
-        known = self._known(rows, title, texts, metadata, labels, ids)
+        known = self._known(rows, X, title, texts, metadata, labels, ids)
         if X is None and not known.columns and hasattr(self, "_about"):
             known.columns.extend(self._about.columns)
         with self._monitor() as monitor:

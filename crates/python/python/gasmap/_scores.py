@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils import check_array
 
 from . import _native
-from ._inputs import Data, Seed, checks, seeded, texts_of, unwrapped, values_of
+from ._inputs import Data, Seed, aligned, checks, index_of, seeded, texts_of, unwrapped, values_of
 from ._monitor import Monitor
 
 
@@ -70,7 +70,8 @@ def score(
     >>> scores["trustworthiness"], scores["k"]
     (1.0, 12)
     """
-    X = unwrapped(X)
+    index, X = index_of(X), unwrapped(X)
+    layout, labels = aligned("layout", layout, index), aligned("labels", labels, index)
     X = check_array(X, input_name="X", **checks(X, allow_nan=True))
     places = np.require(check_array(layout, dtype=np.float64, ensure_all_finite=False), requirements="A")
     if len(places) != X.shape[0]:
