@@ -68,9 +68,9 @@ impl Companions {
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
-        self.ids.iter().try_for_each(|path| source.read_ids_observed(path, options, observer))?;
+        self.ids.iter().try_for_each(|path| source.read_ids(path, options, observer))?;
         metadata.iter().try_for_each(|table| source.add_metadata(table))?;
-        self.labels.iter().try_for_each(|path| source.read_labels_observed(path, options, observer))
+        self.labels.iter().try_for_each(|path| source.read_labels(path, options, observer))
     }
 
     /// Joins all files to a whole input, and returns its doubts. It must have been read with the [`options`](Self::options).
@@ -82,9 +82,7 @@ impl Companions {
     ) -> Result<Vec<Note>> {
         let metadata = self.read_metadata(source, options, observer)?;
         self.join_columns(source, metadata, options, observer)?;
-        self.images
-            .iter()
-            .try_for_each(|folder| source.read_pictures_observed(folder, observer))?;
+        self.images.iter().try_for_each(|folder| source.read_pictures(folder, observer))?;
         let doubts = source.doubts();
         self.within
             .iter()

@@ -1,31 +1,19 @@
-//! What a folder holds: pictures, or the shards of one table or array.
+//! The files under a folder, and which of them are pictures or documents.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::bytes::Bytes;
 use crate::error::{preview, quoted};
-use crate::sink::Sink;
-use crate::{Error, Note, Result, TextColumn, content};
+use crate::{Error, Note, Result, TextColumn};
 
 const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "tif", "tiff", "webp", "gif", "bmp"];
-/// Where a folder has several kinds, the first is read.
-const SHARDS: [&[&str]; 5] = [
-    &["parquet", "pq"],
-    &["arrow", "arrows", "feather", "ipc"],
-    &["npy"],
-    &["jsonl", "ndjson"],
-    &["csv", "tsv"],
-];
-/// What Hive and its heirs write for a missing value in a folder's name.
-const NO_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
 
 pub(crate) struct File {
     pub(crate) path: PathBuf,
     /// Within the folder, with `/` on every system.
     pub(crate) name: String,
     /// In lower case, and before any `.gz`. A file without one gets its content's.
-    extension: String,
+    pub(crate) extension: String,
 }
 
 /// A file's first bytes; none if it cannot be opened.
@@ -65,41 +53,15 @@ impl File {
         self.name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder)
     }
 
-    fn is_picture(&self) -> bool {
+    pub(crate) fn is_picture(&self) -> bool {
         PICTURES.contains(&self.extension.as_str())
-    }
-
-    /// Each run of digits counts by its value, so that part-2 comes before part-10.
-    fn natural_order(&self) -> Vec<(usize, Vec<u8>)> {
-        let runs = self.name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        let key = |run: &[u8]| match run[0].is_ascii_digit() {
-            true => Vec::from_iter(run.iter().copied().skip_while(|&digit| digit == b'0')),
-            false => run.to_vec(),
-        };
-        runs.map(|run| {
-            (if run[0].is_ascii_digit() { key(run).len() } else { usize::MAX }, key(run))
-        })
-        .collect()
-    }
-
-    /// The folders named `column=value` on its path.
-    fn partitions(&self) -> Vec<(String, String)> {
-        let decoded =
-            |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let folders = self.subfolder().split('/');
-        let pairs = folders.filter_map(|folder| folder.split_once('='));
-        pairs
-            .map(|(name, value)| {
-                (decoded(name), decoded(if value == NO_PARTITION { "" } else { value }))
-            })
-            .collect()
     }
 }
 
 /// The visible files under a folder, by name.
 pub(crate) struct Folder<'a> {
     pub(crate) path: &'a Path,
-    files: Vec<File>,
+    pub(crate) files: Vec<File>,
 }
 
 impl<'a> Folder<'a> {
@@ -169,77 +131,6 @@ impl<'a> Folder<'a> {
         };
         let note = Note::info(format!("files passed over as no pictures: {names}{foreign}"));
         Ok((pictures, (!others.is_empty()).then_some(note)))
-    }
-
-    /// The shards, if there are any. A folder with any picture was always one of pictures, and stays
-    /// so unless its shards are Parquet or Arrow and outnumber them.
-    pub(crate) fn shards(&self, pictures_serve: bool) -> Option<Shards<'_>> {
-        let of_kind = |kind: &[&str]| {
-            Vec::from_iter(self.files.iter().filter(|file| kind.contains(&file.extension.as_str())))
-        };
-        let mut kinds = SHARDS.map(of_kind);
-        // These are the logs of a table's format, and no rows.
-        kinds
-            .iter_mut()
-            .for_each(|files| files.retain(|file| !file.name.starts_with("_delta_log/")));
-        let first = kinds.iter().position(|files| !files.is_empty())?;
-        let pictures = self.files.iter().filter(|file| pictures_serve && file.is_picture()).count();
-        if pictures > 0 && (first > 1 || pictures >= kinds[first].len()) {
-            return None;
-        }
-        let mut files = std::mem::take(&mut kinds[first]);
-        files.sort_by_cached_key(|file| file.natural_order());
-        let is_logged = self.files.iter().any(|file| {
-            file.name.starts_with("_delta_log/") || file.name.ends_with(".metadata.json")
-        });
-        let is_unknown = |file: &&File| {
-            !SHARDS.concat().contains(&file.extension.as_str()) && !file.name.starts_with('_')
-        };
-        Some(Shards {
-            files,
-            others: kinds.concat(),
-            unknown: self.files.iter().filter(is_unknown).collect(),
-            is_logged,
-        })
-    }
-}
-
-pub(crate) struct Shards<'a> {
-    files: Vec<&'a File>,
-    /// Those of other kinds.
-    others: Vec<&'a File>,
-    /// The files that are no shards at all.
-    unknown: Vec<&'a File>,
-    /// Whether a log tells which of the files count.
-    is_logged: bool,
-}
-
-impl Shards<'_> {
-    pub(crate) fn read(self, sink: &mut Sink<'_>) -> Result<()> {
-        let names = |files: &[&File]| preview(files.iter().map(|file| quoted(&file.name)));
-        sink.notes.push(Note::info(format!("shards, in order: {}", names(&self.files))));
-        if !self.unknown.is_empty() {
-            sink.notes.push(Note::info(format!(
-                "files passed over as no shards: {}",
-                names(&self.unknown)
-            )));
-        }
-        if !self.others.is_empty() {
-            let text = format!(
-                "files passed over as of another kind than the shards: {}",
-                names(&self.others)
-            );
-            sink.notes.push(Note::warning(text, "keep one kind in the folder, or give a file"));
-        }
-        if self.is_logged {
-            let text =
-                "this is a Delta or Iceberg table, whose deleted and replaced rows are read too";
-            sink.notes.push(Note::warning(text, "export it as plain Parquet"));
-        }
-        self.files.iter().try_for_each(|file| {
-            sink.constants = file.partitions();
-            content::read(Bytes::open(&file.path, sink.observer)?, &file.path, sink)
-        })
     }
 }
 

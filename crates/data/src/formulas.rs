@@ -9,7 +9,7 @@ const BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
 /// `cell` runs from the start of a text, or from a break in it, to the next break.
 fn looks_like_formula(cell: &str) -> bool {
     let bare = cell.trim_start_matches('\'');
-    let is_number = bare.trim_start_matches(' ').parse::<f64>().is_ok_and(f64::is_finite);
+    let is_number = cell.trim_start_matches(' ').parse::<f64>().is_ok_and(f64::is_finite);
     let start = bare.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
     !is_number && (bare.starts_with(['\t', '\r']) || start.starts_with(['=', '+', '-', '@']))
 }

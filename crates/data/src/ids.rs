@@ -36,6 +36,22 @@ impl Source {
         Ok(ids.cells.iter().map(|id| rows.get(key(id).as_ref()).copied()).collect())
     }
 
+    /// Refuses to pair these rows by their order with those of the `other` file, if they have none.
+    pub(crate) fn check_order(&self, other: &Path) -> Result<()> {
+        if !self.is_partitioned {
+            return Ok(());
+        }
+        let problem = format!(
+            "the rows of a partitioned folder have no order, so they cannot be joined to those of {} without ids",
+            other.display()
+        );
+        Err(Error::new(
+            &self.path,
+            problem,
+            "give both a column of ids, and name it in `id_column`",
+        ))
+    }
+
     /// For each row of this input, its row in another file of `count` rows: by id where both have
     /// real ones, and else in order.
     pub(crate) fn join(
@@ -60,6 +76,9 @@ impl Source {
                     .for_each(|(other, row)| row.iter().for_each(|&row| others[row] = Some(other)));
                 return Ok(others);
             }
+        }
+        if !ids.is_some_and(in_order) {
+            self.check_order(path)?;
         }
         if count != self.len {
             let problem =

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use numeric::{Matrix, Observer, Unobserved};
+use numeric::{Matrix, Observer};
 
 use crate::error::{preview, quoted};
 use crate::folders::{File, Folder, ids_and_labels};
@@ -97,15 +97,7 @@ pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result
 impl Source {
     /// Gives each row the picture that its id names: by path within the folder or by file name,
     /// with or without the extension.
-    pub fn read_pictures(&mut self, folder: &Path) -> Result<()> {
-        self.read_pictures_observed(folder, &Unobserved)
-    }
-
-    pub(crate) fn read_pictures_observed(
-        &mut self,
-        folder: &Path,
-        observer: &dyn Observer,
-    ) -> Result<()> {
+    pub(crate) fn read_pictures(&mut self, folder: &Path, observer: &dyn Observer) -> Result<()> {
         let (files, _) = Folder::list(folder)?.pictures()?;
         let spellings: [fn(&str) -> &str; 4] = [|name| name, stem, base, |name| stem(base(name))];
         let indices = spellings.map(|spell| {

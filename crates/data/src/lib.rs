@@ -55,6 +55,7 @@ mod pictures;
 mod positions;
 mod preparing;
 mod reading;
+mod shards;
 mod shrinking;
 mod sink;
 mod source;

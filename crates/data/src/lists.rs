@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use numeric::{Observer, Unobserved};
+use numeric::Observer;
 
 use crate::bytes::Bytes;
 use crate::content::{self, Format};
@@ -154,7 +154,12 @@ fn read(
             let head = Head::typed(&names, &body[..body.len().min(Head::SAMPLE_ROWS)], Vec::new());
             sink.begin_table(
                 path,
-                &Head { line: Some(first.line), delimiter: Some(delimiter), ..head },
+                &Head {
+                    line: Some(first.line),
+                    delimiter: Some(delimiter),
+                    is_guarded: true,
+                    ..head
+                },
             )?;
             body.iter().try_for_each(|record| sink.push(record))
         })?);
@@ -164,11 +169,7 @@ fn read(
 
 impl Source {
     /// Takes the ids from a list with an entry for each row, in order.
-    pub fn read_ids(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
-        self.read_ids_observed(path, options, &Unobserved)
-    }
-
-    pub(crate) fn read_ids_observed(
+    pub(crate) fn read_ids(
         &mut self,
         path: &Path,
         options: &ReadOptions,
@@ -197,17 +198,17 @@ impl Source {
 
     /// Takes the labels from a list in the rows' order, or from a table of ids and labels. Any
     /// table serves, and `.npy` and IDX. Its other columns, and the input's own labels, are carried along.
-    pub fn read_labels(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
-        self.read_labels_observed(path, options, &Unobserved)
-    }
-
-    pub(crate) fn read_labels_observed(
+    pub(crate) fn read_labels(
         &mut self,
         path: &Path,
         options: &ReadOptions,
         observer: &dyn Observer,
     ) -> Result<()> {
         let List { ids, texts, rest } = read(path, "label", self, options, observer)?;
+        // Row numbers in the user's file would count in the order that was lost.
+        if !self.ids.as_ref().is_some_and(TextColumn::are_real_ids) {
+            self.check_order(path)?;
+        }
         let others = self.join(ids.as_ref(), texts.cells.len(), path)?;
         if let Some(first) = others.iter().position(Option::is_none) {
             let (count, id) =

@@ -107,6 +107,7 @@ impl Source {
     fn rows_in(&mut self, table: &Self, path: &Path) -> Result<Vec<Option<usize>>> {
         let file = path.file_name().unwrap_or_default().display();
         let Some(key) = self.key_in(table) else {
+            table.check_order(&self.path)?;
             self.notes.push(
                 self.doubt_of_order(table)
                     .unwrap_or_else(|| Note::info(format!("{file} is joined in order"))),
@@ -114,7 +115,7 @@ impl Source {
             return self.join(None, table.len, path);
         };
         if self.ids.as_ref().is_some_and(|own| own.cells == key.cells) {
-            return self.join(None, table.len, path);
+            return self.join(Some(&key), table.len, path);
         }
         let found = self.rows_of(&key, path)?;
         let mut rows = vec![None; self.len];
@@ -198,7 +199,7 @@ impl Source {
     pub(crate) fn outline(earlier: Option<Self>, part: &Self) -> Self {
         let mut all =
             earlier.unwrap_or_else(|| Self::new(&part.path, numeric::Matrix::<f32>::zeros(0, 0)));
-        all.len += part.len;
+        (all.len, all.is_partitioned) = (all.len + part.len, part.is_partitioned);
         if let Some(ids) = &part.ids {
             all.ids
                 .get_or_insert_with(|| TextColumn::new(&ids.name, Vec::new()))

@@ -6,6 +6,7 @@ use std::path::Path;
 use numeric::Unobserved;
 
 use crate::error::quoted;
+use crate::formulas::unguarded;
 use crate::{Error, ReadOptions, Result, Source, TextColumn};
 
 const COLUMNS: &str = "give it the columns cluster and name";
@@ -56,7 +57,8 @@ pub fn read_names(path: &Path) -> Result<Vec<NameLine>> {
             ));
         }
         let size = sizes.as_ref().and_then(|sizes| number(sizes, row).ok());
-        lines.push(NameLine { level, cluster, name: name.clone(), size });
+        // The guard of levels.csv outlasts its conversion to any other format.
+        lines.push(NameLine { level, cluster, name: unguarded(name).into_owned(), size });
     }
     Ok(lines)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use numeric::{MAX_MAGNITUDE, Matrix, Observer, Unobserved};
+use numeric::{MAX_MAGNITUDE, Matrix, Observer};
 
 use crate::error::{preview, quoted};
 use crate::table::Purpose;
@@ -15,16 +15,7 @@ pub struct Positions(Source);
 impl Positions {
     /// Reads the columns `x`, `y` and `z`, or else all numbers but a `cluster`. Of the `options`, which
     /// are the input's, the encoding applies, and the column of ids if this file has it too.
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::read_observed(path, options, &Unobserved)
-    }
-
-    #[doc(hidden)]
-    pub fn read_observed(
-        path: &Path,
-        options: &ReadOptions,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
+    pub fn read(path: &Path, options: &ReadOptions, observer: &dyn Observer) -> Result<Self> {
         let mut own = options.for_companion();
         // A number names a column of the input's alone.
         own.id_column = options.id_column.clone().filter(|name| name.parse::<usize>().is_err());
@@ -67,6 +58,7 @@ impl Positions {
         let Source { path, values, ids, len, .. } = &self.0;
         let others: Vec<usize> = match input.join(ids.as_ref(), *len, path) {
             Err(_) if *len == rows.len() && !ids.as_ref().is_some_and(TextColumn::are_real_ids) => {
+                input.check_order(path)?;
                 (0..*len).collect()
             }
             joined => {

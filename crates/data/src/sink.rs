@@ -30,6 +30,7 @@ pub(crate) struct Sink<'a> {
     pub(crate) notes: Vec<Note>,
     /// Columns that the file's path gives to all its rows.
     pub(crate) constants: Vec<(String, String)>,
+    pub(crate) is_partitioned: bool,
     /// Columns for an array's rows, from the same archive.
     pub(crate) beside: Option<Source>,
     /// The sheet of a workbook, and whether it has others.
@@ -57,6 +58,7 @@ impl<'a> Sink<'a> {
             in_parts: false,
             notes,
             constants,
+            is_partitioned: false,
             beside: None,
             sheet: None,
             held,
@@ -234,6 +236,7 @@ impl<'a> Sink<'a> {
 
     fn emit(&mut self, mut source: Source, is_last: bool) -> Result<()> {
         (source.first_row, source.is_last) = (self.done, is_last);
+        source.is_partitioned = self.is_partitioned;
         self.done += source.len;
         source.notes.append(&mut self.notes);
         source.check_magnitudes()?;

@@ -48,6 +48,8 @@ pub struct Source {
     pub is_last: bool,
     /// Whether the values are those of a table's columns that held numbers, with no one's say.
     pub(crate) are_found: bool,
+    /// Whether the rows were dealt into folders by their values, which has lost their order.
+    pub(crate) is_partitioned: bool,
     /// The number of rows, which outlasts the values.
     pub(crate) len: usize,
     pub(crate) origins: Origins,
@@ -78,6 +80,7 @@ impl Source {
             first_row: 0,
             is_last: true,
             are_found: false,
+            is_partitioned: false,
             origins: Origins::default(),
             unreadable: Vec::new(),
         }

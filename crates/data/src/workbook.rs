@@ -49,6 +49,10 @@ fn check_size(zip: &mut Zip, path: &Path, sink: &Sink<'_>) -> Result<()> {
     })
 }
 
+fn fraction(thousandths: u64) -> String {
+    if thousandths == 0 { String::new() } else { format!(".{thousandths:03}") }
+}
+
 /// A cell's text, and whether it is a date.
 fn text(cell: &DataRef<'_>) -> (String, bool) {
     let plain = match cell {
@@ -61,13 +65,20 @@ fn text(cell: &DataRef<'_>) -> (String, bool) {
         DataRef::Empty => String::new(),
         DataRef::DateTimeIso(text) => return (text.replace('T', " "), true),
         DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
-            let seconds = (time.as_f64() * 86_400.0).round() as u64;
-            format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+            let thousandths = (time.as_f64() * 86_400_000.0).round() as i64;
+            let (sign, seconds) =
+                (if thousandths < 0 { "-" } else { "" }, thousandths.unsigned_abs() / 1000);
+            let fraction = fraction(thousandths.unsigned_abs() % 1000);
+            format!(
+                "{sign}{:02}:{:02}:{:02}{fraction}",
+                seconds / 3600,
+                seconds / 60 % 60,
+                seconds % 60
+            )
         }
         DataRef::DateTime(time) => {
             let (year, month, day, hour, minute, second, thousandths) = time.to_ymd_hms_milli();
-            let fraction =
-                if thousandths == 0 { String::new() } else { format!(".{thousandths:03}") };
+            let fraction = fraction(thousandths.into());
             return (
                 format!(
                     "{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}{fraction}"

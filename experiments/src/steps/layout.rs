@@ -46,7 +46,7 @@ impl LayoutSpec {
         let (source, mut options) = (&context.data.source, ReadOptions::default());
         options.id_column = source.ids.as_ref().map(|ids| ids.name.clone());
         let rows = Vec::from_iter(0..context.data.set.values.rows());
-        let file = Positions::read_observed(&self.path, &options, context.observer)?;
+        let file = Positions::read(&self.path, &options, context.observer)?;
         Ok(MapRun::new(file.of_rows(source, &rows)?))
     }
 }

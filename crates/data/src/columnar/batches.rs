@@ -7,6 +7,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use arrow_array::{Array, ArrayRef, Int64Array, RecordBatch, make_array};
 use arrow_schema::{DataType, Schema};
+use serde_json::Value;
 
 use super::cells;
 use crate::error::{preview, quoted};
@@ -43,12 +44,40 @@ fn flatten(name: String, array: ArrayRef, columns: &mut Vec<(String, ArrayRef)>)
     }
 }
 
+/// An index that pandas only describes.
+struct RangeIndex {
+    name: String,
+    start: i64,
+    step: i64,
+    rows: usize,
+}
+
+fn pandas_index(schema: &Schema) -> Vec<Value> {
+    let about = schema.metadata().get("pandas").and_then(|json| serde_json::from_str(json).ok());
+    about.and_then(|about: Value| about["index_columns"].as_array().cloned()).unwrap_or_default()
+}
+
+impl RangeIndex {
+    /// Unless it merely counts from 0.
+    fn of(schema: &Schema) -> Option<Self> {
+        let range = |about: &Value| {
+            let [start, stop, step] = ["start", "stop", "step"].map(|key| about[key].as_i64());
+            let (start, step) = (start?, step.filter(|&step| step != 0)?);
+            let span = (i128::from(stop?) - i128::from(start)) * i128::from(step.signum());
+            let rows = span.max(0).unsigned_abs().div_ceil(step.unsigned_abs().into());
+            let name = about["name"].as_str().unwrap_or(UNNAMED).to_owned();
+            Some(Self { name, start, step, rows: rows.try_into().ok()? })
+        };
+        let range = pandas_index(schema).iter().find_map(range);
+        range.filter(|range| range.name != UNNAMED || (range.start, range.step) != (0, 1))
+    }
+}
+
 pub(super) struct Batches<'a> {
     path: &'a Path,
     /// The columns that pandas keeps a frame's index in, which its CSV has first.
     index: Vec<String>,
-    /// The name, start and step of an index that pandas only describes, unless it counts from 0.
-    range: Option<(String, i64, i64)>,
+    range: Option<RangeIndex>,
     /// The columns whose numbers are codes, such as pandas's periods.
     coded: Vec<String>,
     /// Those that are not read.
@@ -57,33 +86,23 @@ pub(super) struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    pub(super) fn new(path: &'a Path, schema: &Schema) -> Self {
-        let about = schema
-            .metadata()
-            .get("pandas")
-            .and_then(|json| serde_json::from_str::<serde_json::Value>(json).ok());
-        let index = about.iter().filter_map(|about| about["index_columns"].as_array()).flatten();
-        let range = |about: &serde_json::Value| {
-            Some((
-                about["name"].as_str().unwrap_or(UNNAMED).to_owned(),
-                about["start"].as_i64()?,
-                about["step"].as_i64()?,
-            ))
-        };
-        let range = index
-            .clone()
-            .find_map(range)
-            .filter(|(name, start, step)| name != UNNAMED || (*start, *step) != (0, 1));
+    /// Whether [`new`](Self::new) needs the file's count of rows.
+    pub(super) fn need_count(schema: &Schema) -> bool {
+        RangeIndex::of(schema).is_some()
+    }
+
+    pub(super) fn new(path: &'a Path, schema: &Schema, file_rows: usize) -> Self {
+        // A slice or a filter of a table keeps the whole one's description, which pandas discards too.
+        let range = RangeIndex::of(schema).filter(|range| range.rows == file_rows);
+        let stored = pandas_index(schema);
+        let stored = stored.iter().filter_map(|name| Some(name.as_str()?.to_owned()));
         let coded = schema
             .fields()
             .iter()
             .filter(|field| field.extension_type_name() == Some("pandas.period"));
         Self {
             path,
-            index: index
-                .filter_map(|name| Some(name.as_str()?.to_owned()))
-                .chain(range.iter().map(|range| range.0.clone()))
-                .collect(),
+            index: stored.chain(range.iter().map(|range| range.name.clone())).collect(),
             range,
             coded: coded.map(|field| field.name().clone()).collect(),
             left_out: Vec::new(),
@@ -136,8 +155,8 @@ impl<'a> Batches<'a> {
             flatten(field.name().clone(), array.clone(), &mut columns);
         }
         // The shards of one frame each count in their own way.
-        if let Some((name, start, step)) =
-            self.range.as_ref().filter(|range| range.0 != UNNAMED || !sink.is_shard(self.path))
+        if let Some(RangeIndex { name, start, step, .. }) =
+            self.range.as_ref().filter(|range| range.name != UNNAMED || !sink.is_shard(self.path))
         {
             let numbers = (self.rows as i64..)
                 .take(rows)

@@ -8,7 +8,7 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_ipc::convert::try_fb_to_schema;
 use arrow_ipc::reader::{read_dictionary, read_footer_length, read_record_batch};
 use arrow_ipc::{root_as_footer, root_as_message};
@@ -67,23 +67,22 @@ struct Messages<'a> {
     path: &'a Path,
     schema: SchemaRef,
     dictionaries: HashMap<i64, ArrayRef>,
-    batches: Batches<'a>,
 }
 
 impl<'a> Messages<'a> {
     fn new(schema: Option<arrow_ipc::Schema<'_>>, path: &'a Path) -> Result<Self> {
         let schema = schema.ok_or_else(|| Error::damaged(path, WHAT, "it has no schema"))?;
         let schema = Arc::new(guarded(path, WHAT, || try_fb_to_schema(schema))?);
-        Ok(Self {
-            path,
-            batches: Batches::new(path, &schema),
-            schema,
-            dictionaries: HashMap::new(),
-        })
+        Ok(Self { path, schema, dictionaries: HashMap::new() })
     }
 
-    /// Reads one message, and returns whether there was one.
-    fn read(&mut self, bytes: &mut dyn Read, sink: &mut Sink<'_>) -> Result<bool> {
+    /// Reads one message, hands any rows in it to `take`, and returns whether there was one.
+    fn read(
+        &mut self,
+        bytes: &mut dyn Read,
+        sink: &mut Sink<'_>,
+        take: &mut dyn FnMut(RecordBatch, &mut Sink<'_>) -> Result<()>,
+    ) -> Result<bool> {
         let path = self.path;
         let Some(description) = description(bytes, path)? else { return Ok(false) };
         let message = guarded(path, WHAT, || root_as_message(&description))?;
@@ -122,7 +121,7 @@ impl<'a> Messages<'a> {
                         &version,
                     )
                 };
-                self.batches.push(&guarded(path, WHAT, read)?, sink)?;
+                take(guarded(path, WHAT, read)?, sink)?;
             }
         }
         Ok(true)
@@ -133,8 +132,20 @@ pub(crate) fn read_stream(bytes: &mut dyn Read, path: &Path, sink: &mut Sink<'_>
     let description = description(bytes, path)?.unwrap_or_default();
     let schema = guarded(path, WHAT, || root_as_message(&description))?.header_as_schema();
     let mut messages = Messages::new(schema, path)?;
-    while messages.read(bytes, sink)? {}
-    Ok(())
+    if !Batches::need_count(&messages.schema) {
+        let mut batches = Batches::new(path, &messages.schema, 0);
+        while messages.read(bytes, sink, &mut |batch, sink| batches.push(&batch, sink))? {}
+        return Ok(());
+    }
+    // Only its end tells how many rows a stream has.
+    let mut held = Vec::new();
+    while messages.read(bytes, sink, &mut |batch, _| {
+        held.push(batch);
+        Ok(())
+    })? {}
+    let rows = held.iter().map(RecordBatch::num_rows).fold(0, usize::saturating_add);
+    let mut batches = Batches::new(path, &messages.schema, rows);
+    held.into_iter().try_for_each(|batch| batches.push(&batch, sink))
 }
 
 pub(crate) fn read_file(file: File, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
@@ -148,10 +159,22 @@ pub(crate) fn read_file(file: File, path: &Path, sink: &mut Sink<'_>) -> Result<
     let footer = fetch_end(guarded(path, WHAT, || read_footer_length(end))?, 10)?;
     let footer = guarded(path, WHAT, || root_as_footer(&footer))?;
     let mut messages = Messages::new(footer.schema(), path)?;
+    let go_to = |file: &mut BufReader<File>, block: &arrow_ipc::Block| {
+        file.seek(SeekFrom::Start(block.offset() as u64)).map_err(|error| Error::io(path, error))
+    };
+    let mut rows = 0usize;
+    for block in
+        footer.recordBatches().filter(|_| Batches::need_count(&messages.schema)).iter().flatten()
+    {
+        go_to(&mut file, block)?;
+        let description = description(&mut file, path)?.unwrap_or_default();
+        let batch = guarded(path, WHAT, || root_as_message(&description))?.header_as_record_batch();
+        rows = rows.saturating_add(batch.map_or(0, |batch| batch.length() as usize));
+    }
+    let mut batches = Batches::new(path, &messages.schema, rows);
     for block in [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten() {
-        file.seek(SeekFrom::Start(block.offset() as u64))
-            .map_err(|error| Error::io(path, error))?;
-        if !messages.read(&mut file, sink)? {
+        go_to(&mut file, block)?;
+        if !messages.read(&mut file, sink, &mut |batch, sink| batches.push(&batch, sink))? {
             return Err(Error::damaged(path, WHAT, "a batch is missing"));
         }
     }

@@ -25,18 +25,14 @@ const WHAT: &str = "Parquet";
 /// The decoded bytes that may wait to be taken, if memory has room for several times as many.
 const WAITING_BYTES: usize = 160_000_000;
 
-/// The rows and the most values in a row, on average over a row group, and the values in all.
-fn sizes(metadata: &ParquetMetaData, mask: &ProjectionMask) -> [usize; 3] {
-    metadata.row_groups().iter().fold([0; 3], |[rows, width, values], group| {
+/// The most values in a row, on average over a row group, and the values in all.
+fn sizes(metadata: &ParquetMetaData, mask: &ProjectionMask) -> [usize; 2] {
+    metadata.row_groups().iter().fold([0; 2], |[width, values], group| {
         let read = group.columns().iter().enumerate().filter(|(leaf, _)| mask.leaf_included(*leaf));
         let own =
             read.fold(0usize, |sum, (_, column)| sum.saturating_add(column.num_values() as usize));
         let count = group.num_rows() as usize;
-        [
-            count.saturating_add(rows),
-            own.div_ceil(count.max(1)).max(width),
-            own.saturating_add(values),
-        ]
+        [own.div_ceil(count.max(1)).max(width), own.saturating_add(values)]
     })
 }
 
@@ -156,7 +152,8 @@ pub(crate) fn read(file: File, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
         ));
     }
 
-    let (mut batches, mut roots) = (Batches::new(path, metadata.schema()), Vec::new());
+    let rows = groups.iter().map(|group| group.num_rows() as usize).fold(0, usize::saturating_add);
+    let (mut batches, mut roots) = (Batches::new(path, metadata.schema(), rows), Vec::new());
     for (root, field) in metadata.schema().fields().iter().enumerate() {
         match matches!(field.data_type(), DataType::Struct(_))
             || is_wanted(field.name(), field.data_type(), sink.options)
@@ -165,7 +162,7 @@ pub(crate) fn read(file: File, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
             false => batches.left_out.push(field.name().clone()),
         }
     }
-    let (mask, [rows, width, values]) = guarded(path, WHAT, || {
+    let (mask, [width, values]) = guarded(path, WHAT, || {
         let mask = ProjectionMask::roots(metadata.parquet_schema(), roots);
         let sizes = sizes(metadata.metadata(), &mask);
         Ok::<_, ParquetError>((mask, sizes))

@@ -160,7 +160,7 @@ impl Table {
             has_leftovers,
             has_header: head.has_header,
             purpose,
-            is_guarded: head.delimiter.is_some(),
+            is_guarded: head.is_guarded,
             numbers,
             values: Growing::default(),
             origins: Origins::default(),

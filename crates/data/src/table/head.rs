@@ -12,8 +12,10 @@ pub(crate) struct Head<'a> {
     pub(crate) index_columns: usize,
     /// Where the table starts; `None` in a file without lines.
     pub(crate) line: Option<u64>,
-    /// Of delimited text, whose numbers may have any marks and whose cells may be guarded.
+    /// Of delimited text, whose numbers may have any marks.
     pub(crate) delimiter: Option<u8>,
+    /// Whether cells may have the apostrophe that keeps a spreadsheet from running them.
+    pub(crate) is_guarded: bool,
     /// Whether it is a column of ids and one of vectors, whatever they look like.
     pub(crate) is_word_list: bool,
 }
@@ -32,6 +34,7 @@ impl<'a> Head<'a> {
             index_columns: 0,
             line: None,
             delimiter: None,
+            is_guarded: false,
             is_word_list: false,
         }
     }

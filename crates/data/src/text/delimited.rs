@@ -140,7 +140,13 @@ pub(crate) fn read_sheet(
     let (has_header, line) = (top.header.is_some(), Some(sample[top.titles].line));
     sink.begin_table(
         path,
-        &Head { has_header, line, delimiter, ..Head::typed(&top.names, rows, Vec::new()) },
+        &Head {
+            has_header,
+            line,
+            delimiter,
+            is_guarded: true,
+            ..Head::typed(&top.names, rows, Vec::new())
+        },
     )?;
     // The first lines may be unlike the rest, so only what is far too large is refused by them.
     let bytes = sink.table().bytes_for(rows).saturating_mul(samples_in_file) / 2;

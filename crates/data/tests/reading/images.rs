@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use gasmap_data::{ReadOptions, Source};
+use gasmap_data::{Companions, ReadOptions, Source};
 use image::{ImageEncoder, Rgb, RgbImage, Rgba, RgbaImage};
 
 use crate::{read, values};
@@ -67,14 +67,16 @@ fn pictures_are_paired_with_rows_by_id() {
         save(folder.path(), name, RgbImage::from_pixel(5, 5, Rgb([grey; 3])));
     }
     let mut source = read("id,v\n3,1\ncaf\u{e9},2\nall/y/two.png,3\nx/two,4\nnone,5\n").unwrap();
-    source.read_pictures(folder.path()).unwrap();
+    let files = Companions { images: Some(folder.path().to_owned()), ..Companions::default() };
+    let join =
+        |source: &mut Source| files.join(source, &ReadOptions::default(), &numeric::Unobserved);
+    join(&mut source).unwrap();
     assert_eq!(
         [0, 1, 2, 3, 4].map(|row| source.pictures.as_ref().unwrap().get(row)[0]),
         [40, 10, 30, 20, 225]
     );
     assert_eq!(source.notes[0].text, "ids with no picture: \"none\"");
-    let problem =
-        |table: &str| read(table).unwrap().read_pictures(folder.path()).unwrap_err().problem;
+    let problem = |table: &str| join(&mut read(table).unwrap()).unwrap_err().problem;
     assert!(problem("id,v\ntwo,1\n").contains("fits both"));
     assert!(problem("id,v\nnone,1\n").contains("no picture has"));
 }

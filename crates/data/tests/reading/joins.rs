@@ -1,4 +1,5 @@
-use gasmap_data::{Positions, ReadOptions, Source};
+use gasmap_data::{Companions, Positions, ReadOptions, Source};
+use numeric::Unobserved;
 
 use crate::{npy, read};
 
@@ -16,13 +17,16 @@ fn with_file<T>(
 
 fn labels(table: &str, file: impl AsRef<[u8]>) -> Result<String, String> {
     let mut source = read(table).unwrap();
-    with_file(file.as_ref(), |path| source.read_labels(path, &ReadOptions::default()))?;
+    with_file(file.as_ref(), |path| {
+        let files = Companions { labels: Some(path.to_owned()), ..Companions::default() };
+        files.join(&mut source, &ReadOptions::default(), &Unobserved)
+    })?;
     Ok(source.label.unwrap().cells.join("|"))
 }
 
 fn places(source: &Source, rows: &[usize], file: &str) -> Result<Vec<f64>, String> {
     let read = |path: &std::path::Path| {
-        Positions::read(path, &ReadOptions::default())?.of_rows(source, rows)
+        Positions::read(path, &ReadOptions::default(), &Unobserved)?.of_rows(source, rows)
     };
     with_file(file.as_bytes(), read).map(|places| places.into_values())
 }

@@ -5,7 +5,7 @@ const BLOCK = 10_000;
 
 /** @param {string} cell */
 function looksLikeFormula(cell) {
-  return /^'*([\t\r]|[\s"]*[=+\-@])/.test(cell) && !/^'* *[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell);
+  return /^'*([\t\r]|[\s"]*[=+\-@])/.test(cell) && !/^ *[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell);
 }
 
 /**
