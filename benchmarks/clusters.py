@@ -2,6 +2,7 @@
 
 import csv
 import os
+import subprocess
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -11,19 +12,12 @@ import evoc
 import numpy as np
 import scanpy
 import umap
-from harness import WORK, Array, Data, Figures, Tool, gasmap, timed
+from harness import ROOT, WORK, Array, Data, Figures, Tool, gasmap, timed
 from labelled import Labelled, collection, embeddings
 from sklearn import cluster, decomposition, metrics, neighbors
 
 # From a set and a seed to its partitions, the default one first.
 Method = Callable[[Labelled, int], list[Array]]
-
-TRIAL = """title = "Histograms"
-seeds = [{seed}]
-data.rows = {{ source = "trial.csv", label_column = "label" }}
-atlas.a = {{ input = "rows", points = "free", histogram_trial = "{trial}" }}
-table.found = {{ of = "a", measures = "ami" }}
-"""
 
 
 @cache
@@ -122,17 +116,16 @@ def beside_peers(problem: str) -> list[Tool]:
 
 
 def histograms() -> list[Tool]:
-    """What the edges' histograms would add to the clusters. A config cannot leave noise unscored, so it is dropped."""
+    """What the edges' histograms would add to the clusters. Noise is dropped, since every row is scored."""
 
     def trial(name: str) -> Callable[[Labelled, int], Figures]:
         def run(data: Labelled, seed: int) -> Figures:
             header = ",".join([*(f"c{column}" for column in range(data.rows.shape[1])), "label"])
             table = np.column_stack([data.rows, data.labels])[data.labels >= 0]
             np.savetxt(WORK / "trial.csv", table, "%.8g", ",", header=header, comments="")
-            (WORK / "trial.toml").write_text(TRIAL.format(seed=seed, trial=name))
-            cost = gasmap("run", "trial.toml", "-o", "trial")
-            with (WORK / "trial/found.csv").open() as file:
-                return cost | {"ami": float(next(csv.DictReader(file))["ami"])}
+            command = ["cargo", "bench", "--quiet", "--bench", "histograms", "--", str(WORK / "trial.csv")]
+            found, cost = timed(lambda: subprocess.check_output([*command, name, str(seed)], cwd=ROOT))
+            return cost | {"ami": float(found)}
 
         return run
 

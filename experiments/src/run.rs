@@ -41,14 +41,19 @@ impl<'a> Run<'a> {
     }
 
     /// The data whose rows a step describes.
-    pub(crate) fn data_of(self, point: usize, step: &str) -> &'a ::data::Dataset {
+    pub(crate) fn data_of(self, point: usize, step: &str) -> &'a ::data::Samples {
         &self.data(point, &self.plan.chains[point].nodes[step].data).set
     }
 
-    /// The pictures that a config gives those rows, beside their values.
-    pub(crate) fn pictures_of(self, point: usize, step: &str) -> Option<&'a ::data::Pictures> {
-        let source = &self.data(point, &self.plan.chains[point].nodes[step].data).source;
-        source.pictures.as_ref().filter(|_| !source.are_pixels)
+    /// The pictures that a config gives those rows beside their values, and each row's among them.
+    pub(crate) fn pictures_of(
+        self,
+        point: usize,
+        step: &str,
+    ) -> Option<(&'a ::data::Pictures, &'a [usize])> {
+        let data = self.data(point, &self.plan.chains[point].nodes[step].data);
+        let source = data.input.source();
+        Some((source.pictures.as_ref().filter(|_| !source.are_pixels)?, &data.rows))
     }
 
     pub(crate) fn outcome(self, point: usize, step: &str, seed: u64) -> &'a Outcome {

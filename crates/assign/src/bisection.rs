@@ -1,7 +1,5 @@
 use neighbors::kd_tree::{Item, items, longest_axis, split};
-use numeric::{
-    MatrixView, Observer, Result, Unobserved, check_finite, check_length, check_width, require,
-};
+use numeric::{MatrixView, Observer, Result, check_finite, check_length, check_width, require};
 
 /// Below this many items, a split is not worth a second thread.
 const PARALLEL_ABOVE: usize = 4096;
@@ -22,13 +20,6 @@ pub(crate) fn check_points(points: MatrixView<'_, f64>) -> Result<()> {
 /// The points are halved along their longer side and the positions at the same count, again and
 /// again, in O(N log N). Both have the same number of rows, and the same 1 to 3 columns.
 pub fn match_by_bisection(
-    positions: MatrixView<'_, f64>,
-    points: MatrixView<'_, f64>,
-) -> Result<Vec<usize>> {
-    match_observed(positions, points, &Unobserved)
-}
-
-pub(crate) fn match_observed(
     positions: MatrixView<'_, f64>,
     points: MatrixView<'_, f64>,
     observer: &dyn Observer,

@@ -18,11 +18,8 @@ mod local;
 mod points;
 mod spread;
 
-pub use bisection::match_by_bisection;
+pub use bisection::{check_axes, match_by_bisection};
 pub use local::{RefineParams, refine, refine_observed};
 pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows, Unobserved};
 pub use points::PointSet;
-pub use spread::{Pin, spread_onto, spread_onto_observed};
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {bisection::check_axes, local::refine_until, spread::spread};
+pub use spread::{Pin, spread, spread_onto};

@@ -10,7 +10,7 @@ use numeric::{
     require,
 };
 
-use crate::bisection::{check_points, match_observed};
+use crate::bisection::{check_points, match_by_bisection};
 
 /// On a line one step is enough, since only the order matters there.
 const FLOW_STEPS: usize = 48;
@@ -71,20 +71,10 @@ pub fn spread_onto(
     points: MatrixView<'_, f64>,
     pins: &[Pin],
 ) -> Result<Vec<usize>> {
-    spread_onto_observed(positions, points, pins, &Unobserved)
+    spread(positions, points, (pins, true), &Unobserved)
 }
 
-/// Like [`spread_onto`], under an observer.
-pub fn spread_onto_observed(
-    positions: MatrixView<'_, f64>,
-    points: MatrixView<'_, f64>,
-    pins: &[Pin],
-    observer: &dyn Observer,
-) -> Result<Vec<usize>> {
-    spread(positions, points, (pins, true), observer)
-}
-
-/// Unless it `may_turn` or has pins, the positions keep their orientation.
+/// Like [`spread_onto`], under an observer. Unless it `may_turn` or has pins, the positions keep their orientation.
 pub fn spread(
     positions: MatrixView<'_, f64>,
     points: MatrixView<'_, f64>,
@@ -128,7 +118,7 @@ pub fn spread(
         let pick = |all: &[Position], chosen: &[usize]| {
             Matrix::from_fn(chosen.len(), axes, |index, axis| all[chosen[index]][axis])
         };
-        let matched = match_observed(
+        let matched = match_by_bisection(
             pick(&moving, &free_rows).view(),
             pick(&all_points, &free_points).view(),
             observer,

@@ -1,8 +1,9 @@
 //! Local swaps against plain sums over the map.
 
-use std::ops::ControlFlow;
-
-use gasmap_assign::{Matrix, Pin, PointSet, RefineParams, match_by_bisection, refine, spread_onto};
+use gasmap_assign::{
+    Matrix, Pin, PointSet, RefineParams, Unobserved, match_by_bisection, refine_observed,
+    spread_onto,
+};
 use numeric::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -24,10 +25,8 @@ fn run(
 ) -> Vec<usize> {
     let mut params = RefineParams::default();
     change(&mut params);
-    refine(&data.map(|value| value as f32), points.view(), start, &params, |_| {
-        ControlFlow::Continue(())
-    })
-    .unwrap()
+    refine_observed(&data.map(|value| value as f32), points.view(), start, &params, &Unobserved)
+        .unwrap()
 }
 
 #[test]
@@ -75,7 +74,7 @@ fn lattice_levels_alone_sort_a_line_and_mend_a_jittered_grid() {
         let shaken = Matrix::from_fn(points.rows(), points.columns(), |row, axis| {
             points.row(row)[axis] + jitter * noise.row(row)[axis]
         });
-        let start = match_by_bisection(shaken.view(), points.view()).unwrap();
+        let start = match_by_bisection(shaken.view(), points.view(), &Unobserved).unwrap();
         let at = run(&points, &points, &start, |p| p.neighbor_levels = 0);
         let strayed = |at: &[usize]| {
             at.iter()

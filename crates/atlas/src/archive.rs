@@ -12,9 +12,7 @@ use serde_json::{Map, Value};
 
 use self::sealed::Stored;
 
-const FORMAT_VERSION: u64 = 2;
-/// An archive with none of these sections is of format 1, which the first release opens too.
-const SINCE_FORMAT_2: [&str; 6] = ["levels", "names", "clamps", "narrows", "features", "landmarks"];
+const FORMAT_VERSION: u64 = 3;
 /// There is just one, since safetensors writes several in hash order.
 const METADATA_KEY: &str = "gasmap";
 const VERSION_KEY: &str = "format_version";
@@ -106,18 +104,19 @@ impl Archive {
         version > Some(FORMAT_VERSION)
     }
 
-    /// Opens the bytes of a file that this release or an earlier one wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    /// The contents as they are stored, and their format's version.
+    pub(crate) fn parse(bytes: &[u8]) -> Result<(Self, u64)> {
         let mut settings = settings_in(bytes)?;
-        match settings.shift_remove(VERSION_KEY).and_then(|version| version.as_u64()) {
-            Some(1..=FORMAT_VERSION) => {}
+        let version = match settings.shift_remove(VERSION_KEY).and_then(|version| version.as_u64())
+        {
+            Some(version @ 1..=FORMAT_VERSION) => version,
             Some(found @ 1..) => {
                 return Err(invalid(format!(
                     "it has format version {found}, which is newer than this release's {FORMAT_VERSION}; upgrade gasmap"
                 )));
             }
             _ => return Err(invalid("it has no format version")),
-        }
+        };
         let copy = |(name, view): (String, TensorView<'_>)| {
             (
                 name,
@@ -130,14 +129,12 @@ impl Archive {
         };
         let tensors =
             SafeTensors::deserialize(bytes).map_err(broken)?.tensors().into_iter().map(copy);
-        Ok(Self { tensors: tensors.collect(), settings })
+        Ok((Self { tensors: tensors.collect(), settings }, version))
     }
 
     /// The bytes of a file. Equal archives give equal bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let version =
-            if SINCE_FORMAT_2.iter().any(|name| self.contains(name)) { FORMAT_VERSION } else { 1 };
-        let mut settings = Map::from_iter([(VERSION_KEY.to_owned(), version.into())]);
+        let mut settings = Map::from_iter([(VERSION_KEY.to_owned(), FORMAT_VERSION.into())]);
         settings.extend(self.settings.clone());
         let metadata =
             HashMap::from([(METADATA_KEY.to_owned(), Value::from(settings).to_string())]);

@@ -1,11 +1,11 @@
 //! The levels of clusters as a user sees them, and their numbers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cluster::Cut;
 
-use crate::Description;
+use crate::RowAnswer;
 
 /// A cluster persists if this share of its rows, old and new together, is in both. The larger part
 /// of one that splits in two has more.
@@ -42,7 +42,7 @@ impl ClusterLevel {
 
     /// The number of clusters that have rows.
     pub fn count(&self) -> usize {
-        self.clusters.iter().filter(|cluster| cluster.size > 0).count()
+        BTreeSet::from_iter(&self.of_leaves).len()
     }
 
     /// Whether it is a mere partition, which also cuts where no evidence parts the rows.
@@ -50,8 +50,8 @@ impl ClusterLevel {
         self.is_partition
     }
 
-    /// A row's cluster at this level. Panics if another atlas gave the description.
-    pub fn cluster_of(&self, row: &Description) -> usize {
+    /// A row's cluster at this level. Panics if another atlas gave the answer.
+    pub fn cluster_of(&self, row: &RowAnswer) -> usize {
         self.of_leaves[row.leaf]
     }
 

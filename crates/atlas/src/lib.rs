@@ -20,57 +20,57 @@
 //! assert_eq!((free.rows(), cells.len()), (600, 600));
 //! # Ok::<(), gasmap_atlas::Error>(())
 //! ```
+//!
+//! Those calls are short ways through the stages [`Projected`], [`Neighbors`], [`Levels`] and [`Layout`],
+//! and [`Applied`] for new rows. Call the stages to follow or cancel the work, to train further, or to let
+//! one search for neighbours serve both the clusters and the map.
 
 mod affinities;
+mod answering;
 mod archive;
-mod coarse_layout;
-mod describe;
-mod description;
-mod edges;
-mod fitting;
+mod clustering;
+mod defaults;
 mod free_layout;
 mod known;
 mod landmarks;
-mod layout_recipe;
+mod layout;
+mod layout_plan;
 mod levels;
+mod located;
 mod map;
 mod model;
 mod nearby;
+mod network;
 mod novel_groups;
 mod novelty;
-mod old_landmarks;
 mod params;
 mod placing;
 mod projected;
-mod projection;
-mod recipe;
 mod reduction;
-mod searching;
+mod row_answer;
 mod selection;
+mod shortcuts;
 mod stored;
-mod stored_known;
+mod stored_levels;
 mod ties;
 mod unfolding;
+mod unit_landmarks;
+mod upgrading;
 
+pub use answering::Applied;
 pub use archive::{Archive, Element};
 pub use assign::{Pin, PointSet};
-pub use cluster::{Clustering, Merge};
-pub use description::Description;
+pub use clustering::Levels;
 pub use landmarks::Landmarks;
+pub use layout::Layout;
+pub use layout_plan::Purpose;
 pub use levels::{ClusterLevel, FittedCluster};
 pub use lish::HistogramGraph;
 pub use map::{MapParams, MapStart, Neurons};
 pub use model::Atlas;
-pub use numeric::{Error, Matrix, MatrixView, Metric, Result, Rows};
-pub use params::{AtlasParams, Quality};
+pub use nearby::Neighbors;
+pub use numeric::{Error, Matrix, MatrixView, Metric, Observer, Result, Rows, Unobserved};
+pub use params::{AtlasParams, MAX_COMPONENTS, MAX_LEVELS, MAX_STEPS, MAX_UNITS, Quality};
+pub use projected::Projected;
 pub use reduction::Reduction;
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    describe::typical_among,
-    fitting::Trained,
-    free_layout::MapInput,
-    layout_recipe::Purpose,
-    params::{HistogramTrial, MAX_COMPONENTS, MAX_LEVELS, MAX_STEPS, MAX_UNITS},
-    projected::Projected,
-};
+pub use row_answer::{RowAnswer, typical_among};

@@ -1,18 +1,14 @@
 //! Maps on fixed points.
 
-use std::borrow::Cow;
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use assign::{Pin, refine_until, spread};
+use assign::{Pin, refine_observed, spread};
 use elmvis::{Elmvis, ElmvisParams, Objective, Start};
-use numeric::{
-    Matrix, MatrixView, Observer, Pca, Processor, Result, Rows, Unobserved, check_rows, require,
-};
+use numeric::{Matrix, MatrixView, Pca, Processor, Result, require};
 
-use crate::layout_recipe::{LayoutRecipe, Purpose};
-use crate::placing::Placing;
+use crate::Neighbors;
+use crate::free_layout::Task;
 use crate::ties::{Beside, ties};
-use crate::{Atlas, Landmarks, MapInput, Projected};
 
 /// Where the rows of a map begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +46,7 @@ impl numeric::Choice for Neurons {
     }
 }
 
-/// The settings of [`Atlas::map`].
+/// The settings of a map. A free layout heeds only the processor.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MapParams {
@@ -64,130 +60,50 @@ pub struct MapParams {
     pub processor: Processor,
 }
 
-impl Atlas {
-    /// Gives each row a point of its own, and returns the index of each row's point.
-    ///
-    /// `points` has 1 to 3 columns, and at least as many rows as the data. Spare points stay empty
-    /// between groups and at the rim.
-    pub fn map(
-        &self,
-        data: &dyn Rows,
+impl Task<'_> {
+    /// The index of each row's point.
+    pub(crate) fn assign(
+        self,
+        neighbors: Neighbors,
         points: MatrixView<'_, f64>,
-        params: &MapParams,
+        MapParams { pins, start: origin, neurons, .. }: &MapParams,
     ) -> Result<Vec<usize>> {
-        self.map_with(data, points, params, |_| ControlFlow::Continue(()))
-    }
-
-    /// Like [`map`](Self::map), calling `report` with the share of the local swaps that is done.
-    /// If it breaks, the map is returned as it then is.
-    pub fn map_with(
-        &self,
-        data: &dyn Rows,
-        points: MatrixView<'_, f64>,
-        params: &MapParams,
-        mut report: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Vec<usize>> {
-        check_rows(data, 1)?;
-        let rows = (data, self.project(data, &Unobserved)?, None);
-        Ok(self.assign(rows, points, params, &Unobserved, &mut report)?.0)
-    }
-
-    /// Each row's position, and what places further rows. The rows come as in a [`MapInput`], but are used up.
-    #[doc(hidden)]
-    pub fn map_projected(
-        &self,
-        rows: (&dyn Rows, Projected, Option<MatrixView<'_, f64>>),
-        points: &Matrix<f64>,
-        params: &MapParams,
-        observer: &dyn Observer,
-    ) -> Result<(Matrix<f64>, Landmarks)> {
-        let mut report = |share| observer.advance(share);
-        let (assignment, landmarks) =
-            self.assign(rows, points.view(), params, observer, &mut report)?;
-        observer.check()?;
-        Ok((points.select_rows(&assignment), landmarks))
-    }
-
-    fn assign(
-        &self,
-        (data, rows, earlier): (&dyn Rows, Projected, Option<MatrixView<'_, f64>>),
-        points: MatrixView<'_, f64>,
-        params: &MapParams,
-        observer: &dyn Observer,
-        report: &mut dyn FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<(Vec<usize>, Landmarks)> {
-        assign::check_axes(points.columns())?;
-        require(
-            params.pins.is_empty() || params.neurons != Neurons::Global,
-            "pins",
-            "empty under global neurons",
-            "not",
-        )?;
-        let input = MapInput {
-            data,
-            rows: &rows,
-            purpose: Purpose::Points,
-            axes: points.columns(),
-            earlier,
-            processor: &params.processor,
-        };
-        let recipe =
-            LayoutRecipe::new(self.params.quality, input.purpose, &rows).for_axes(input.axes);
-        let nearby = self.nearby(input, recipe.candidates, observer)?;
-        let positions = match params.start {
-            MapStart::Layout => self.lay_out(input, Cow::Borrowed(&nearby), &recipe, observer)?.0,
+        let allows_pins = pins.is_empty() || *neurons != Neurons::Global;
+        require(allows_pins, "pins", "empty under global neurons", "not")?;
+        let (observer, coordinates) = (self.observer, &neighbors.rows.coordinates);
+        let positions = match origin {
+            MapStart::Layout => self.lay_out(neighbors.clone())?.0,
             MapStart::Pca => {
-                Pca::fit(&rows.scores, input.axes)?.transform(&rows.scores)?.map(f64::from)
+                Pca::fit(coordinates, points.columns())?.transform(coordinates)?.map(f64::from)
             }
         };
-        let (index, chosen) = (nearby.index.clone(), nearby.chosen.clone());
-        let start = spread(positions.view(), points, (&params.pins, earlier.is_none()), observer)?;
-        let ties = match params.start {
+        let start = spread(positions.view(), points, (pins, self.earlier.is_none()), observer)?;
+        let Neighbors { network, rows, nearby } = neighbors;
+        let ties = match origin {
             MapStart::Layout => {
-                ties(&nearby, positions, (points, &start), self.params.ties(), observer)?
+                ties(&nearby, positions, (points, &start), network.params.ties(), observer)?
             }
             MapStart::Pca => Matrix::zeros(start.len(), 0),
         };
-        // The swaps take the most memory, and need only the scores.
+        // The swaps take the most memory, and need only the coordinates.
         drop(nearby);
-        let scores = { rows }.scores;
-        let assignment = match params.neurons {
+        let coordinates = Arc::unwrap_or_clone(rows).coordinates;
+        match neurons {
             Neurons::Local => {
-                let mut refinement = self.params.refinement(scores.rows());
-                refinement.pins = params.pins.clone();
-                refine_until(
-                    &Beside(&scores, &ties),
-                    points,
-                    &start,
-                    &refinement,
-                    observer,
-                    report,
-                )?
+                let mut params = network.params.refinement(start.len());
+                params.pins.clone_from(pins);
+                refine_observed(&Beside(&coordinates, &ties), points, &start, &params, observer)
             }
             Neurons::Global => {
-                self.refine_globally(&scores, points, &start, &params.processor, observer)?
+                let mut params = ElmvisParams::default();
+                (params.objective, params.seed) = (Objective::SquaredError, network.params.seed);
+                params.start = Start::Assignment((0..start.len()).collect());
+                params.processor = self.processor.clone();
+                let sites = points.to_owned_matrix().select_rows(&start);
+                let map = Elmvis::fit_observed(&coordinates, sites.view(), &params, observer)?;
+                Ok(map.assignment().iter().map(|&site| start[site]).collect())
             }
-            Neurons::None => start,
-        };
-        let place = |own: usize, axis: usize| points.row(assignment[chosen[own]])[axis];
-        let positions = Matrix::from_fn(chosen.len(), points.columns(), place);
-        Ok((assignment, Landmarks::at(index, Placing { positions, spacing: None })))
-    }
-
-    fn refine_globally(
-        &self,
-        scores: &Matrix,
-        points: MatrixView<'_, f64>,
-        start: &[usize],
-        processor: &Processor,
-        observer: &dyn Observer,
-    ) -> Result<Vec<usize>> {
-        let mut params = ElmvisParams::default();
-        params.processor = processor.clone();
-        (params.objective, params.seed) = (Objective::SquaredError, self.params.seed);
-        params.start = Start::Assignment((0..start.len()).collect());
-        let sites = points.to_owned_matrix().select_rows(start);
-        let map = Elmvis::fit_observed(scores, sites.view(), &params, observer)?;
-        Ok(map.assignment().iter().map(|&site| start[site]).collect())
+            Neurons::None => Ok(start),
+        }
     }
 }

@@ -1,60 +1,67 @@
-use cluster::Clustering;
-use lish::{Gas, Histogram, HistogramGraph};
+use std::sync::Arc;
+
+use lish::HistogramGraph;
 use numeric::Matrix;
 
-use crate::known::Known;
-use crate::{AtlasParams, ClusterLevel, Reduction};
+use crate::known::{Jury, Known};
+use crate::network::Network;
+use crate::{AtlasParams, ClusterLevel, Reduction, RowAnswer};
 
 /// A fitted model of some data: a graph of units with their places in the plane, and levels of clusters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Atlas {
-    pub(crate) params: AtlasParams,
-    pub(crate) reduction: Reduction,
-    /// Scores are drawn in to this radius.
-    pub(crate) reach: f64,
-    /// As training left it, so that it can go on.
-    pub(crate) gas: Gas<Histogram>,
-    pub(crate) graph: HistogramGraph,
-    /// An atlas of format 1 has none, and gives each row the cluster of its unit.
+    pub(crate) network: Arc<Network>,
+    pub(crate) levels: Vec<ClusterLevel>,
+    /// The level that the data supports, and the one that is `cluster`; from 0.
+    pub(crate) natural: usize,
+    pub(crate) shown: usize,
+    /// Without them, the leaves of the levels are the units.
     pub(crate) known: Option<Known>,
-    pub(crate) clustering: Clustering,
     pub(crate) unit_clusters: Vec<usize>,
     /// The median distance from a row to its unit, for each cluster.
     pub(crate) typical_distances: Vec<f64>,
-    pub(crate) unit_positions: Matrix<f64>,
 }
 
 impl Atlas {
     /// The settings, with `components`, `units`, `steps` and `insert_every` as they were resolved.
     pub fn params(&self) -> &AtlasParams {
-        &self.params
+        &self.network.params
     }
 
-    /// The first stage, which takes rows to the space of the units.
+    /// What takes rows to the space of the units.
     pub fn reduction(&self) -> &Reduction {
-        &self.reduction
+        &self.network.reduction
     }
 
     /// The units and the histograms on their edges.
     pub fn graph(&self) -> &HistogramGraph {
-        &self.graph
+        &self.network.graph
     }
 
-    /// One to six strictly nested partitions of the rows, from broad to fine. An atlas that was
-    /// saved in format 1 has none.
+    /// One to six strictly nested partitions of the rows, from broad to fine.
     pub fn levels(&self) -> &[ClusterLevel] {
-        self.known.as_ref().map_or(&[], |known| &known.levels)
+        &self.levels
     }
 
-    /// Which level is a row's [`cluster`](crate::Description::cluster), from 1.
+    /// Which level is a row's [`cluster`](crate::RowAnswer::cluster), from 1.
     pub fn level(&self) -> usize {
-        self.known.as_ref().map_or(1, |known| known.shown + 1)
+        self.shown + 1
     }
 
-    /// A hierarchy over the units, which can be cut at any count. Units are coarser than
-    /// [`levels`](Self::levels): a small cluster may have none.
-    pub fn hierarchy(&self) -> &Clustering {
-        &self.clustering
+    /// Whether it keeps fitted rows, by which it tells memberships, novel rows and the clusters' sizes.
+    /// An atlas that was first saved in format 1 does not, and gives each row the cluster of its unit.
+    pub fn keeps_rows(&self) -> bool {
+        self.known.is_some()
+    }
+
+    pub(crate) fn jury(&self) -> Option<Jury<'_>> {
+        Some(self.known.as_ref()?.jury(&self.levels[self.natural], &self.levels[self.shown]))
+    }
+
+    /// Whether it could have given an answer.
+    pub fn could_give(&self, row: &RowAnswer) -> bool {
+        let leaves = self.levels[0].of_leaves.len();
+        row.unit < self.graph().units() && row.cluster < self.clusters() && row.leaf < leaves
     }
 
     /// The number of clusters, with any numbers that further training has left vacant.
@@ -69,6 +76,6 @@ impl Atlas {
 
     /// Each unit's place in the plane, from which every layout starts.
     pub fn unit_positions(&self) -> &Matrix<f64> {
-        &self.unit_positions
+        &self.network.unit_positions
     }
 }

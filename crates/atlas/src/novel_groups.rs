@@ -6,8 +6,9 @@
 use neighbors::{Distinct, Index, Neighbor};
 use numeric::{Matrix, Observer, Result, Rows, Selected};
 
+use crate::located::Located;
 use crate::novelty::RIVALS;
-use crate::{Atlas, AtlasParams, Description, Projected};
+use crate::{Applied, Atlas, AtlasParams, Levels, RowAnswer};
 
 /// The chance that a row from the fitted source has a crowd around it.
 const CROWD_BY_CHANCE: f64 = 0.01;
@@ -29,47 +30,38 @@ fn crowd_size(share: f64) -> usize {
     size.max(LEAST_CROWD)
 }
 
-impl Atlas {
+impl Applied {
     /// Calls the rows of odd crowds novel too, and gives each novel row a group, numbered by falling
     /// size. Those in crowds are clustered afresh on axes of their own, and the others stay alone.
-    #[doc(hidden)]
+    /// `data` and `atlas` are those that it was made of. Empty if that keeps no rows.
     pub fn group_novel(
-        &self,
+        &mut self,
         data: &dyn Rows,
-        rows: &Projected,
-        descriptions: &mut [Description],
+        atlas: &Atlas,
         observer: &dyn Observer,
     ) -> Result<Vec<Option<usize>>> {
-        let Some(known) = &self.known else { return Ok(Vec::new()) };
+        let Self { rows: answers, located: rows, .. } = self;
+        let Some(known) = &atlas.known else { return Ok(Vec::new()) };
+        numeric::check_length("rows", answers.len(), data.rows())?;
         let distinct = Distinct::of(data, observer)?;
         let sample = &distinct.rows[..distinct.rows.len().min(MAX_SURPLUS * known.leaves.len())];
-        let crowded = in_odd_crowds(
-            rows,
-            (&distinct.rows, sample),
-            known.leaves.len(),
-            descriptions,
-            observer,
-        )?;
+        let crowded =
+            in_odd_crowds(rows, (&distinct.rows, sample), known.leaves.len(), answers, observer)?;
         let mut groups = vec![None; distinct.rows.len()];
         if !crowded.is_empty() {
-            let AtlasParams { quality, metric, components, seed, .. } = self.params;
+            let AtlasParams { quality, metric, components, seed, .. } = *atlas.params();
             let params =
                 AtlasParams { quality, metric, components, seed, ..AtlasParams::default() };
-            let trained = Self::fit_observed(
-                &Selected { data, rows: &crowded },
-                &params,
-                crate::Purpose::Clusters,
-                observer,
-            )?;
+            let own = Levels::of_rows(&Selected { data, rows: &crowded }, &params, observer)?;
             crowded
                 .iter()
-                .zip(trained.descriptions)
+                .zip(own.rows)
                 .for_each(|(&row, found)| groups[distinct.places[row]] = Some(found.cluster));
         }
         let alone = groups
             .iter_mut()
             .zip(&distinct.rows)
-            .filter(|(group, row)| group.is_none() && descriptions[**row].is_novel);
+            .filter(|(group, row)| group.is_none() && answers[**row].is_novel);
         alone.zip(crowded.len()..).for_each(|((group, _), number)| *group = Some(number));
 
         let mut sizes = std::collections::BTreeMap::new();
@@ -82,10 +74,7 @@ impl Atlas {
         let numbers = std::collections::BTreeMap::from_iter(order.into_iter().zip(0..));
         let groups =
             Vec::from_iter(distinct.places.iter().map(|&place| Some(numbers[&groups[place]?])));
-        descriptions
-            .iter_mut()
-            .zip(&groups)
-            .for_each(|(row, group)| row.is_novel = group.is_some());
+        answers.iter_mut().zip(&groups).for_each(|(row, group)| row.is_novel = group.is_some());
         Ok(groups)
     }
 }
@@ -93,10 +82,10 @@ impl Atlas {
 /// Those of the `distinct` rows that have a crowd of the `sample` around them, whose rows are odd on
 /// average. A cluster that has merely grown is crowded too, but with ordinary rows.
 fn in_odd_crowds(
-    rows: &Projected,
+    rows: &Located,
     (distinct, sample): (&[usize], &[usize]),
     known: usize,
-    descriptions: &[Description],
+    answers: &[RowAnswer],
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
     let size = crowd_size(sample.len() as f64 / (sample.len() + known) as f64);
@@ -107,14 +96,14 @@ fn in_odd_crowds(
     let center = Matrix::zeros(1, points.columns());
     let index = Index::around(points, center, observer)?;
     let asked = Vec::from_iter(
-        distinct.iter().copied().filter(|&row| descriptions[row].oddity.in_a_crowd > ORDINARY),
+        distinct.iter().copied().filter(|&row| answers[row].oddity.in_a_crowd > ORDINARY),
     );
     let blocks = observer.map_blocks(asked.len(), 1024, |block| {
         let found = index.search_here(rows.points(&asked[block.clone()]).view(), size + 1);
         let is_in_one = |&(&row, crowd): &(&usize, &[Neighbor])| {
             let oddities =
-                crowd.iter().map(|near| descriptions[sample[near.row as usize]].oddity.in_a_crowd);
-            crowd[size].squared < descriptions[row].oddity.room
+                crowd.iter().map(|near| answers[sample[near.row as usize]].oddity.in_a_crowd);
+            crowd[size].squared < answers[row].oddity.room
                 && oddities.sum::<f32>() > crowd.len() as f32
         };
         Vec::from_iter(

@@ -28,24 +28,6 @@ impl numeric::Choice for Quality {
     }
 }
 
-/// A use of the edges' histograms in finding clusters, to show what it would add. No model keeps it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum HistogramTrial {
-    /// Neither of the others has improved the clusters.
-    #[default]
-    None,
-    /// Neighbours across a weak edge weigh less in the graph.
-    Filter,
-    /// They count less where they cross a border.
-    Gap,
-}
-
-impl numeric::Choice for HistogramTrial {
-    fn names() -> Vec<(&'static str, Self)> {
-        vec![("none", Self::None), ("filter", Self::Filter), ("gap", Self::Gap)]
-    }
-}
-
 /// The settings of an atlas. What is `None` follows from the quality and the size of the data.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -69,8 +51,6 @@ pub struct AtlasParams {
     pub insert_every: Option<u64>,
     /// Whether the layouts read the edges' histograms. Default true; false shows what they add.
     pub histograms: bool,
-    #[doc(hidden)]
-    pub histogram_trial: HistogramTrial,
     /// Default 0.
     pub seed: u64,
 }
@@ -87,7 +67,6 @@ impl Default for AtlasParams {
             steps: None,
             insert_every: None,
             histograms: true,
-            histogram_trial: HistogramTrial::None,
             seed: 0,
         }
     }

@@ -1,13 +1,14 @@
 //! A row's place among the landmarks that are nearest to it. Saved models answer through this, so
 //! its constants are part of their format.
 
-use neighbors::Neighbor;
+use neighbors::{Index, Neighbor};
 use numeric::kernels::vectorized;
 use numeric::{Matrix, Observer, Result, Rng};
 
-use crate::Projected;
-use crate::nearby::GUIDES;
+use crate::located::Located;
 
+/// A row is placed by so many landmarks. No fewer than vote on its cluster.
+pub(crate) const GUIDES: usize = 16;
 /// The nearest landmarks at whose places a row may start.
 const STARTS: usize = 6;
 const SHIFTS: usize = 2;
@@ -27,11 +28,25 @@ struct Pulls {
     weights: [f32; GUIDES],
 }
 
+/// Up to `count` nearest in `index` of each of the `asked` rows, which had best be in the order of their units.
+pub(crate) fn guides(
+    index: &Index,
+    rows: &Located,
+    asked: &[usize],
+    count: usize,
+    observer: &dyn Observer,
+) -> Result<Matrix<Neighbor>> {
+    let count = count.min(index.rows().rows());
+    observer.fill_rows((asked.len(), count), 768, |block, out| {
+        out.copy_from_slice(index.search_here(rows.points(&asked[block]).view(), count).values());
+    })
+}
+
 impl Placing {
     /// For each of the `asked` rows, from its nearest landmarks.
     pub(crate) fn place(
         &self,
-        rows: &Projected,
+        rows: &Located,
         asked: &[usize],
         guides: &Matrix<Neighbor>,
         observer: &dyn Observer,
@@ -42,7 +57,7 @@ impl Placing {
                 #[inline(always)]
                 || {
                     for (own, out) in block.zip(out.chunks_mut(axes)) {
-                        let near = guides.row(own);
+                        let near = &guides.row(own)[..guides.columns().min(GUIDES)];
                         out.copy_from_slice(self.positions.row(near[0].row as usize));
                         let Some(spacing) = self.spacing.filter(|_| near[0].squared > 0.0) else {
                             continue;

@@ -1,123 +1,47 @@
-//! Rows in the space of the units, which every later stage starts from.
+//! The stage that takes rows to their principal components.
 
-use numeric::kernels::{squared_distance, squared_length, vectorized};
-use numeric::{Matrix, Nearest, Observer, Prototypes, Result, Rows};
+use numeric::{Matrix, Observer, Result, Rows, Selected, require};
 
-use crate::nearby::Nearby;
-use crate::reduction::LIMIT;
+use crate::selection::Selection;
+use crate::{Atlas, AtlasParams, Reduction};
 
-/// Rows keep their places up to so many times the radius of the farthest tame one.
-const ROOM: f64 = 2.0;
-
-/// Rows as one atlas sees them. Projecting is a large share of all work, so it is done once.
-#[derive(Clone, Debug)]
-pub struct Projected {
-    pub(crate) scores: Matrix,
-    pub(crate) nearest: Vec<Nearest>,
+/// Rows on their principal components, with the choice of those that are learnt from.
+#[derive(Debug)]
+pub struct Projected<'a> {
+    pub(crate) params: AtlasParams,
+    pub(crate) earlier: Option<&'a Atlas>,
+    pub(crate) selection: Selection,
+    pub(crate) reduction: Reduction,
+    pub(crate) coordinates: Matrix,
     /// The squared length of what the projection took from each row.
     pub(crate) residuals: Vec<f64>,
-    /// How far each row lies beyond the atlas's reach; 0 for all but wild ones.
-    pub(crate) beyond: Vec<f32>,
-    /// What fitting has found, for a map to use.
-    pub(crate) nearby: Option<Nearby>,
 }
 
-fn squared_radius(scores: &[f32]) -> f64 {
-    vectorized(
-        #[inline(always)]
-        || squared_length(scores),
-    )
-}
-
-/// The radius that leaves room for the `tame` rows.
-pub(crate) fn reach(
-    scores: &Matrix,
-    residuals: &[f64],
-    tame: &[usize],
-    observer: &dyn Observer,
-) -> Result<f64> {
-    let squares = observer.map_rows(scores, squared_radius)?;
-    Ok(ROOM * tame.iter().map(|&row| squares[row] + residuals[row]).fold(1.0, f64::max).sqrt())
-}
-
-impl Projected {
-    /// Scores beyond `reach` are drawn in to it, so that no later stage is ruled by them. Their
-    /// residuals take up the rest of the distance to their units. `nearest` is for the scores as given.
-    pub(crate) fn new(
-        mut scores: Matrix,
-        mut residuals: Vec<f64>,
-        (units, mut nearest): (&Prototypes, Vec<Nearest>),
-        reach: f64,
+impl<'a> Projected<'a> {
+    /// Fits the axes to one or more rows, without the `wild` ones, which are listed in rising order.
+    ///
+    /// An `earlier` atlas keeps its axes, and the next stage trains its gas on until that has had
+    /// `params.steps` in all. On the same rows this equals one unbroken fit.
+    pub fn new(
+        data: &dyn Rows,
+        wild: &[usize],
+        params: &AtlasParams,
+        earlier: Option<&'a Atlas>,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let squares = observer.map_rows(&scores, squared_radius)?;
-        let excess = |(square, residual): (&f64, &f64)| {
-            (((square + residual).sqrt() - reach).max(0.0) as f32).min(LIMIT)
+        params.validate()?;
+        let selection = Selection::new(data, wild, observer)?;
+        let (clusters, rows) = (params.clusters.unwrap_or(1), data.rows());
+        require(clusters <= rows, "clusters", format_args!("at most the {rows} rows"), clusters)?;
+        let reduction = match earlier {
+            Some(earlier) => earlier.reduction().clone(),
+            None => {
+                let chosen = Selected { data, rows: params.rows_for_axes(selection.sample()) };
+                Reduction::fit(&chosen, params.metric, params.resolved_components(), observer)?
+            }
         };
-        let beyond = squares.iter().zip(&residuals).map(excess).collect();
-        let far = Vec::from_iter((0..scores.rows()).filter(|&row| squares[row] > reach * reach));
-        let originals = scores.select_rows(&far).map(f64::from);
-        for &row in &far {
-            scores
-                .row_mut(row)
-                .iter_mut()
-                .for_each(|score| *score *= (reach / squares[row].sqrt()) as f32);
-        }
-        let moved = units.nearest_observed(&scores.select_rows(&far), observer)?;
-        for ((&row, original), found) in far.iter().zip(originals.iter_rows()).zip(moved) {
-            nearest[row] = found;
-            let whole = squared_distance(original, units.row(nearest[row].winner));
-            residuals[row] += (whole - f64::from(nearest[row].winner_distance).powi(2)).max(0.0);
-        }
-        Ok(Self { scores, nearest, residuals, beyond, nearby: None })
-    }
-
-    /// Rows as clusters see them: their scores, and then how far out they are, which the axes may not show.
-    pub(crate) fn points(&self, rows: &[usize]) -> Matrix {
-        Points(self, rows).to_matrix()
-    }
-
-    /// Whether the projection took enough to change who is whose neighbour.
-    pub(crate) fn have_lost_much(&self) -> bool {
-        // The fitted rows have a mean squared radius of 1.
-        2 * self.residuals.iter().filter(|&&residual| residual > 0.01).count() > self.rows()
-    }
-
-    /// A number that distinct rows hardly ever share.
-    pub(crate) fn fingerprint(&self, row: usize) -> u64 {
-        neighbors::hash(self.scores.row(row)) ^ self.residuals[row].to_bits()
-    }
-
-    pub(crate) fn rows(&self) -> usize {
-        self.nearest.len()
-    }
-
-    /// Some rows, unit after unit, so that what they have in common stays in the cache.
-    pub(crate) fn by_unit(&self, rows: impl Iterator<Item = usize>) -> Vec<usize> {
-        let mut by_unit = Vec::new();
-        for (row, unit) in rows.map(|row| (row, self.nearest[row].winner)) {
-            by_unit.resize(by_unit.len().max(unit + 1), Vec::new());
-            by_unit[unit].push(row);
-        }
-        by_unit.concat()
-    }
-}
-
-/// Some rows as [`Projected::points`] gives them, without a copy.
-pub(crate) struct Points<'a>(pub(crate) &'a Projected, pub(crate) &'a [usize]);
-
-impl Rows for Points<'_> {
-    fn rows(&self) -> usize {
-        self.1.len()
-    }
-
-    fn columns(&self) -> usize {
-        self.0.scores.columns() + 1
-    }
-
-    fn read_row(&self, own: usize, out: &mut [f32]) {
-        let (scores, beyond) = out.split_at_mut(self.0.scores.columns());
-        scores.copy_from_slice(self.0.scores.row(self.1[own]));
-        beyond[0] = self.0.beyond[self.1[own]];
+        let coordinates = reduction.transform(data, observer)?;
+        let residuals = reduction.residuals(data, &coordinates, observer)?;
+        Ok(Self { params: params.clone(), earlier, selection, reduction, coordinates, residuals })
     }
 }

@@ -1,17 +1,16 @@
 use numeric::kernels::{squared_distance, squared_length, vectorized};
 use numeric::{
-    Matrix, Metric, Observer, Pca, Result, Rows, UnitRows, Unobserved, check_rows, check_width,
-    parallel,
+    Matrix, Metric, Observer, Pca, Result, Rows, UnitRows, check_rows, check_width, parallel,
 };
 
 /// No reduced value is larger, so that a new row far from the fitted ones is still within range.
 pub(crate) const LIMIT: f32 = 1e14;
 
-/// The first stage: rows to centred scores of moderate width and size.
+/// Takes rows to centred coordinates of moderate width and size.
 ///
 /// Rows are scaled to length 1 under the cosine metric (a row of zeros stays zero), centred,
 /// projected onto principal components if they are wide, and divided by one overall
-/// [`unit`](Self::unit). Distances between scores are Euclidean.
+/// [`unit`](Self::unit). Distances between coordinates are Euclidean.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reduction {
     pub(crate) metric: Metric,
@@ -22,11 +21,7 @@ pub struct Reduction {
 
 impl Reduction {
     /// Projects onto `components` axes, unless that is 0 or no fewer than there are columns.
-    pub fn fit(data: &dyn Rows, metric: Metric, components: usize) -> Result<Self> {
-        Self::fit_observed(data, metric, components, &Unobserved)
-    }
-
-    pub(crate) fn fit_observed(
+    pub fn fit(
         data: &dyn Rows,
         metric: Metric,
         components: usize,
@@ -49,26 +44,24 @@ impl Reduction {
         })
     }
 
-    /// The length in the data that is 1 in the scores: the fitted rows' root-mean-square radius.
+    /// The length in the data that is 1 in the coordinates: the fitted rows' root-mean-square radius.
     pub fn unit(&self) -> f64 {
         self.unit
     }
 
-    /// The scores. A row gets the same bits alone as in a batch.
-    pub fn transform(&self, data: &dyn Rows) -> Result<Matrix> {
-        self.transform_observed(data, &Unobserved)
-    }
-
-    #[doc(hidden)]
-    pub fn transform_observed(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
+    /// The coordinates. A row gets the same bits alone as in a batch.
+    pub fn transform(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
         check_rows(data, 0)?;
         let scaled = |value: f64| ((value / self.unit) as f32).clamp(-LIMIT, LIMIT);
         with_metric(data, self.metric, |data| match &self.pca {
             Some(pca) => {
-                let mut scores = pca.transform_observed(data, observer)?;
-                scores.values_mut().iter_mut().for_each(|score| *score = scaled((*score).into()));
-                Ok(scores)
+                let mut coordinates = pca.transform_observed(data, observer)?;
+                coordinates
+                    .values_mut()
+                    .iter_mut()
+                    .for_each(|value| *value = scaled((*value).into()));
+                Ok(coordinates)
             }
             None => observer.fill_rows((data.rows(), data.columns()), 1024, |block, out| {
                 for (row, out) in block.zip(out.chunks_mut(data.columns())) {
@@ -81,11 +74,11 @@ impl Reduction {
         })
     }
 
-    /// The squared length of what the projection took from each row, in the scores' units.
+    /// The squared length of what the projection took from each row, in the coordinates' units.
     pub(crate) fn residuals(
         &self,
         data: &dyn Rows,
-        scores: &Matrix,
+        coordinates: &Matrix,
         observer: &dyn Observer,
     ) -> Result<Vec<f64>> {
         if self.pca.is_none() {
@@ -93,7 +86,7 @@ impl Reduction {
         }
         let radii =
             with_metric(data, self.metric, |data| squared_radii(data, &self.mean, observer))?;
-        let kept = parallel::map_rows(scores, |row| {
+        let kept = parallel::map_rows(coordinates, |row| {
             vectorized(
                 #[inline(always)]
                 || squared_length(row),

@@ -2,10 +2,9 @@
 
 use cluster::{LEAST_GROUP, MAX_ROWS};
 use neighbors::{Distinct, Index};
-use numeric::{Matrix, Metric, Observer, Result, Rows, check_rows};
-use preprocess::wild_rows;
+use numeric::{Matrix, Observer, Result, Rows, check_rows, require};
 
-use crate::Projected;
+use crate::located::Located;
 
 /// So many rows may join a sample for being rare, or for being wild in company.
 const MAX_ADDED: usize = MAX_ROWS / 10;
@@ -15,6 +14,7 @@ const RARE_DISTANCE: f32 = 2.0;
 const RARE_QUANTILE: f64 = 0.999;
 
 /// All lists are of the data's rows, and in an order that depends on their values alone.
+#[derive(Debug)]
 pub(crate) struct Selection {
     distinct: Distinct,
     pub(crate) tame: Vec<usize>,
@@ -22,20 +22,12 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    pub(crate) fn new(data: &dyn Rows, metric: Metric, observer: &dyn Observer) -> Result<Self> {
+    pub(crate) fn new(data: &dyn Rows, wild: &[usize], observer: &dyn Observer) -> Result<Self> {
         check_rows(data, 1)?;
         let distinct = Distinct::of(data, observer)?;
-        let read = |place: usize, out: &mut [f64]| {
-            let mut values = vec![0.0; out.len()];
-            data.read_row(distinct.rows[place], &mut values);
-            out.iter_mut().zip(values).for_each(|(out, value)| *out = value.into());
-        };
-        let places = match metric {
-            Metric::Cosine => Vec::new(),
-            _ => wild_rows([distinct.rows.len(), data.columns()], &read, false, observer)?,
-        };
-        let is_tame = |row: &usize| places.binary_search(&distinct.places[*row]).is_err();
-        let (tame, wild) = distinct.rows.iter().copied().partition(is_tame);
+        let (tame, wild): (Vec<_>, _) =
+            distinct.rows.iter().partition(|row| wild.binary_search(row).is_err());
+        require(!tame.is_empty(), "wild", "only some of the rows", "all")?;
         Ok(Self { distinct, tame, wild })
     }
 
@@ -57,24 +49,17 @@ impl Selection {
         self.distinct.rows[self.distinct.places[row]]
     }
 
-    /// With their copies, in rising order.
-    pub(crate) fn all_wild(&self) -> Vec<usize> {
-        let places = Vec::from_iter(self.wild.iter().map(|&row| self.distinct.places[row]));
-        let rows = 0..self.distinct.places.len();
-        rows.filter(|&row| places.binary_search(&self.distinct.places[row]).is_ok()).collect()
-    }
-
     /// What is clustered: the sample, and the rows of groups that it would miss.
     pub(crate) fn for_clusters(
         &self,
-        rows: &Projected,
+        rows: &Located,
         observer: &dyn Observer,
     ) -> Result<Vec<usize>> {
         Ok([self.sample(), &self.rare(rows), &self.wild_in_company(rows, observer)?].concat())
     }
 
     /// Rows outside the sample that lie far from every unit, or at one that the sample hardly reaches.
-    fn rare(&self, rows: &Projected) -> Vec<usize> {
+    fn rare(&self, rows: &Located) -> Vec<usize> {
         let (sample, others) = self.tame.split_at(self.sample().len());
         if others.is_empty() {
             return Vec::new();
@@ -101,7 +86,7 @@ impl Selection {
     }
 
     /// Wild rows with enough others close by to make a group, as a code for "missing" gives them.
-    fn wild_in_company(&self, rows: &Projected, observer: &dyn Observer) -> Result<Vec<usize>> {
+    fn wild_in_company(&self, rows: &Located, observer: &dyn Observer) -> Result<Vec<usize>> {
         let wild = &self.wild[..self.wild.len().min(MAX_ADDED)];
         if wild.is_empty() {
             return Ok(Vec::new());

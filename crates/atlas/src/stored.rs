@@ -1,12 +1,11 @@
 //! The saved form of an atlas, kept apart so that the layout in memory is free to change.
 
-use cluster::Clustering;
 use lish::{Gas, Histogram, HistogramGraph};
 use numeric::{Matrix, Metric, Pca, Prototypes, Result, Rows, check_finite};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{ensure, invalid};
-use crate::known::Known;
+use crate::network::Network;
 use crate::{Archive, Atlas, AtlasParams, Quality, Reduction};
 
 #[derive(Serialize, Deserialize)]
@@ -19,31 +18,15 @@ struct Settings {
     level: Option<usize>,
     components: usize,
     histograms: bool,
-    natural_clusters: usize,
     unit: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     reach: Option<f64>,
 }
 
-pub(crate) fn wide(values: impl IntoIterator<Item = usize>) -> Vec<u64> {
-    values.into_iter().map(|value| value as u64).collect()
-}
-
-fn pairs(ends: impl ExactSizeIterator<Item = [usize; 2]>) -> Matrix<u64> {
-    let rows = ends.len();
-    Matrix::new(wide(ends.flatten()), rows, 2).expect("a pair has two values")
-}
-
-fn indices(archive: &Archive, name: &str) -> Result<Vec<[usize; 2]>> {
-    let matrix = archive.matrix::<u64>(name)?;
-    ensure(matrix.columns() == 2, &format!("its array {name:?} holds no pairs"))?;
-    Ok(matrix.iter_rows().map(|pair| [pair[0] as usize, pair[1] as usize]).collect())
-}
-
 impl Atlas {
     /// Adds the whole atlas, with the state of its training, to an archive.
     pub fn save(&self, archive: &mut Archive) {
-        let Self { params, reduction, graph, clustering, .. } = self;
+        let Network { params, reduction, reach, gas, graph, unit_positions } = &*self.network;
         let settings = Settings {
             quality: params.quality,
             metric: params.metric,
@@ -51,12 +34,11 @@ impl Atlas {
             level: params.level,
             components: params.resolved_components(),
             histograms: params.histograms,
-            natural_clusters: clustering.natural_count(),
             unit: reduction.unit,
-            reach: Some(self.reach).filter(|reach| reach.is_finite()),
+            reach: Some(*reach).filter(|reach| reach.is_finite()),
         };
         archive.put_settings("atlas", &settings);
-        self.known.iter().for_each(|known| known.save(archive));
+        self.save_levels(archive);
         archive.put_vector("reduction.mean", &reduction.mean);
         if let Some(pca) = &reduction.pca {
             archive.put_matrix("reduction.axes", pca.axes().view());
@@ -68,23 +50,14 @@ impl Atlas {
                 edges[edge].histogram.counts()[bin]
             });
         archive.put_matrix("units.prototypes", graph.prototypes().to_matrix().view());
-        archive.put_matrix("units.positions", self.unit_positions.view());
-        archive.put_vector("units.clusters", &wide(self.unit_clusters.iter().copied()));
-        archive.put_matrix("edges.ends", pairs(edges.iter().map(|edge| [edge.a, edge.b])).view());
+        archive.put_matrix("units.positions", unit_positions.view());
+        let ends =
+            Matrix::from_fn(edges.len(), 2, |edge, end| [edges[edge].a, edges[edge].b][end] as u64);
+        archive.put_matrix("edges.ends", ends.view());
         archive.put_matrix("edges.histograms", counts.view());
-        let merges = clustering.merges();
-        archive.put_matrix(
-            "hierarchy.children",
-            pairs(merges.iter().map(|merge| merge.children)).view(),
-        );
-        archive.put_vector(
-            "hierarchy.strengths",
-            &Vec::from_iter(merges.iter().map(|merge| merge.strength)),
-        );
-        archive.put_vector("clusters.typical_distances", &self.typical_distances);
         archive.put_vector(
             "training.gas",
-            &serde_json::to_vec(&self.gas).expect("a gas has a form in JSON"),
+            &serde_json::to_vec(gas).expect("a gas has a form in JSON"),
         );
     }
 
@@ -130,53 +103,15 @@ impl Atlas {
             && graph.edges().iter().all(|edge| usual(&edge.histogram));
         ensure(valid, "a histogram has the wrong number of bins")?;
 
-        let (children, strengths) = (
-            indices(archive, "hierarchy.children")?,
-            archive.vector::<f64>("hierarchy.strengths")?,
-        );
-        ensure(
-            children.len() == strengths.len() && children.len() + 1 == graph.units(),
-            "its hierarchy does not fit its units",
-        )?;
-        let clustering = Clustering::from_merges(
-            children.into_iter().zip(strengths),
-            settings.natural_clusters,
-        )?;
-
-        let typical_distances: Vec<f64> = archive.vector("clusters.typical_distances")?;
-        let unit_clusters = Vec::from_iter(
-            archive.vector::<u64>("units.clusters")?.into_iter().map(|cluster| cluster as usize),
-        );
-        let valid = unit_clusters.len() == graph.units()
-            && unit_clusters.iter().all(|&cluster| cluster < typical_distances.len())
-            && typical_distances.iter().all(|distance| (1e-100..1e100).contains(distance));
-        ensure(valid, "its clusters do not fit its units")?;
         let unit_positions = archive.matrix("units.positions")?;
         check_finite(unit_positions.view(), 1)?;
         ensure(
             (unit_positions.rows(), unit_positions.columns()) == (graph.units(), 2),
             "its layout does not fit its units",
         )?;
-        let known = archive.contains("levels").then(|| Known::load(archive, width)).transpose()?;
-        let shown = known.as_ref().map(|known| known.levels[known.shown].clusters.len());
-        ensure(
-            shown.is_none_or(|count| count == typical_distances.len()),
-            "its levels do not fit its clusters",
-        )?;
         let reach = settings.reach.unwrap_or(f64::INFINITY);
         ensure(reach > 0.0, "its reduction is out of range")?;
-        Ok(Self {
-            params,
-            reduction,
-            reach,
-            known,
-            gas,
-            graph,
-            clustering,
-            unit_clusters,
-            typical_distances,
-            unit_positions,
-        })
+        Self::load_levels(archive, Network { params, reduction, reach, gas, graph, unit_positions })
     }
 }
 
@@ -216,9 +151,13 @@ fn load_graph(archive: &Archive) -> Result<HistogramGraph> {
     let prototypes =
         Prototypes::restore(&archive.matrix::<f32>("units.prototypes")?, Metric::Euclidean)?;
     let (ends, counts) =
-        (indices(archive, "edges.ends")?, archive.matrix::<u64>("edges.histograms")?);
-    ensure(ends.len() == counts.rows(), "its histograms do not fit its edges")?;
+        (archive.matrix::<u64>("edges.ends")?, archive.matrix::<u64>("edges.histograms")?);
+    ensure(
+        (ends.rows(), ends.columns()) == (counts.rows(), 2),
+        "its histograms do not fit its edges",
+    )?;
     let histograms: Vec<Histogram> =
         counts.iter_rows().map(|counts| counts.to_vec().try_into()).collect::<Result<_>>()?;
-    HistogramGraph::from_edges(prototypes, ends.into_iter().zip(histograms))
+    let ends = ends.iter_rows().map(|pair| [pair[0] as usize, pair[1] as usize]);
+    HistogramGraph::from_edges(prototypes, ends.zip(histograms))
 }

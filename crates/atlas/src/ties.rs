@@ -6,7 +6,8 @@
 use graph_layout::center_and_radius;
 use numeric::{Matrix, MatrixView, Observer, Result, Rows};
 
-use crate::nearby::{GUIDES, Nearby};
+use crate::nearby::Nearby;
+use crate::placing::GUIDES;
 
 /// A squared distance to the last of a row's guides that is usual in many dimensions.
 const WIDE_GAP: f64 = 0.35;
@@ -31,7 +32,7 @@ impl Rows for Beside<'_> {
 }
 
 /// For each row, given its place in the `layout` and its `start` among the points. The `weights` are
-/// the radii of the two kinds of place, beside the scores' 1.
+/// the radii of the two kinds of place, beside the coordinates' 1.
 pub(crate) fn ties(
     nearby: &Nearby,
     layout: Matrix<f64>,
@@ -50,7 +51,7 @@ pub(crate) fn ties(
     let starts = Matrix::from_fn(nearby.chosen.len(), axes, |own, axis| {
         points.row(start[nearby.chosen[own]])[axis]
     });
-    let slots = Vec::from_iter(nearby.slots());
+    let slots = &nearby.slots;
     observer.fill_rows((slots.len(), 2 * axes), 1024, |block, out| {
         for (row, out) in block.zip(out.chunks_mut(2 * axes)) {
             let near = &nearby.in_slot(slots[row]).1[..count];

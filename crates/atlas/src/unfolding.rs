@@ -1,14 +1,13 @@
 //! The last level of a large layout: all rows, from their places among the sample.
 
 use graph_layout::{Affinities, Descent};
-use neighbors::nearest_of_all_on;
-use numeric::indices::{inverse, members};
+use neighbors::{Graph, nearest_of_all};
+use numeric::indices::inverse;
 use numeric::{Matrix, Observer, Processor, Result};
 
-use crate::Projected;
 use crate::affinities::Choosing;
-use crate::layout_recipe::{ROOM, Schedule};
-use crate::projected::Points;
+use crate::layout_plan::{ROOM, Schedule};
+use crate::located::{Located, Points};
 
 const NEIGHBORS: usize = 12;
 const PERPLEXITY: f32 = 10.0;
@@ -17,21 +16,26 @@ const COARSENESS: f32 = 0.5;
 /// the continuity, but they jostle for longer.
 const RADIUS: f64 = 0.09;
 
-/// New places for some distinct rows that lie at `start`.
+/// New places for some distinct rows that lie at `start`, and the graph that gave them.
 pub(crate) fn unfold(
-    (rows, asked): (&Projected, &[usize]),
+    (rows, asked): (&Located, &[usize]),
     start: &Matrix<f64>,
     schedule: Schedule,
     processor: &Processor,
     observer: &dyn Observer,
-) -> Result<Matrix<f64>> {
+) -> Result<(Matrix<f64>, Graph)> {
     let units = asked.iter().map(|&row| rows.nearest[row].winner);
-    let groups = members(units.clone().max().unwrap_or(0) + 1, units);
-    let (order, found) =
-        nearest_of_all_on(processor, &Points(rows, asked), &groups, NEIGHBORS + 1, observer)?;
+    let (order, found) = nearest_of_all(
+        processor,
+        &Points(rows, asked),
+        &Vec::from_iter(units),
+        NEIGHBORS + 1,
+        observer,
+    )?;
     let choosing = Choosing { whole: None, count: NEIGHBORS, perplexity: PERPLEXITY };
     let choices = choosing.choices(&found, &Vec::from_iter(0..asked.len()), observer)?;
-    drop((groups, found));
+    let graph = Graph::new(inverse(&order), found.iter_rows(), found.columns());
+    drop(found);
     let affinities = Affinities::of_choices(&choices, observer)?;
     drop(choices);
     let descent =
@@ -39,5 +43,5 @@ pub(crate) fn unfold(
     let radius = RADIUS * (asked.len() as f64).sqrt();
     let places =
         descent.run((start.select_rows(&order).view(), radius), &schedule.steps(), observer)?;
-    Ok(places.select_rows(&inverse(&order)))
+    Ok((places.select_rows(&inverse(&order)), graph))
 }

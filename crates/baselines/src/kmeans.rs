@@ -1,7 +1,5 @@
 use numeric::kernels::{squared_gap, vectorized};
-use numeric::{
-    Matrix, Metric, Observer, Prototypes, Result, Rng, Rows, Unobserved, check_rows, require,
-};
+use numeric::{Matrix, Metric, Observer, Prototypes, Result, Rng, Rows, check_rows, require};
 
 /// The settings of [`KMeans`].
 #[derive(Clone, Debug, PartialEq)]
@@ -49,16 +47,7 @@ pub struct KMeans {
 
 impl KMeans {
     /// Moves each centre to the mean of its rows until no row changes its cluster.
-    pub fn fit(data: &dyn Rows, params: &KMeansParams) -> Result<Self> {
-        Self::fit_observed(data, params, &Unobserved)
-    }
-
-    /// Like [`fit`](Self::fit), under an observer that can cancel it.
-    pub fn fit_observed(
-        data: &dyn Rows,
-        params: &KMeansParams,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
+    pub fn fit(data: &dyn Rows, params: &KMeansParams, observer: &dyn Observer) -> Result<Self> {
         check_rows(data, 2)?;
         params.validate(data.rows())?;
         let run = |run: usize| {

@@ -76,7 +76,7 @@ fn k_means_finds_blobs_and_rests_at_their_means() {
     });
     let mut params = KMeansParams::default();
     (params.clusters, params.restarts) = (6, 2);
-    let fitted = KMeans::fit(&data, &params).unwrap();
+    let fitted = KMeans::fit(&data, &params, &numeric::Unobserved).unwrap();
     let (clusters, mut error) = (fitted.clusters(), 0.0);
     assert_eq!(clusters[..594], clusters[6..]);
     for (blob, &cluster) in clusters[..6].iter().enumerate() {
@@ -95,6 +95,9 @@ fn k_means_finds_blobs_and_rests_at_their_means() {
             .sum::<f64>();
     }
     assert!((fitted.error() - error / 600.0).abs() < 1e-4);
-    assert_eq!(KMeans::fit(&Matrix::<f32>::zeros(9, 2), &params).unwrap().error(), 0.0);
-    assert!(KMeans::fit(&Matrix::<f32>::zeros(5, 2), &params).is_err());
+    assert_eq!(
+        KMeans::fit(&Matrix::<f32>::zeros(9, 2), &params, &numeric::Unobserved).unwrap().error(),
+        0.0
+    );
+    assert!(KMeans::fit(&Matrix::<f32>::zeros(5, 2), &params, &numeric::Unobserved).is_err());
 }

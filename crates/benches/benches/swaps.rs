@@ -2,26 +2,28 @@
 //! refused, and updates a second with every swap accepted. Setting up is not counted.
 #![allow(missing_docs)]
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use elmvis::{Elmvis, ElmvisParams, Matrix, PointSet, Search, Start};
 
-/// The time of `tries` tries at a tolerance, from the first report to the last.
+/// The time of `tries` tries at a tolerance: what twice as many take longer.
 fn time(data: &Matrix, tolerance: f64, tries: u64) -> Duration {
     let mut params = ElmvisParams::default();
     (params.search, params.start, params.tolerance) = (Search::Greedy, Start::Random, tolerance);
-    (params.stop.max_tries, params.stop.slowdown) = (Some(tries), 1e9);
+    params.stop.slowdown = 1e9;
     let points = PointSet::Grid.points(data, 0).unwrap();
-    let mut reports = Vec::new();
-    let map = Elmvis::fit_with(data, points.view(), &params, |_| {
-        reports.push(Instant::now());
-        ControlFlow::Continue(())
+    let [once, twice] = [tries, 2 * tries].map(|tries| {
+        params.stop.max_tries = Some(tries);
+        let started = Instant::now();
+        let summary = Elmvis::fit(data, points.view(), &params).unwrap().summary();
+        assert_eq!(
+            (summary.tries, summary.updates),
+            (tries, if tolerance < 0.0 { tries } else { 0 })
+        );
+        started.elapsed()
     });
-    let summary = map.unwrap().summary();
-    assert_eq!((summary.tries, summary.updates), (tries, if tolerance < 0.0 { tries } else { 0 }));
-    reports[reports.len() - 1] - reports[0]
+    twice.saturating_sub(once)
 }
 
 fn swaps(criterion: &mut Criterion) {
@@ -36,7 +38,7 @@ fn swaps(criterion: &mut Criterion) {
             digits.row(row % 10_000)[(column + 400) % 784]
         });
         for (name, tolerance, tries) in
-            [("refused", f64::INFINITY, 2_000_000), ("accepted", f64::NEG_INFINITY, 30_000)]
+            [("refused", f64::INFINITY, 10_000_000), ("accepted", f64::NEG_INFINITY, 30_000)]
         {
             group.throughput(Throughput::Elements(tries));
             group.bench_function(

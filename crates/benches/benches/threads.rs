@@ -2,11 +2,11 @@
 //! on a grid in their own order.
 #![allow(missing_docs)]
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
+use assign::{RefineParams, Unobserved, refine_observed};
 use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
-use elmvis::{Elmvis, ElmvisParams, PointSet, RefineParams, Start, refine};
+use elmvis::{Elmvis, ElmvisParams, PointSet, Start};
 use numeric::Pca;
 
 fn threads(criterion: &mut Criterion) {
@@ -18,8 +18,8 @@ fn threads(criterion: &mut Criterion) {
     global.start = Start::Assignment(start.clone());
 
     let local = || {
-        let go_on = |_| ControlFlow::Continue(());
-        refine(&reduced, points.view(), &start, &RefineParams::default(), go_on).unwrap()
+        refine_observed(&reduced, points.view(), &start, &RefineParams::default(), &Unobserved)
+            .unwrap()
     };
     let batched = || Elmvis::fit(&digits, points.view(), &global).unwrap();
 

@@ -43,5 +43,15 @@
 #[doc(hidden)]
 pub mod command;
 
-pub use pipeline::*;
-pub use report::*;
+pub use pipeline::{
+    Analysis, Answers, Atlas, Choice, Cluster, ClusterLevel, Comparison, Contrast, Dataset,
+    DecimalMark, Device, Duplicates, EmbedderId, Error, ErrorKind, Evaluation, Fit, FittedCluster,
+    Layout, LayoutScores, Loan, Matrix, Measure, Message, Method, Metric, Missing, Model, Names,
+    Neighborhoods, Observer, Place, Places, PointSet, Prepared, Quality, ReadOptions, Reading,
+    Recipe, Result, RowAnswer, Sample, Scale, Score, Scoring, Search, Settings, Severity,
+    SparseMatrix, Stage, Supply, Task, Telling, Trait, Unobserved, read_mask,
+};
+pub use report::{
+    Format, Output, Poster, PosterFormat, Report, RowScoresFile, Summary, scores_to_json,
+    word_layout,
+};

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gasmap::{
-    Dataset, Matrix, Observer, Output, Quality, Report, Settings, Stage, bytes_to_report, memory,
-};
+use gasmap::{Dataset, Matrix, Observer, Output, Quality, Report, Settings, Stage};
 use peak_alloc::PeakAlloc;
+use pipeline::memory;
+use report::bytes_to_report;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;

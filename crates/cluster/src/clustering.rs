@@ -1,13 +1,12 @@
 //! A hierarchy over the units of a prototype graph.
 
 use neighbors::{Distinct, Index};
-use numeric::indices::{count, members};
+use numeric::indices::{count, members, renumbered};
 use numeric::{
-    Adjacency, Matrix, Metric, Observer, Prototypes, Result, Rows, Selected, Unobserved,
-    check_length, require,
+    Adjacency, Metric, Prototypes, Result, Rows, Selected, Unobserved, check_length, require,
 };
 
-use crate::communities::{by_consensus, common_parts};
+use crate::communities::by_consensus;
 use crate::graph::Graph;
 use crate::hierarchy::{self, Hierarchy, Merge};
 use crate::{MAX_ROWS, Tree, Trust, neighbor_count};
@@ -30,17 +29,7 @@ impl Clustering {
         data: &dyn Rows,
         seed: u64,
     ) -> Result<Self> {
-        Self::fit_observed(prototypes, graph, data, seed, &Unobserved)
-    }
-
-    /// Like [`fit`](Self::fit), under an observer.
-    pub fn fit_observed(
-        prototypes: &Prototypes,
-        graph: &Adjacency,
-        data: &dyn Rows,
-        seed: u64,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
+        let observer = &Unobserved;
         check_length("nodes in the graph", prototypes.count(), graph.nodes())?;
         prototypes.check(data, 1)?;
         let distinct = Distinct::of(data, observer)?;
@@ -61,68 +50,16 @@ impl Clustering {
         };
         let around_units = index.search(units.view(), found.columns(), observer)?;
         let clusters = Vec::from_iter(around_units.iter_rows().map(most_common));
-        Self::around(&units, graph, &clusters, &clusters, seed, observer)
-    }
-
-    /// A hierarchy with two given levels, of which one is nested in the other. Under those it has
-    /// the graph's communities.
-    #[doc(hidden)]
-    pub fn around(
-        units: &Matrix,
-        graph: &Adjacency,
-        natural: &[usize],
-        other: &[usize],
-        seed: u64,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        let (graph, fine) = (Graph::of_adjacency(graph), common_parts(natural, other));
-        let [natural, other] = [natural, other].map(|groups| common_parts(groups, groups));
-        let communities = by_consensus(&graph.within(&fine), 1.0, seed, observer)?;
-        let stages = [
-            &communities[..],
-            &fine,
-            if count(&natural) < count(&other) { &natural } else { &other },
-        ];
-        let hierarchy =
-            Hierarchy::new(&graph, units, &Vec::from_iter(0..units.rows()), &stages, observer)?;
+        let (graph, natural) = (Graph::of_adjacency(graph), renumbered(clusters));
+        let communities = by_consensus(&graph.within(&natural), 1.0, seed, observer)?;
+        let each = Vec::from_iter(0..units.rows());
+        let hierarchy = Hierarchy::new(&graph, &units, &each, &[&communities, &natural], observer)?;
         Ok(Self { merges: hierarchy.merges, natural_count: count(&natural) })
-    }
-
-    /// Puts together again what [`merges`](Self::merges), as children and strength, and
-    /// [`natural_count`](Self::natural_count) gave.
-    pub fn from_merges(
-        merges: impl IntoIterator<Item = ([usize; 2], f64)>,
-        natural_count: usize,
-    ) -> Result<Self> {
-        let merges = Vec::from_iter(
-            merges.into_iter().map(|(children, strength)| Merge { children, strength }),
-        );
-        let units = merges.len() + 1;
-        let mut merged = vec![false; 2 * units];
-        let is_tree = merges.iter().zip(units..).all(|(merge, node)| {
-            merge
-                .children
-                .iter()
-                .all(|&child| child < node && !std::mem::replace(&mut merged[child], true))
-        });
-        require(is_tree, "merges", "a tree over the units", "not")?;
-        require(
-            (1..=units).contains(&natural_count),
-            "natural_count",
-            format_args!("from 1 to {units}"),
-            natural_count,
-        )?;
-        Ok(Self { merges, natural_count })
     }
 
     /// The number of groups that stand apart.
     pub fn natural_count(&self) -> usize {
         self.natural_count
-    }
-
-    /// The hierarchy, as one merge fewer than there are units.
-    pub fn merges(&self) -> &[Merge] {
-        &self.merges
     }
 
     /// Each unit's cluster when there are `count` of them, numbered by their first units.

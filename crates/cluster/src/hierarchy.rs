@@ -15,12 +15,11 @@ use crate::graph::Graph;
 
 /// One step of a hierarchy. With M units, merge number i makes the node M + i.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Merge {
+pub(crate) struct Merge {
     /// The two nodes: units, or earlier merges.
-    pub children: [usize; 2],
+    pub(crate) children: [usize; 2],
     /// The weight of the edges between the two, over what chance would give for their total weights.
-    pub strength: f64,
+    pub(crate) strength: f64,
 }
 
 /// Each leaf's cluster when there are `count` of them, numbered by their first leaves.

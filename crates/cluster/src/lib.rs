@@ -35,12 +35,7 @@ mod tree;
 mod twin;
 
 pub use clustering::Clustering;
-pub use hierarchy::Merge;
+pub use neighborhoods::{Trust, neighbor_count};
 pub use numeric::{Adjacency, Error, Matrix, Observer, Prototypes, Result, Rows};
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    neighborhoods::{Trust, neighbor_count},
-    support::Support,
-    tree::{Cut, LEAST_GROUP, MAX_ROWS, Nesting, Tree},
-};
+pub use support::Support;
+pub use tree::{Cut, LEAST_GROUP, MAX_ROWS, Nesting, Tree};

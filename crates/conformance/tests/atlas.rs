@@ -1,6 +1,8 @@
 //! The atlas, through the one suite.
 
-use atlas::{Atlas, AtlasParams, Landmarks, MapParams, Neurons, Pin, PointSet, Quality};
+use atlas::{
+    Applied, Atlas, AtlasParams, MapParams, Neurons, Pin, PointSet, Purpose, Quality, Unobserved,
+};
 use gasmap_conformance::{check_fit, check_model, check_parameters};
 use numeric::{Matrix, Metric};
 
@@ -13,10 +15,11 @@ fn descriptions_and_the_free_layout() {
             let mut params = AtlasParams::default();
             (params.metric, params.components) = (metric, components);
             let atlas = Atlas::fit(data, &params)?;
-            let landmarks = Landmarks::free(&atlas, data)?;
+            let landmarks = atlas.layout(data, Purpose::Free(2), &MapParams::default())?.landmarks;
             Ok(Box::new(move |rows| {
-                let places = landmarks.locate(&atlas, rows)?;
-                let described = atlas.describe(rows)?.into_iter().zip(places.iter_rows());
+                let applied = Applied::new(rows, &atlas, Some(&landmarks), &Unobserved)?;
+                let places = applied.positions.unwrap();
+                let described = applied.rows.into_iter().zip(places.iter_rows());
                 Ok(described
                     .flat_map(|(row, at)| {
                         [row.cluster as f64, row.distance, row.outlier_score, at[0], at[1]]

@@ -38,6 +38,7 @@ fn elm() {
                 wide(data).view(),
                 &Vec::from_iter((0..data.rows()).map(|row| row % 3)),
                 &params,
+                &numeric::Unobserved,
             )?;
             Ok(Box::new(move |rows| {
                 // faer may sum a row in another order in a batch, so the last bits are left out.

@@ -18,7 +18,6 @@ impl Source {
     }
 
     /// A source of the named columns, with the same ids and lines.
-    #[doc(hidden)]
     pub fn with_columns(&self, wanted: &[String], remedy: &str) -> Result<Self> {
         let (columns, values) = self.chosen(wanted, remedy)?;
         Ok(Self {

@@ -7,7 +7,6 @@ use numeric::Matrix;
 
 use crate::{Features, Source, TextColumn};
 
-#[doc(hidden)]
 impl Source {
     /// The columns of text that are embedded.
     pub fn embedded_columns(&self) -> Vec<&TextColumn> {

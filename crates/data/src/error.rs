@@ -77,7 +77,6 @@ impl Error {
     }
 
     /// Ends the reading of parts for a reason that the caller keeps.
-    #[doc(hidden)]
     pub fn stopped(path: &Path) -> Self {
         Self::of_method(path, &numeric::Error::Cancelled)
     }

@@ -2,7 +2,7 @@ use std::f64::consts::{PI, TAU};
 
 use numeric::{Matrix, Rng};
 
-use crate::{Dataset, Labels};
+use crate::{Labels, Samples};
 
 /// Synthetic data with a known shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,12 +34,12 @@ impl Generator {
     ];
 
     /// Draws `rows` rows. A seed gives the same values on every platform.
-    pub fn generate(self, rows: usize, seed: u64) -> Dataset {
+    pub fn generate(self, rows: usize, seed: u64) -> Samples {
         let mut rng = Rng::new(seed);
         let (points, classes): (Vec<_>, Vec<_>) = (0..rows).map(|_| self.draw(&mut rng)).unzip();
         let columns = points.first().map_or(0, Vec::len);
         let mut dataset =
-            Dataset::new(Matrix::from_fn(rows, columns, |row, column| points[row][column] as f32));
+            Samples::new(Matrix::from_fn(rows, columns, |row, column| points[row][column] as f32));
         dataset.labels =
             classes.into_iter().collect::<Option<Vec<usize>>>().map(Labels::from_texts);
         dataset

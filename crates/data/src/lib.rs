@@ -1,4 +1,4 @@
-//! Readers for tables, arrays and images; preprocessing; generators and the MNIST test set.
+//! Readers for tables, arrays and images; generators and the MNIST test set.
 //!
 //! The feature `parquet` adds Parquet and Arrow, and `xlsx` Excel workbooks.
 //!
@@ -23,7 +23,6 @@ mod choosing;
 mod columnar;
 mod companions;
 mod content;
-mod dataset;
 mod decoding;
 mod documents;
 mod doubts;
@@ -42,7 +41,6 @@ mod key;
 mod limits;
 mod lists;
 mod mask;
-#[doc(hidden)]
 pub mod memory;
 mod metadata;
 pub mod mnist;
@@ -53,8 +51,8 @@ mod packed;
 mod photo;
 mod pictures;
 mod positions;
-mod preparing;
 mod reading;
+mod samples;
 mod shards;
 mod shrinking;
 mod sink;
@@ -69,30 +67,24 @@ mod workbook;
 mod written;
 
 pub use carried::TextColumn;
-pub use dataset::{Dataset, Labels};
+pub use carried::{Carried, NumberColumn, shortest};
+#[cfg(feature = "parquet")]
+pub use columnar::writing::ParquetTable;
+pub use companions::Companions;
 pub use error::{Error, Note, Result};
+pub use features::{Feature, Features, Shape};
 pub use formulas::spreadsheet_safe;
 pub use generators::Generator;
+pub use limits::beyond_limits;
 pub use mask::read_mask;
-pub use numeric::{ErrorKind, Message};
+pub use names::{NameLine, read_names};
+pub use numeric::{ErrorKind, Message, Values};
 pub use options::{DecimalMark, ReadOptions};
+pub use photo::read_photo;
 pub use pictures::Pictures;
 pub use positions::Positions;
-pub use preprocess::{PrepareParams, Prepared, Preprocessing, Scale, Values};
+pub use reading::Supply;
+pub use samples::{Labels, Samples};
 pub use source::Source;
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[cfg(feature = "parquet")]
-#[doc(hidden)]
-pub use columnar::writing::ParquetTable;
-#[doc(hidden)]
-pub use {
-    carried::{Carried, NumberColumn, shortest},
-    companions::Companions,
-    features::{Feature, Features, Shape},
-    limits::beyond_limits,
-    names::{NameLine, read_names},
-    photo::read_photo,
-    reading::Supply,
-    table::is_label_name,
-    written::{Written, WrittenColumn},
-};
+pub use table::is_label_name;
+pub use written::{Written, WrittenColumn};

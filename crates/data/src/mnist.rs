@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::arrays;
 use crate::bytes::Bytes;
 use crate::content::Format;
-use crate::{Dataset, Error, Labels, Result, Values};
+use crate::{Error, Labels, Result, Samples, Values};
 
 /// The four files, without `.gz`, and the SHA-256 of their unpacked bytes.
 pub const FILES: [(&str, &str); 4] = [
@@ -38,7 +38,7 @@ fn file(mut bytes: Bytes<'_>, path: &Path) -> Result<File> {
 }
 
 /// The 10,000 test digits, which are built in.
-pub fn test_set() -> Dataset {
+pub fn test_set() -> Samples {
     let file = |bytes| file(Bytes::new(bytes, Path::new(""), &Unobserved)?, Path::new(""));
     let read = || assemble(vec![(file(TEST_IMAGES)?, file(TEST_LABELS)?)]);
     read().expect("the embedded files are valid")
@@ -73,7 +73,7 @@ pub fn verify(path: &Path, bytes: &[u8], sha256: &str) -> Result<Vec<u8>> {
 }
 
 /// All 70,000 digits, the training set first, from a folder whose files must be MNIST's own.
-pub fn full_set(folder: &Path) -> Result<Dataset> {
+pub fn full_set(folder: &Path) -> Result<Samples> {
     let file = |index: usize| {
         let (name, sha256) = FILES[index];
         let missing = || {
@@ -93,7 +93,7 @@ pub fn full_set(folder: &Path) -> Result<Dataset> {
 
 /// Any images and labels stored under MNIST's file names, plain or gzipped: the training pair,
 /// the test pair, or both in that order.
-pub fn read_folder(folder: &Path) -> Result<Dataset> {
+pub fn read_folder(folder: &Path) -> Result<Samples> {
     let file = |path: PathBuf| file(Bytes::open(&path, &Unobserved)?, &path);
     let mut pairs = Vec::new();
     for [(images, _), (labels, _)] in FILES.as_chunks::<2>().0 {
@@ -118,14 +118,14 @@ pub fn read_folder(folder: &Path) -> Result<Dataset> {
 
 fn array((path, content): File, axes: usize) -> Result<(PathBuf, Vec<usize>, Vec<f32>)> {
     if let Some((shape, values)) = content
-        && let (Some(values), true) = (values.into_narrow(), shape.len() == axes)
+        && let (crate::Values::Narrow(values), true) = (values, shape.len() == axes)
     {
         return Ok((path, shape, values.into_values()));
     }
     Err(Error::new(&path, format!("it is no IDX file of bytes with {axes} axes"), "check the file"))
 }
 
-fn assemble(pairs: Vec<(File, File)>) -> Result<Dataset> {
+fn assemble(pairs: Vec<(File, File)>) -> Result<Samples> {
     let (mut values, mut classes, mut size) = (Vec::new(), Vec::new(), None);
     for (images, labels) in pairs {
         let (image_path, shape, pixels) = array(images, 3)?;
@@ -148,5 +148,5 @@ fn assemble(pairs: Vec<(File, File)>) -> Result<Dataset> {
     }
     let columns = values.len() / classes.len();
     let values = Matrix::new(values, classes.len(), columns).expect("the sizes were checked");
-    Ok(Dataset { values, labels: Some(Labels::from_texts(classes)), image_size: size })
+    Ok(Samples { values, labels: Some(Labels::from_texts(classes)), image_size: size })
 }

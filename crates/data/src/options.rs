@@ -52,13 +52,10 @@ pub struct ReadOptions {
     /// The array of an `.npz` or safetensors file. By default the only one with rows of numbers.
     pub array: Option<String>,
     /// What a model's columns held.
-    #[doc(hidden)]
     pub expected_features: Features,
     /// Files that are no shards, though they may lie among them.
-    #[doc(hidden)]
     pub companions: Vec<PathBuf>,
     /// Set if a table's values will come from embedding: its columns of text, or none for pictures.
-    #[doc(hidden)]
     pub embedded: Option<Vec<String>>,
 }
 

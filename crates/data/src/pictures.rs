@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
+use numeric::Values;
 use numeric::parallel;
-use preprocess::Values;
 
 use crate::Result;
 use crate::shrinking::{Exposure, Reduced, Thumbnail};
@@ -86,13 +86,11 @@ impl Pictures {
     }
 
     /// Whether they were made from files, which have more detail.
-    #[doc(hidden)]
     pub fn have_files(&self) -> bool {
         !self.files.is_empty()
     }
 
     /// The middle square of a row's file in RGB, `side` pixels wide; `None` if there is none to read.
-    #[doc(hidden)]
     pub fn read_anew(&self, row: usize, side: usize) -> Result<Option<Vec<u8>>> {
         let Some(Some(path)) = self.files.get(row) else { return Ok(None) };
         let reduce = |picture| match Reduced::new(picture, 0, side).thumbnail {

@@ -38,7 +38,7 @@ impl<'a> Supply<'a> {
             Self::Path(path) => path,
         };
         if mnist::FILES.iter().any(|(name, _)| mnist::find(path, name).is_some()) {
-            let digits = Source::from_dataset("", mnist::read_folder(path)?);
+            let digits = Source::from_samples("", mnist::read_folder(path)?);
             return sink.push_whole(Source { path: path.to_owned(), ..digits });
         }
         let folder = Folder::list(path)?.without(&sink.options.companions);

@@ -5,8 +5,8 @@ use crate::error::quoted;
 use crate::limits::MAX_VALUE;
 use crate::origins::Origins;
 use crate::{
-    Carried, Dataset, Error, Features, Labels, Note, NumberColumn, Pictures, Result, Scale,
-    TextColumn, Values,
+    Carried, Error, Features, Labels, Note, NumberColumn, Pictures, Result, Samples, TextColumn,
+    Values,
 };
 
 /// Everything that an input holds, before any row is dropped or any value scaled.
@@ -15,7 +15,7 @@ use crate::{
 pub struct Source {
     /// The name of the input, for messages.
     pub path: PathBuf,
-    /// A row for each sample, until [`prepare`](Self::prepare) takes them.
+    /// A row for each sample, until they are [taken](Self::take_values).
     pub values: Values,
     /// The name of each column of values. Without a header these count from 1.
     pub columns: Vec<String>,
@@ -34,17 +34,14 @@ pub struct Source {
     /// Whether the values are the pictures' pixels.
     pub are_pixels: bool,
     /// The numbers that are not among the values.
-    #[doc(hidden)]
     pub numbers: Vec<NumberColumn>,
-    #[doc(hidden)]
+    /// Which columns of values came from which column of the file.
     pub features: Features,
     /// The names of those `texts` from which the values are made.
-    #[doc(hidden)]
     pub embedded: Vec<String>,
-    /// In a part of an input, the rows before it and whether it ends the input.
-    #[doc(hidden)]
+    /// In a part of an input, the rows before it.
     pub first_row: usize,
-    #[doc(hidden)]
+    /// Whether no part follows.
     pub is_last: bool,
     /// Whether the values are those of a table's columns that held numbers, with no one's say.
     pub(crate) are_found: bool,
@@ -59,7 +56,6 @@ pub struct Source {
 
 impl Source {
     /// Values in memory, under a name. A missing one is NaN.
-    #[doc(hidden)]
     pub fn new(path: &Path, values: impl Into<Values>) -> Self {
         let values = values.into();
         Self {
@@ -87,12 +83,12 @@ impl Source {
     }
 
     /// Built-in or generated data, under a name.
-    pub fn from_dataset(name: &str, dataset: Dataset) -> Self {
-        let mut source = Self::new(name.as_ref(), dataset.values);
-        source.label = dataset.labels.map(|Labels { names, classes }| {
+    pub fn from_samples(name: &str, samples: Samples) -> Self {
+        let mut source = Self::new(name.as_ref(), samples.values);
+        source.label = samples.labels.map(|Labels { names, classes }| {
             TextColumn::new("label", classes.iter().map(|&class| names[class].clone()).collect())
         });
-        source.show_pixels(dataset.image_size.map(|size| (size, 1)));
+        source.show_pixels(samples.image_size.map(|size| (size, 1)));
         source
     }
 
@@ -117,7 +113,6 @@ impl Source {
     }
 
     /// The texts and the numbers, in the order of their files.
-    #[doc(hidden)]
     pub fn carried(&self) -> Vec<Carried<'_>> {
         let texts =
             self.texts.iter().enumerate().map(|(index, text)| ((index, 1), Carried::Texts(text)));
@@ -133,13 +128,14 @@ impl Source {
         self.ids.as_ref().is_some_and(|ids| self.texts.iter().any(|text| text.name == ids.name))
     }
 
-    /// An error about one value.
-    pub(crate) fn cell_error(
-        &self,
-        (row, column): (usize, usize),
-        what: &str,
-        remedy: &str,
-    ) -> Error {
+    /// An error about a column of values. `what` ends a sentence that begins with its name.
+    pub fn column_error(&self, column: usize, what: &str, remedy: &str) -> Error {
+        let name = &self.columns[column];
+        Error::new(&self.path, format!("column {} {what}", quoted(name)), remedy).in_column(name)
+    }
+
+    /// An error about one value, by its row and column. `what` ends a sentence that begins with its place.
+    pub fn cell_error(&self, (row, column): (usize, usize), what: &str, remedy: &str) -> Error {
         let id = self.ids.as_ref().map(|ids| format!(" (id {})", quoted(&ids.cells[row])));
         let own = self.features.lone_vector().unwrap_or(&self.columns[column]);
         let (id, name) = (id.unwrap_or_default(), quoted(own));
@@ -154,7 +150,7 @@ impl Source {
         error.in_cell(row, own)
     }
 
-    #[doc(hidden)]
+    /// Refuses values whose squares would overflow.
     pub fn check_magnitudes(&self) -> Result<()> {
         let Some(&(row, column)) = self.values.find(|value| value.abs() > MAX_VALUE).first() else {
             return Ok(());
@@ -194,42 +190,18 @@ impl Source {
         Err(self.cell_error(first, &format!("has a missing value{kind}{others}"), remedy))
     }
 
-    /// The values as `f32` with their labels, for work that has no place for a lost row or a
-    /// warning. Any gap in the input is an error.
-    pub fn into_dataset(self, scale: Scale) -> Result<Dataset> {
-        self.require_complete("fill it or remove the row")?;
-        if let Some(Note { text, remedy: Some(remedy) }) =
-            self.notes.iter().find(|note| note.remedy.is_some())
-        {
-            return Err(Error::new(&self.path, text, remedy));
-        }
-        crate::memory::require(4 * self.len * self.columns.len(), &self.path)?;
-        let mut dataset = Dataset::new(scale.apply_with(&self.values, &self.features.categories()));
-        if let Some(column) = preprocess::blurred_column(&self.values, &dataset.values) {
-            let problem = format!(
-                "the values of column {} are too large, or too close together, for 32-bit floats",
-                quoted(&self.columns[column])
-            );
-            return Err(Error::new(
-                &self.path,
-                problem,
-                "set `scale` to \"center\" or \"standard\"",
-            ));
-        }
-        if let Some(label) = self.label {
-            if let Some(row) = label.cells.iter().position(String::is_empty) {
-                let problem = format!("column {} has no label", quoted(&label.name));
-                let remedy = "fill it or remove the row";
-                let error = self.origins.error(row, &problem, remedy);
-                return Err(error
-                    .unwrap_or_else(|| Error::new(&self.path, problem, remedy))
-                    .in_cell(row, &label.name));
-            }
-            dataset.labels = Some(Labels::from_texts(label.cells));
-        }
-        let size = self.pictures.filter(|_| self.are_pixels).map(|pictures| pictures.size());
-        dataset.image_size =
-            size.filter(|[width, height]| width * height == dataset.values.columns());
-        Ok(dataset)
+    /// Fails at the first row that has no label, where there are labels.
+    pub fn require_labels(&self, rows: &[usize]) -> Result<()> {
+        let Some(TextColumn { name, cells, .. }) = &self.label else { return Ok(()) };
+        let Some(&row) = rows.iter().find(|&&row| cells[row].is_empty()) else { return Ok(()) };
+        let (problem, remedy) =
+            (format!("column {} has no label", quoted(name)), "fill it or remove the row");
+        let error = self.origins.error(row, &problem, remedy);
+        Err(error.unwrap_or_else(|| Error::new(&self.path, problem, remedy)).in_cell(row, name))
+    }
+
+    /// Hands the values over, and keeps all else.
+    pub fn take_values(&mut self) -> Values {
+        std::mem::replace(&mut self.values, numeric::Matrix::<f32>::zeros(0, 0).into())
     }
 }

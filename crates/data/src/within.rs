@@ -65,7 +65,6 @@ impl Source {
     }
 
     /// Keeps the given rows, which must rise, with their ids.
-    #[doc(hidden)]
     pub fn keep_rows(&mut self, rows: &[usize]) {
         self.ids.get_or_insert_with(|| {
             TextColumn::new("id", (0..self.len).map(|row| row.to_string()).collect())

@@ -1,4 +1,4 @@
-use numeric::{MatrixView, Observer, Result, Rows, Unobserved};
+use numeric::{MatrixView, Observer, Result, Rows};
 
 use crate::{Elm, ElmParams};
 
@@ -32,12 +32,7 @@ impl Rows for OneHot<'_> {
 
 impl Classifier {
     /// Learns a label, which may be any number, for each input.
-    pub fn fit(inputs: MatrixView<'_, f64>, labels: &[usize], params: &ElmParams) -> Result<Self> {
-        Self::fit_observed(inputs, labels, params, &Unobserved)
-    }
-
-    /// Like [`fit`](Self::fit), under an observer.
-    pub fn fit_observed(
+    pub fn fit(
         inputs: MatrixView<'_, f64>,
         labels: &[usize],
         params: &ElmParams,

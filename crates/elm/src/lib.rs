@@ -25,7 +25,6 @@ mod parts;
 mod trainer;
 
 pub use classifier::Classifier;
-pub use fitting::Selection;
 pub use hidden::HiddenLayer;
 pub use model::Elm;
 pub use numeric::{Error, Matrix, MatrixView, Observer, Result, Rows};

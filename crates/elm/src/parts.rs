@@ -8,8 +8,8 @@ use crate::{Activation, Elm, HiddenLayer};
 /// weights, the biases in one row, the output weights and the whitening.
 type Parts = (Activation, bool, [Matrix<f64>; 5]);
 
-#[doc(hidden)]
 impl Elm {
+    /// Its activation, whether inputs are passed on, and its matrices.
     pub fn to_parts(&self) -> Parts {
         let HiddenLayer { scaling, linear_inputs, activation, weights, biases } =
             self.hidden.clone();
@@ -23,6 +23,7 @@ impl Elm {
         )
     }
 
+    /// Takes what [`to_parts`](Self::to_parts) gave, and checks it.
     pub fn from_parts((activation, linear_inputs, matrices): Parts) -> Result<Self> {
         let [scaling, hidden_weights, biases, weights, whitening] = matrices;
         check_length("columns of scaling", 2, scaling.columns())?;

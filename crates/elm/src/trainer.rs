@@ -1,7 +1,5 @@
 use faer::Mat;
-use numeric::{
-    Error, MatrixView, Observer, Result, Rows, Unobserved, check_length, check_rows, check_width,
-};
+use numeric::{Error, MatrixView, Observer, Result, Rows, check_length, check_rows, check_width};
 
 use crate::dense::{BLOCK, widen};
 use crate::params::check_ridge;
@@ -32,11 +30,7 @@ impl Trainer {
     }
 
     /// Takes in more rows. Refused rows leave the trainer as it was.
-    pub fn add(&mut self, inputs: MatrixView<'_, f64>, targets: &dyn Rows) -> Result<()> {
-        self.add_observed(inputs, targets, &Unobserved)
-    }
-
-    pub(crate) fn add_observed(
+    pub fn add(
         &mut self,
         inputs: MatrixView<'_, f64>,
         targets: &dyn Rows,

@@ -70,7 +70,11 @@ fn blocks_of_any_size_give_the_same_machine() {
     let mut trainer = Trainer::new(whole.hidden().clone(), 3);
     for block in [0..1, 1..1, 1..8, 8..2500] {
         trainer
-            .add(inputs.view().slice_rows(block.clone()), &targets.view().slice_rows(block))
+            .add(
+                inputs.view().slice_rows(block.clone()),
+                &targets.view().slice_rows(block),
+                &numeric::Unobserved,
+            )
             .unwrap();
     }
     let [a, b] =
@@ -86,7 +90,13 @@ fn press_equals_refitting_without_each_row() {
         let error_without = |row: usize| {
             let others: Vec<usize> = (0..40).filter(|&other| other != row).collect();
             let mut trainer = Trainer::new(elm.hidden().clone(), 3);
-            trainer.add(inputs.select_rows(&others).view(), &targets.select_rows(&others)).unwrap();
+            trainer
+                .add(
+                    inputs.select_rows(&others).view(),
+                    &targets.select_rows(&others),
+                    &numeric::Unobserved,
+                )
+                .unwrap();
             let predicted =
                 trainer.solve(ridge).unwrap().predict(inputs.select_rows(&[row]).view()).unwrap();
             predicted
@@ -104,12 +114,15 @@ fn press_equals_refitting_without_each_row() {
 }
 
 #[test]
-fn selection_avoids_too_few_and_too_many_neurons() {
+fn press_tells_too_few_and_too_many_neurons() {
     let (inputs, targets) = noisy_waves(80, 3);
-    let selection =
-        Elm::fit_best(inputs.view(), &targets, &ElmParams::default(), &[2, 14, 60, 200]).unwrap();
-    assert_eq!(selection.best.hidden().neurons(), 14, "{:?}", selection.errors);
-    assert_eq!(selection.errors[3], f64::INFINITY);
+    let [few, enough, many, more_than_rows] = [2, 14, 60, 200].map(|neurons| {
+        let mut params = ElmParams::default();
+        params.neurons = neurons;
+        let elm = Elm::fit(inputs.view(), &targets, &params).unwrap();
+        elm.leave_one_out_error(inputs.view(), &targets).unwrap()
+    });
+    assert!(enough < few.min(many) && more_than_rows == f64::INFINITY);
 }
 
 #[test]
@@ -121,6 +134,7 @@ fn the_classifier_learns_a_checkerboard() {
             train.view(),
             &Vec::from_iter(train.iter_rows().map(label)),
             &params(60, *activation, 1e-6),
+            &numeric::Unobserved,
         )
         .unwrap();
         let right = classifier

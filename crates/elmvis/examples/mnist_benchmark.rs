@@ -5,7 +5,6 @@
 mod neurons;
 
 use std::error::Error;
-use std::ops::ControlFlow;
 use std::time::Instant;
 
 use gasmap_elmvis::{Elmvis, ElmvisParams, PointSet, Search, Start};
@@ -28,19 +27,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     params.search = if has("greedy") { Search::Greedy } else { Search::Batched };
     params.start = if has("random") { Start::Random } else { Start::Pca };
     params.seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(0);
-    let mut passed = false;
-    let map = Elmvis::fit_with(&digits.values, points.view(), &params, |progress| {
-        if progress.tries == 0 || !passed && progress.objective >= TOOLBOX {
-            passed = progress.objective >= TOOLBOX;
-            println!("S = {:.4} after {:.2?}", progress.objective, started.elapsed());
-        }
-        ControlFlow::Continue(())
-    })?;
+    let (setting_up, started) = (started.elapsed(), Instant::now());
+    let map = Elmvis::fit(&digits.values, points.view(), &params)?;
+    let time = setting_up + started.elapsed();
+    if map.objective() >= TOOLBOX {
+        params.stop.objective = Some(TOOLBOX);
+        let started = Instant::now();
+        let passed = Elmvis::fit(&digits.values, points.view(), &params)?.objective();
+        println!("S = {passed:.4} after {:.2?}", setting_up + started.elapsed());
+    }
     let work = map.summary();
     println!(
         "S = {:.4} at the stop, after {:.2?}, {} tries and {} swaps",
         map.objective(),
-        started.elapsed(),
+        time,
         work.tries,
         work.updates
     );

@@ -27,7 +27,7 @@ mod model;
 mod params;
 mod stopping;
 
-pub use assign::{Pin, PointSet, RefineParams, match_by_bisection, refine, spread_onto};
+pub use assign::PointSet;
 pub use elm::{Activation, HiddenLayer};
 pub use locator::Locator;
 pub use model::Elmvis;

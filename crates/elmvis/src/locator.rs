@@ -1,6 +1,6 @@
 use numeric::kernels::{dot, vectorized};
 use numeric::{
-    Matrix, Observer, Result, Rows, Unobserved, check_finite, check_length, check_rows, check_width,
+    Matrix, Observer, Result, Rows, check_finite, check_length, check_rows, check_width,
 };
 
 use crate::Objective;
@@ -39,16 +39,7 @@ impl Locator {
 
     /// For each row, the index of the point whose reconstruction fits it best, by angle or by
     /// distance as the objective says. A row gets the same alone as in a batch, on every CPU.
-    pub fn best_points(&self, data: &dyn Rows) -> Result<Vec<usize>> {
-        self.best_points_observed(data, &Unobserved)
-    }
-
-    #[doc(hidden)]
-    pub fn best_points_observed(
-        &self,
-        data: &dyn Rows,
-        observer: &dyn Observer,
-    ) -> Result<Vec<usize>> {
+    pub fn best_points(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Vec<usize>> {
         check_width(self.coefficients.columns(), data.columns())?;
         check_rows(data, 0)?;
         let times = |matrix: &Matrix<f64>, vector: &[f64]| {

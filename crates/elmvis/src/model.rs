@@ -1,5 +1,4 @@
-use std::ops::ControlFlow;
-
+use assign::match_by_bisection;
 use elm::HiddenLayer;
 use numeric::indices::inverse;
 use numeric::{
@@ -12,9 +11,7 @@ use crate::arrangement::{Arrangement, Problem};
 use crate::basis::Basis;
 use crate::batched::{self, Tours};
 use crate::stopping::Meter;
-use crate::{
-    ElmvisParams, Locator, Objective, Progress, Search, Start, greedy, match_by_bisection,
-};
+use crate::{ElmvisParams, Locator, Objective, Progress, Search, Start, greedy};
 
 /// The exact swaps that end a batched search get at most this many tries.
 const FINISHING_TRIES: u64 = 4_000_000;
@@ -53,30 +50,6 @@ impl Elmvis {
         params: &ElmvisParams,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        Self::search(data, points, params, observer, &mut |_| match observer.is_cancelled() {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        })
-    }
-
-    /// Like [`fit`](Self::fit), calling `report` at the start of each search and often during it.
-    /// If it breaks, the best map so far is returned.
-    pub fn fit_with(
-        data: &dyn Rows,
-        points: MatrixView<'_, f64>,
-        params: &ElmvisParams,
-        mut report: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Self> {
-        Self::search(data, points, params, &Unobserved, &mut report)
-    }
-
-    fn search(
-        data: &dyn Rows,
-        points: MatrixView<'_, f64>,
-        params: &ElmvisParams,
-        observer: &dyn Observer,
-        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Self> {
         check_rows(data, 1)?;
         params.validate(points.columns())?;
         check_length("points", data.rows(), points.rows())?;
@@ -106,8 +79,7 @@ impl Elmvis {
                 inverse(&first_assignment(start, data, points, &mut rng, observer)?),
             );
             let progress = Progress { restart, ..Progress::default() };
-            let mut meter =
-                Meter { progress, stop: &params.stop, callback: report, interrupted: false };
+            let mut meter = Meter { progress, stop: &params.stop, observer };
             meter.record(0, 0, arrangement.objective());
             let mut exact_tries = u64::MAX;
             if let Some(held) = &mut held {
@@ -131,9 +103,6 @@ impl Elmvis {
             let summary = Progress { objective: arrangement.objective(), ..meter.progress };
             if best.as_ref().is_none_or(|(_, best)| summary.objective > best.objective) {
                 best = Some((arrangement, summary));
-            }
-            if meter.interrupted {
-                break;
             }
         }
         let (Arrangement { rows, coefficients, .. }, summary) =
@@ -226,9 +195,9 @@ fn first_assignment(
             let scores = Pca::fit_observed(data, points.columns(), observer)?
                 .transform_observed(data, observer)?
                 .map(|score| f64::from(score) / 1024.0);
-            match_by_bisection(scores.view(), points)
+            match_by_bisection(scores.view(), points, observer)
         }
-        Start::Positions(positions) => match_by_bisection(positions.view(), points),
+        Start::Positions(positions) => match_by_bisection(positions.view(), points, observer),
         Start::Assignment(assignment) => {
             let mut sorted = assignment.clone();
             sorted.sort_unstable();

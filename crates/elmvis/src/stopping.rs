@@ -1,6 +1,4 @@
-use std::ops::ControlFlow;
-
-use numeric::{Result, require};
+use numeric::{Observer, Result, require};
 
 /// When a search ends: at the first of these that comes true.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +10,8 @@ pub struct Stop {
     pub max_updates: Option<u64>,
     /// Exact tries refused in a row. Default no limit.
     pub max_failures: Option<u64>,
+    /// S has reached this. Default no such value.
+    pub objective: Option<f64>,
     /// The share of tries that are accepted has fallen by this factor from one half, which is its
     /// value at a random start. Default 2,000.
     pub slowdown: f64,
@@ -19,7 +19,13 @@ pub struct Stop {
 
 impl Default for Stop {
     fn default() -> Self {
-        Self { max_tries: None, max_updates: None, max_failures: None, slowdown: 2000.0 }
+        Self {
+            max_tries: None,
+            max_updates: None,
+            max_failures: None,
+            objective: None,
+            slowdown: 2000.0,
+        }
     }
 }
 
@@ -34,7 +40,7 @@ impl Stop {
     }
 }
 
-/// How far a search has come.
+/// How far a search has come, or came.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -48,12 +54,11 @@ pub struct Progress {
     pub objective: f64,
 }
 
-/// Counts a search's work against its budget, and reports it.
+/// Counts a search's work against its budget.
 pub(crate) struct Meter<'a> {
     pub(crate) progress: Progress,
     pub(crate) stop: &'a Stop,
-    pub(crate) callback: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
-    pub(crate) interrupted: bool,
+    pub(crate) observer: &'a dyn Observer,
 }
 
 impl Meter<'_> {
@@ -69,13 +74,13 @@ impl Meter<'_> {
 
     pub(crate) fn may_go_on(&self) -> bool {
         let (tries, updates) = self.remaining();
-        !self.interrupted && tries > 0 && updates > 0
+        let is_enough = self.stop.objective.is_some_and(|enough| self.progress.objective >= enough);
+        !is_enough && !self.observer.is_cancelled() && tries > 0 && updates > 0
     }
 
     pub(crate) fn record(&mut self, tries: u64, updates: u64, objective: f64) {
         self.progress.tries += tries;
         self.progress.updates += updates;
         self.progress.objective = objective;
-        self.interrupted |= (self.callback)(self.progress).is_break();
     }
 }

@@ -1,10 +1,8 @@
 //! Both searches against the paper's definition, with a dense A.
 
-use std::ops::ControlFlow;
-
-use gasmap_elmvis::{
-    Elmvis, ElmvisParams, Matrix, Objective, PointSet, Progress, Search, Start, match_by_bisection,
-};
+use assign::match_by_bisection;
+use gasmap_elmvis::{Elmvis, ElmvisParams, Matrix, Objective, PointSet, Search, Start};
+use numeric::Unobserved;
 use numeric::{Machine, Rng, normalize};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -80,13 +78,15 @@ impl Dense {
     }
 }
 
-fn fit(data: &Matrix, points: &Matrix<f64>, params: &ElmvisParams) -> (Elmvis, Vec<Progress>) {
-    let mut reports = Vec::new();
-    let map = Elmvis::fit_with(data, points.view(), params, |progress| {
-        reports.push(progress);
-        ControlFlow::Continue(())
-    });
-    (map.unwrap(), reports)
+fn fit(data: &Matrix, points: &Matrix<f64>, params: &ElmvisParams) -> Elmvis {
+    Elmvis::fit(data, points.view(), params).unwrap()
+}
+
+/// S after so many tries.
+fn after(tries: u64, data: &Matrix, points: &Matrix<f64>, params: &ElmvisParams) -> f64 {
+    let mut params = params.clone();
+    params.stop.max_tries = Some(tries);
+    fit(data, points, &params).objective()
 }
 
 fn params(search: Search, neurons: usize, seed: u64) -> ElmvisParams {
@@ -103,16 +103,17 @@ fn a_swap_is_made_exactly_when_the_trace_gains_more_than_the_tolerance() {
     for seed in 0..60 {
         let mut params = params(Search::Greedy, 7, seed);
         (params.start, params.stop.max_tries) = (Start::Assignment(start.clone()), Some(1));
+        let before = after(0, &data, &points, &params);
         let mut one_try = |tolerance: f64| {
             params.tolerance = tolerance;
             fit(&data, &points, &params)
         };
-        let (swapped, reports) = one_try(f64::NEG_INFINITY);
+        let swapped = one_try(f64::NEG_INFINITY);
         let dense = Dense::new(&data, &points, &swapped, Objective::Cosine);
         let gain = dense.trace(swapped.assignment()) - dense.trace(&start);
-        assert!((30.0 * (reports[1].objective - reports[0].objective) - gain).abs() < 1e-9);
+        assert!((30.0 * (swapped.objective() - before) - gain).abs() < 1e-9);
         assert_eq!(
-            [gain - 1e-8, gain + 1e-8].map(|tolerance| one_try(tolerance).0.summary().updates),
+            [gain - 1e-8, gain + 1e-8].map(|tolerance| one_try(tolerance).summary().updates),
             [1, 0]
         );
         positive_gains += usize::from(gain > 0.0);
@@ -129,7 +130,7 @@ fn the_greedy_search_makes_the_swaps_of_a_plain_one() {
         let mut params = params(Search::Greedy, 8, 5);
         (params.start, params.stop.max_tries, params.objective) =
             (Start::Assignment(at.clone()), Some(6000), Objective::SquaredError);
-        let (map, _) = fit(&data, &points, &params);
+        let map = fit(&data, &points, &params);
         let (dense, mut rng) =
             (Dense::new(&data, &points, &map, params.objective), Rng::stream(5, 1));
         for _ in 0..6000 {
@@ -163,15 +164,16 @@ proptest! {
         let points = POINT_SETS[set].points(&data, seed).unwrap();
         let mut params = params(search, 4, seed);
         (params.objective, params.start) = (objective, start);
-        let (map, reports) = fit(&data, &points, &params);
+        let map = fit(&data, &points, &params);
 
         let mut taken = map.assignment().to_vec();
         taken.sort_unstable();
         prop_assert!(taken.into_iter().eq(0..rows));
         prop_assert_eq!(map.positions(), &points.select_rows(map.assignment()));
-        // The batched rounds report S to f32 precision.
+        // The batched rounds judge S to f32 precision.
         let slack = if search == Search::Greedy { 0.0 } else { 1e-6 * map.objective() };
-        prop_assert!(reports.windows(2).all(|pair| pair[1].objective >= pair[0].objective - slack));
+        let [first, second, third] = [0, 100, 10_000].map(|tries| after(tries, &data, &points, &params));
+        prop_assert!([first, second, third, map.objective()].is_sorted_by(|a, b| *a <= b + slack));
         let dense = Dense::new(&data, &points, &map, objective);
         prop_assert!((dense.trace(map.assignment()) / rows as f64 / map.objective() - 1.0).abs() < 1e-7);
         if objective == Objective::SquaredError {
@@ -189,7 +191,6 @@ fn the_batched_search_does_as_well_as_the_exact_one_on_few_rows() {
             let objective = |seed| {
                 let data = blobs(rows, 12, seed);
                 fit(&data, &PointSet::Grid.points(&data, 0).unwrap(), &params(search, 20, seed))
-                    .0
                     .objective()
             };
             (0..5).map(objective).sum::<f64>()
@@ -204,14 +205,14 @@ fn threads_do_not_change_a_map_of_several_blocks() {
     let mut params = params(Search::Batched, 10, 1);
     params.stop.max_tries = Some(300_000);
     let expected = fit(&data, &points, &params);
-    assert_eq!(expected.0.summary().tries, 300_000);
+    assert_eq!(expected.summary().tries, 300_000);
     for machine in Machine::all() {
         assert!(machine.run(|| fit(&data, &points, &params)) == expected, "{machine:?}");
     }
 }
 
 #[test]
-fn budgets_callbacks_and_restarts() {
+fn budgets_and_restarts() {
     let (data, points) = (blobs(4100, 8, 4), PointSet::grid(4100, 64));
     for search in [Search::Batched, Search::Greedy] {
         let with = |change: fn(&mut ElmvisParams)| {
@@ -220,20 +221,22 @@ fn budgets_callbacks_and_restarts() {
             change(&mut params);
             fit(&data, &points, &params)
         };
-        let full = with(|_| ()).0.summary();
-        assert_eq!(with(|p| p.stop.max_updates = Some(25)).0.summary().updates, 25);
-        assert_eq!(with(|p| p.stop.max_tries = Some(0)).0.summary().updates, 0);
-        assert!(with(|p| p.stop.max_failures = Some(5)).0.summary().tries < full.tries);
-        assert!(with(|p| p.stop.slowdown = 2.0).0.summary().tries < full.tries);
-        assert!(with(|p| p.tolerance = 0.01).0.summary().updates < full.updates);
+        let full = with(|_| ()).summary();
+        assert_eq!(with(|p| p.stop.max_updates = Some(25)).summary().updates, 25);
+        assert_eq!(with(|p| p.stop.max_tries = Some(0)).summary().updates, 0);
+        assert!(with(|p| p.stop.max_failures = Some(5)).summary().tries < full.tries);
+        assert!(with(|p| p.stop.slowdown = 2.0).summary().tries < full.tries);
+        assert!(with(|p| p.tolerance = 0.01).summary().updates < full.updates);
 
-        let (best, reports) = with(|p| (p.restarts, p.start) = (3, Start::Random));
-        let highest = reports.iter().map(|report| report.objective).fold(0.0, f64::max);
-        assert!(reports.last().unwrap().restart == 3 && (best.objective() - highest).abs() < 1e-6);
-        let stopped = Elmvis::fit_with(&data, points.view(), &params(search, 10, 1), |_| {
-            ControlFlow::Break(())
-        });
-        assert_eq!(stopped.unwrap().summary().tries, 0);
+        let mut halfway = params(search, 10, 1);
+        let enough = (after(0, &data, &points, &halfway) + full.objective) / 2.0;
+        halfway.stop.objective = Some(enough);
+        let reached = fit(&data, &points, &halfway).summary();
+        assert!(reached.objective >= enough && reached.tries < full.tries);
+
+        let single = with(|p| p.start = Start::Random).objective();
+        let best = with(|p| (p.restarts, p.start) = (3, Start::Random)).summary();
+        assert!(best.objective >= single && (best.restart > 0) == (best.objective > single));
     }
 }
 
@@ -246,13 +249,18 @@ fn bisection_recovers_a_stretched_lattice_in_any_dimension() {
         let mut order: Vec<usize> = (0..points.rows()).collect();
         Rng::new(1).shuffle(&mut order);
         let positions = points.select_rows(&order).map(f64::exp);
-        assert_eq!(match_by_bisection(positions.view(), points.view()).unwrap(), order);
+        assert_eq!(
+            match_by_bisection(positions.view(), points.view(), &Unobserved).unwrap(),
+            order
+        );
 
         let mut params = params(Search::Batched, 8, 0);
         params.start = Start::Positions(positions.clone());
-        let (map, reports) = fit(&positions.map(|value| value as f32), &points, &params);
+        let data = positions.map(|value| value as f32);
+        let map = fit(&data, &points, &params);
         assert!(
-            map.objective() >= reports[0].objective && map.positions().columns() == axes as usize
+            map.objective() >= after(0, &data, &points, &params)
+                && map.positions().columns() == axes as usize
         );
     }
 }
@@ -282,7 +290,9 @@ fn a_new_row_is_located_where_the_reconstruction_fits_it_best() {
         if objective == Objective::Cosine {
             expected.values_mut().chunks_mut(6).for_each(normalize);
         }
-        for (row, point) in new.iter_rows().zip(map.locator().unwrap().best_points(&new).unwrap()) {
+        for (row, point) in
+            new.iter_rows().zip(map.locator().unwrap().best_points(&new, &Unobserved).unwrap())
+        {
             let misfit =
                 |other: &[f32]| row.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum::<f32>();
             assert!(

@@ -34,4 +34,3 @@ pub use graph::Edge;
 pub use numeric::{Error, Matrix, MatrixView, Metric, Nearest, Observer, Prototypes, Result, Rows};
 pub use params::GasParams;
 pub use payload::{Payload, Visit};
-pub use training::Progress;

@@ -20,14 +20,10 @@ mod repulsion;
 mod separation;
 mod tree;
 
+pub use affinities::Affinities;
+pub use descent::{Descent, Step, center_and_radius};
 pub use embedding::{EmbeddingParams, neighbor_embedding, neighbor_embedding_observed};
 pub use forces::force_directed;
 pub use geometry::{Bounds, Point};
 pub use numeric::{Adjacency, Error, Matrix, MatrixView, Observer, Result};
 pub use separation::separate_boxes;
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    affinities::Affinities,
-    descent::{Descent, Step, center_and_radius},
-};

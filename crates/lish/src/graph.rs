@@ -64,21 +64,14 @@ impl HistogramGraph {
         Ok(Self { prototypes, edges: edges.collect() })
     }
 
-    /// Drops the units that win fewer than `min_rows` rows of `data`, with their edges. The
-    /// fullest `min_units`, and at least two, always stay. The others keep their order.
-    pub fn pruned(self, data: &dyn Rows, min_rows: usize, min_units: usize) -> Result<Self> {
-        let nearest = self.prototypes.nearest(data)?;
-        self.pruned_by(&nearest, min_rows, min_units)
-    }
-
-    /// Like [`pruned`](Self::pruned), given the rows' nearest units.
-    #[doc(hidden)]
-    pub fn pruned_by(self, nearest: &[Nearest], min_rows: usize, min_units: usize) -> Result<Self> {
+    /// Drops the units that are the `nearest` of fewer than `min_rows` rows, with their edges. The
+    /// fullest two always stay, and all keep their order.
+    pub fn pruned(self, nearest: &[Nearest], min_rows: usize) -> Result<Self> {
         let mut loads = vec![0; self.units()];
         nearest.iter().for_each(|found| loads[found.winner] += 1);
         let mut kept: Vec<usize> = (0..self.units()).collect();
         kept.sort_by_key(|&unit| std::cmp::Reverse(loads[unit]));
-        kept.truncate(loads.iter().filter(|&&load| load >= min_rows).count().max(min_units).max(2));
+        kept.truncate(loads.iter().filter(|&&load| load >= min_rows).count().max(2));
         kept.sort_unstable();
         let renumber = |edge: HistogramEdge| {
             Some(HistogramEdge {

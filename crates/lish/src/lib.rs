@@ -25,14 +25,10 @@
 
 mod graph;
 mod histogram;
-mod row_neighbors;
 mod training;
 
-pub use cluster::{Clustering, Merge};
 pub use gng_core::{Gas, GasParams};
 pub use graph::{HistogramEdge, HistogramGraph};
 pub use histogram::{End, Histogram, distance_ratio};
 pub use numeric::{Adjacency, Error, Matrix, MatrixView, Metric, Prototypes, Result, Rows};
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use training::{learn, train, train_until};
+pub use training::{learn, train};

@@ -1,7 +1,5 @@
 //! The training loop for histograms, compiled here once and not in each crate that calls it.
 
-use std::ops::ControlFlow;
-
 use gng_core::Gas;
 use numeric::{Observer, Result, Rows};
 
@@ -16,17 +14,6 @@ pub fn train(
     observer: &dyn Observer,
 ) -> Result<()> {
     gas.train_observed(data, steps, observer)
-}
-
-/// [`Gas::train_with`], where `report` gets the share that is done.
-#[inline(never)]
-pub fn train_until(
-    gas: &mut Gas<Histogram>,
-    data: &dyn Rows,
-    steps: u64,
-    report: &mut dyn FnMut(f64) -> ControlFlow<()>,
-) -> Result<()> {
-    gas.train_with(data, steps, |at| report(at.done as f64 / at.total as f64))
 }
 
 /// [`Gas::learn`] for each row in order. No row is learnt if one is refused.

@@ -18,15 +18,10 @@ mod auc;
 mod graph;
 mod layout;
 mod local_trust;
-mod reconstruction;
 
 pub use agreement::{Agreement, majority_labels};
 pub use auc::roc_auc;
 pub use graph::GraphShape;
 pub use layout::{Estimate, Measure, ScoreParams, Scores, score_layouts, score_layouts_observed};
 pub use local_trust::estimate_local_trust;
-#[doc(hidden)]
-pub use local_trust::estimate_local_trust_observed;
-pub use neighbors::nearest_rows;
 pub use numeric::{Error, Matrix, MatrixView, Metric, Observer, Result, Rows};
-pub use reconstruction::mean_squared_error;

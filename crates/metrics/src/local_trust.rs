@@ -1,8 +1,7 @@
 use neighbors::{Tile, Tiles, gather, kd_tree, nearest_rows_observed};
 use numeric::kernels::{squared_distance, vectorized};
 use numeric::{
-    Matrix, MatrixView, Observer, Result, Rng, Rows, Unobserved, check_finite, check_length,
-    require,
+    Matrix, MatrixView, Observer, Result, Rng, Rows, check_finite, check_length, require,
 };
 
 use crate::ScoreParams;
@@ -35,19 +34,9 @@ fn nearest_on_map(
 /// Estimates the trustworthiness of each of the `queries`, where
 /// [`score_layouts`](crate::score_layouts) would take too long for so many.
 ///
-/// `neighbors` are their [`nearest_rows`](crate::nearest_rows), whose count is K. The rank of any other row near a query
+/// `neighbors` are their [`nearest_rows`](neighbors::nearest_rows), whose count is K. The rank of any other row near a query
 /// on the map is counted among a sample of the data. Distances are Euclidean.
 pub fn estimate_local_trust(
-    data: &dyn Rows,
-    layout: MatrixView<'_, f64>,
-    queries: &[usize],
-    neighbors: &Matrix<usize>,
-) -> Result<Vec<f64>> {
-    estimate_local_trust_observed(data, layout, queries, neighbors, &Unobserved)
-}
-
-/// Like [`estimate_local_trust`], under an observer.
-pub fn estimate_local_trust_observed(
     data: &dyn Rows,
     layout: MatrixView<'_, f64>,
     queries: &[usize],

@@ -1,8 +1,6 @@
 //! Layout scores against other tools' values, and against the definitions written plainly.
 
-use gasmap_metrics::{
-    Matrix, Measure, Metric, ScoreParams, Scores, mean_squared_error, score_layouts,
-};
+use gasmap_metrics::{Matrix, Measure, Metric, ScoreParams, Scores, score_layouts};
 use numeric::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -192,14 +190,4 @@ fn standard_errors_match_the_spread_between_samples() {
         let claimed: f64 = samples.iter().map(|sample| sample[index].standard_error.powi(2)).sum();
         assert!((0.7..1.4).contains(&(actual / claimed).sqrt()), "{index}: {actual} and {claimed}");
     }
-}
-
-#[test]
-fn reconstruction_error_is_a_mean_over_values() {
-    let data = Matrix::from_rows(&[[1.0, 2.0], [3.0, 4.0]]).unwrap();
-    assert_eq!(
-        mean_squared_error(&data, &Matrix::from_rows(&[[1.0, 0.0], [4.0, 4.0]]).unwrap()),
-        Ok(1.25)
-    );
-    assert!(mean_squared_error(&data, &Matrix::zeros(3, 2)).is_err());
 }

@@ -1,9 +1,8 @@
 //! The pruned search and the estimate of local trust, against plain versions.
 
-use gasmap_metrics::{
-    Matrix, Measure, Metric, ScoreParams, estimate_local_trust, nearest_rows, score_layouts,
-};
-use numeric::Rng;
+use gasmap_metrics::{Matrix, Measure, Metric, ScoreParams, estimate_local_trust, score_layouts};
+use neighbors::nearest_rows;
+use numeric::{Rng, Unobserved};
 
 fn assert_nearest(data: &Matrix, queries: &[usize], checked: usize) {
     let found = nearest_rows(data, queries, 5).unwrap();
@@ -78,7 +77,8 @@ fn assert_trust_is_close(data: &Matrix) {
     let scores = score_layouts(data, &[layout.view()], None, &params).unwrap().remove(0);
     let neighbors = nearest_rows(data, scores.queries(), 12).unwrap();
     let estimates =
-        estimate_local_trust(data, layout.view(), scores.queries(), &neighbors).unwrap();
+        estimate_local_trust(data, layout.view(), scores.queries(), &neighbors, &Unobserved)
+            .unwrap();
     let exact = scores.per_row(Measure::Trustworthiness, 12).unwrap();
     let errors: Vec<f64> = estimates.iter().zip(&exact).map(|(a, b)| (a - b).abs()).collect();
     let worst = errors.iter().fold(0.0, |worst, &error| error.max(worst));

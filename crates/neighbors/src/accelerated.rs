@@ -4,7 +4,7 @@ use numeric::device::{Accelerator, MOST_NEIGHBORS, Near, Space, note_ties};
 use numeric::{Matrix, Observer, Processor, Result, Rows, Selected, require};
 
 use crate::exact::{check_search, squared_distances};
-use crate::{Neighbor, nearest_of_all, nearest_rows_observed};
+use crate::{Neighbor, nearest_rows_observed};
 
 /// So many queries' lists are held at a time.
 const QUERIES: usize = 1 << 17;
@@ -82,18 +82,15 @@ pub fn nearest_rows_on(
     Ok(all)
 }
 
-/// Like [`nearest_of_all`], but exact on a GPU.
-pub fn nearest_of_all_on(
-    processor: &Processor,
+/// What [`nearest_of_all`](crate::nearest_of_all) gives, for the rows in this `order`.
+pub(crate) fn exact_of_all(
+    gpu: &dyn Accelerator,
     rows: &dyn Rows,
-    groups: &[Vec<usize>],
+    order: Vec<usize>,
     count: usize,
     observer: &dyn Observer,
 ) -> Result<(Vec<usize>, Matrix<Neighbor>)> {
-    let Some(gpu) = processor.accelerator() else {
-        return nearest_of_all(rows, groups, count, observer);
-    };
-    let (order, mut all) = (groups.concat(), Matrix::zeros(rows.rows(), count));
+    let mut all = Matrix::zeros(rows.rows(), count);
     let (ordered, queries) =
         (Selected { data: rows, rows: &order }, Vec::from_iter(0..order.len()));
     search(gpu, &ordered, (&queries, count - 1), observer, &mut |own, found| {

@@ -1,142 +1,135 @@
-//! Each row's nearest among very many rows, at a cost for each that does not grow with their number.
-//!
-//! An [`Index`] compares each query with all its centres. Here the rows of a cell share a short list
-//! of near cells, among which each chooses its own.
+//! The outcome of a search, kept for all who need the rows' neighbours later.
 
-use numeric::indices::inverse;
-use numeric::{Matrix, Observer, Result, Rows, parallel};
+use numeric::indices::members;
+use numeric::{Matrix, Observer, Result, Rows};
 
-use crate::scan::{Cell, scan};
-use crate::{Index, Neighbor, gather, halve};
+use crate::{Neighbor, squared_distances};
 
-const FULL: usize = 256;
-const SHORT_LIST: usize = 128;
-/// A row meets at least so many others.
-const CANDIDATES: usize = 1500;
-/// And visits no more cells than this, which a short list must hold.
-const PROBES: usize = 48;
+/// A node keeps no more of its nearest than this.
+const WIDTH: usize = 32;
+/// The lists of so many of them are candidates too, where all columns choose.
+const ASKED: usize = 4;
 
-/// The rows in a new order that keeps near ones together; and, numbered in that order, about the `count`
-/// nearest of each, beginning with itself or a copy.
-///
-/// `groups` divide the rows into sets of near ones. `count` is at most 48, and at most the rows.
-pub fn nearest_of_all(
-    rows: &dyn Rows,
-    groups: &[Vec<usize>],
-    count: usize,
-    observer: &dyn Observer,
-) -> Result<(Vec<usize>, Matrix<Neighbor>)> {
-    let cut = observer
-        .map_blocks(groups.len(), 1, |group| cells_of(rows, &groups[group.start], observer))?;
-    let (cells, means): (Vec<Cell>, Vec<Vec<f64>>) = cut.into_iter().flatten().unzip();
-    let means = Matrix::from_rows(&means)?.map(|mean| mean as f32);
-    let first = means.select_rows(&[0]);
-    let index = Index::around(means, first, observer)?;
-    let lists = index.search_own(SHORT_LIST.min(cells.len()), observer)?;
-
-    let (order, mut found) =
-        (Vec::from_iter(cells.iter().flat_map(Cell::members)), Matrix::zeros(rows.rows(), count));
-    let (places, mut parts) = (inverse(&order), Vec::new());
-    cells.iter().fold(found.values_mut(), |rest, cell| {
-        let (own, rest) = rest.split_at_mut(cell.members().len() * count);
-        parts.push(own);
-        rest
-    });
-    parallel::for_each_chunk(&mut parts, 1, |own, out| {
-        if !observer.is_cancelled() {
-            let others =
-                lists.row(own).iter().map(|near| near.row as usize).filter(|&other| other != own);
-            let list = Vec::from_iter([own].into_iter().chain(others));
-            for (out, near) in
-                out[0].iter_mut().zip(search(rows, &cells, (&list, index.rows()), count).values())
-            {
-                *out = Neighbor { row: places[near.row as usize] as u32, ..*near };
-            }
-        }
-    });
-    observer.check().map(|()| (order, found))
+/// Each row's nearest rows, as a search has found them. The copies of a row may share a node.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Graph {
+    /// Of each row.
+    nodes: Vec<usize>,
+    /// For each node, nearest first.
+    nearest: Matrix<u32>,
 }
 
-/// Halves a group until its parts are small. Each comes with its mean.
-fn cells_of(rows: &dyn Rows, group: &[usize], observer: &dyn Observer) -> Vec<(Cell, Vec<f64>)> {
-    let values = gather(rows, group.iter().copied());
-    let (mut open, mut cells) = (vec![Vec::from_iter(0..group.len())], Vec::new());
-    while let Some(part) = open.pop().filter(|part| !part.is_empty() && !observer.is_cancelled()) {
-        if part.len() > FULL {
-            open.extend(halve(&values, &part));
-        } else {
-            let members = Vec::from_iter(part.iter().map(|&own| group[own]));
-            cells.push((Cell::new(rows, &members), values.mean_of(&part)));
-        }
+impl Graph {
+    /// From each row's node, and a list of `width` or more near nodes for each node.
+    pub fn new<'a>(
+        nodes: Vec<usize>,
+        lists: impl Iterator<Item = &'a [Neighbor]>,
+        width: usize,
+    ) -> Self {
+        let width = width.min(WIDTH);
+        let all = Vec::from_iter(lists.flat_map(|list| list[..width].iter().map(|near| near.row)));
+        let count = all.len() / width;
+        Self { nodes, nearest: Matrix::new(all, count, width).expect("the lists are equally long") }
     }
-    cells
-}
 
-/// For the rows of the first cell of the `list`.
-fn search(
-    rows: &dyn Rows,
-    cells: &[Cell],
-    (list, means): (&[usize], &Matrix),
-    count: usize,
-) -> Matrix<Neighbor> {
-    let (queries, listed) = (gather(rows, cells[list[0]].members()), means.select_rows(list));
-    let (centers, mut visitors) =
-        (Cell::new(&listed, &Vec::from_iter(0..list.len())), vec![Vec::new(); list.len()]);
-    let size = |place: usize| cells[list[place]].members().len();
-    let usual = CANDIDATES * list.len() / (0..list.len()).map(size).sum::<usize>();
-    let probes = (2 * usual).clamp(count, PROBES);
-    centers.measure(queries.view(), &mut Vec::new(), |query, distances| {
-        let mut seen = 0;
-        for place in
-            [0].into_iter().chain(centers.nearest(distances, probes).filter(|&place| place > 0))
-        {
-            if seen < CANDIDATES {
-                visitors[place].push(query);
-                seen += size(place);
+    /// The graph of other rows, each of which is a copy of one of these.
+    pub fn with_copies(self, originals: &[usize]) -> Self {
+        Self { nodes: originals.iter().map(|&row| self.nodes[row]).collect(), ..self }
+    }
+
+    /// For each row, `count` others, nearest first. `count` is less than the number of rows.
+    ///
+    /// If the search saw only a projection, give the `whole` rows. All their columns then choose among
+    /// a row's neighbours and some of theirs.
+    pub fn nearest_rows(
+        &self,
+        whole: Option<&dyn Rows>,
+        count: usize,
+        observer: &dyn Observer,
+    ) -> Result<Matrix<usize>> {
+        let copies = members(self.nearest.rows(), self.nodes.iter().copied());
+        let list = |node: usize| self.nearest.row(node).iter().map(|&near| near as usize);
+        observer.fill_rows((self.nodes.len(), count), 256, |block, out| {
+            for (row, out) in block.zip(out.chunks_mut(count.max(1))) {
+                let own = self.nodes[row];
+                let mut near = Vec::from_iter(list(own).filter(|&node| node != own));
+                if let Some(whole) = whole {
+                    near.extend(
+                        list(own).skip(1).take(ASKED).flat_map(list).filter(|&node| node != own),
+                    );
+                    near.sort_unstable();
+                    near.dedup();
+                    let firsts = Vec::from_iter(near.iter().map(|&node| copies[node][0]));
+                    let mut ranked = Vec::from_iter(
+                        squared_distances(whole, row, &firsts).into_iter().zip(near),
+                    );
+                    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+                    near = ranked.into_iter().map(|found| found.1).collect();
+                }
+                near.insert(0, own);
+                // Very few distinct rows can leave a list short.
+                let rest = (0..copies.len()).filter(|node| !near.contains(node));
+                let rows = near.iter().copied().chain(rest).flat_map(|node| &copies[node]);
+                out.iter_mut()
+                    .zip(rows.filter(|&&other| other != row))
+                    .for_each(|(out, &other)| *out = other);
             }
-        }
-    });
-    scan(queries.view(), list.iter().map(|&cell| &cells[cell]).zip(&visitors), count)
+        })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use numeric::indices::members;
-    use numeric::{Rng, Unobserved};
+    use numeric::{Rng, Selected, Unobserved};
 
     use super::*;
+    use crate::{Distinct, Index, nearest_rows};
 
-    /// Over every so many rows.
-    fn recall(rows: &Matrix, groups: &[Vec<usize>], count: usize, stride: usize) -> f64 {
-        let (order, found) = nearest_of_all(rows, groups, count, &Unobserved).unwrap();
-        assert!(found.iter_rows().zip(0..).all(|(near, row)| near[0].row == row));
-        let (rows, asked) =
-            (rows.select_rows(&order), Vec::from_iter((0..order.len()).step_by(stride)));
-        let truth = Index::flat(rows.clone())
-            .search(rows.select_rows(&asked).view(), count, &Unobserved)
-            .unwrap();
-        let hits = |(truth, &row): (&[Neighbor], &usize)| {
-            truth.iter().filter(|near| found.row(row).contains(near)).count()
+    /// As a fit finds it: among the distinct rows, on their first `columns`.
+    fn graph(data: &Matrix, columns: usize, width: usize) -> Graph {
+        let Distinct { rows, places, .. } = Distinct::of(data, &Unobserved).unwrap();
+        let projected = Matrix::from_fn(rows.len(), columns, |own, at| data.row(rows[own])[at]);
+        let found = Index::flat(projected).search_own(width, &Unobserved).unwrap();
+        Graph::new(places, found.iter_rows(), width)
+    }
+
+    /// The share of the found rows that lie no farther than the true last one.
+    fn recall(data: &Matrix, found: &Matrix<usize>) -> f64 {
+        let all = Vec::from_iter(0..data.rows());
+        let truth = nearest_rows(data, &all, found.columns()).unwrap();
+        let hits = |&row: &usize| {
+            let mut own = found.row(row).to_vec();
+            own.sort_unstable();
+            assert!(own.is_sorted_by(|a, b| a < b) && !own.contains(&row), "row {row}: {own:?}");
+            let reach = *squared_distances(data, row, truth.row(row)).last().unwrap();
+            squared_distances(data, row, &own).iter().filter(|&&gap| gap <= reach).count()
         };
-        truth.iter_rows().zip(&asked).map(hits).sum::<usize>() as f64 / truth.values().len() as f64
+        all.iter().map(hits).sum::<usize>() as f64 / found.values().len() as f64
     }
 
     #[test]
-    fn most_true_neighbours_are_found_whatever_the_groups() {
+    fn copies_are_each_others_nearest_and_count_one_by_one() {
         let mut rng = Rng::new(1);
-        let rows = Matrix::from_fn(40_000, 6, |_, _| rng.normal() as f32);
-        let orthant =
-            |row: &[f32]| row.iter().fold(0, |bits, &value| 2 * bits + usize::from(value > 0.0));
-        for groups in [vec![Vec::from_iter(0..40_000)], members(70, rows.iter_rows().map(orthant))]
-        {
-            let recall = recall(&rows, &groups, 13, 200);
-            assert!(recall > 0.9, "{recall}");
+        let distinct = Matrix::from_fn(200, 3, |_, _| rng.normal() as f32);
+        let rows = Vec::from_iter((0..200).chain([7; 30]).chain(0..50));
+        let data = Selected { data: &distinct, rows: &rows }.to_matrix();
+        for whole in [None, Some(&data as &dyn Rows)] {
+            let found = graph(&data, 3, 13).nearest_rows(whole, 12, &Unobserved).unwrap();
+            assert_eq!(recall(&data, &found), 1.0);
         }
+        // Lists that are too short are filled with other rows.
+        assert!(
+            recall(&data, &graph(&data, 3, 2).nearest_rows(None, 12, &Unobserved).unwrap()) < 0.5
+        );
     }
 
     #[test]
-    fn groups_of_one_row_still_give_enough() {
-        let rows = Matrix::from_fn(30, 1, |row, _| (row * row * row) as f32);
-        assert_eq!(recall(&rows, &members(30, 0..30), 4, 1), 1.0);
+    fn all_columns_mend_what_a_projection_has_lost() {
+        let mut rng = Rng::new(1);
+        let data = Matrix::from_fn(1500, 12, |_, at| rng.normal() as f32 * [1.0, 0.4][at / 6]);
+        let graph = graph(&data, 6, 16);
+        let [plain, mended] = [None, Some(&data as &dyn Rows)]
+            .map(|whole| recall(&data, &graph.nearest_rows(whole, 12, &Unobserved).unwrap()));
+        assert!(mended > plain + 0.2 && mended > 0.85, "{plain} and {mended}");
     }
 }

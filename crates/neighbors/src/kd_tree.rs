@@ -11,6 +11,7 @@ const PARALLEL_ABOVE: usize = 4096;
 /// A position, padded to three axes, and its index.
 pub type Item = ([f64; 3], usize);
 
+/// Each of some positions with one to three axes.
 pub fn items(positions: MatrixView<'_, f64>) -> Vec<Item> {
     let padded = |row: &[f64]| std::array::from_fn(|axis| row.get(axis).copied().unwrap_or(0.0));
     positions.iter_rows().map(padded).zip(0..).collect()
@@ -48,6 +49,7 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// Sorts the items into a tree.
     pub fn new(mut items: Vec<Item>) -> Self {
         fn arrange(items: &mut [Item], axes: &mut [usize]) {
             if items.len() > LEAF {

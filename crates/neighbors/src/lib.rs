@@ -12,30 +12,28 @@
 mod accelerated;
 mod cells;
 mod distinct;
+mod duplicates;
 mod exact;
 mod graph;
 mod halving;
 mod index;
-#[doc(hidden)]
 pub mod kd_tree;
+mod of_all;
 mod scan;
 mod tiles;
 mod top_k;
 
 pub use accelerated::nearest_rows_on;
+pub use cells::Cells;
+pub use distinct::{Distinct, hash};
+pub use duplicates::{Duplicates, duplicates};
+pub use exact::squared_distances;
 pub use exact::{nearest_rows, nearest_rows_observed};
+pub use graph::Graph;
+pub use halving::halve;
+pub use index::Index;
 pub use numeric::{Error, Matrix, MatrixView, Observer, Processor, Result, Rows};
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    accelerated::nearest_of_all_on,
-    cells::Cells,
-    distinct::{Distinct, hash},
-    exact::squared_distances,
-    graph::nearest_of_all,
-    halving::halve,
-    index::Index,
-    scan::Neighbor,
-    tiles::{Aim, Tile, Tiles, gather},
-    top_k::TopK,
-};
+pub use of_all::nearest_of_all;
+pub use scan::Neighbor;
+pub use tiles::{Aim, Tile, Tiles, gather};
+pub use top_k::TopK;

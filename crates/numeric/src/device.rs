@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use crate::{Choice, Level, Matrix, Message, Observer, Result, Rows};
+use crate::{Choice, Matrix, Message, Observer, Result, Rows, Severity};
 
 /// The kind of processor for ELMVIS+'s batched search, the rows' neighbours and the scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,12 +38,12 @@ impl PartialEq for Processor {
 }
 
 impl Processor {
-    #[doc(hidden)]
+    /// A GPU.
     pub fn of(accelerator: Arc<dyn Accelerator>) -> Self {
         Self(Some(accelerator))
     }
 
-    #[doc(hidden)]
+    /// `None` for the CPU.
     pub fn accelerator(&self) -> Option<&dyn Accelerator> {
         self.0.as_deref()
     }
@@ -59,10 +59,12 @@ impl Processor {
     }
 }
 
-#[doc(hidden)]
+/// What the methods ask of a GPU.
 pub trait Accelerator: Debug + Send + Sync {
+    /// As [`Processor::adapter`] gives it.
     fn name(&self) -> &str;
 
+    /// Whether it only imitates a GPU.
     fn is_software(&self) -> bool;
 
     /// Uploads the rows of a space.
@@ -84,19 +86,16 @@ pub trait Accelerator: Debug + Send + Sync {
 }
 
 /// The most neighbours and targets of one query.
-#[doc(hidden)]
 pub const MOST_NEIGHBORS: usize = 64;
 
 /// Says how many queries a device has left to the host.
-#[doc(hidden)]
 pub fn note_ties(queries: usize, observer: &dyn Observer) {
     let text =
         format!("rows with so many equal distances that the CPU has settled them: {queries}");
-    observer.note(Level::Detail, &Message::plain(text));
+    observer.note(Severity::Detail, &Message::plain(text));
 }
 
 /// Rows whose exact distances define their order, with ties going to the lower row.
-#[doc(hidden)]
 pub trait Space: Sync {
     /// The rows in `f32`.
     fn rounded(&self) -> &dyn Rows;
@@ -109,11 +108,9 @@ pub trait Space: Sync {
 }
 
 /// An exact squared distance, and the row that lies so far away.
-#[doc(hidden)]
 pub type Near = (f64, usize);
 
 /// Exact answers for each query, or `None` where so many distances tie that the host must count.
-#[doc(hidden)]
 pub trait Distances {
     /// The `count` nearest other rows, nearest first.
     fn nearest(&self, queries: &[usize], count: usize) -> Result<Vec<Option<Vec<Near>>>>;
@@ -124,18 +121,19 @@ pub trait Distances {
 
 /// Disjoint pairs of points. A tour is read from `shift` on, around its end, and cut into runs of
 /// `offset` points. Each point of the first run pairs with one of the second, and so on.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Sweep {
+    /// Which of the tours.
     pub tour: usize,
+    /// Where its reading begins.
     pub shift: usize,
+    /// The length of a run.
     pub offset: usize,
     /// How many of the pairs are tried.
     pub pairs: usize,
 }
 
 /// An arrangement on a device. Its *gain* is |B|², for the scaled data.
-#[doc(hidden)]
 pub trait Swaps {
     /// Puts a row on each point, and gives the gain.
     fn start(&mut self, rows: &[usize]) -> Result<f64>;

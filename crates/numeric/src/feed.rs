@@ -34,7 +34,7 @@ impl Prototypes {
         self.nearest_observed(data, &Unobserved)
     }
 
-    #[doc(hidden)]
+    /// Like [`nearest`](Self::nearest), under an observer.
     pub fn nearest_observed(
         &self,
         data: &dyn Rows,

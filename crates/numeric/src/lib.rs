@@ -16,16 +16,11 @@
 mod adjacency;
 mod checks;
 mod choice;
-#[doc(hidden)]
 pub mod device;
 mod eigen;
 mod error;
 mod feed;
-#[doc(hidden)]
-pub mod groups;
-#[doc(hidden)]
 pub mod indices;
-#[doc(hidden)]
 pub mod kernels;
 mod lanes;
 mod machine;
@@ -34,7 +29,6 @@ mod message;
 mod metric;
 mod minkowski;
 mod observer;
-#[doc(hidden)]
 pub mod parallel;
 mod pca;
 mod product;
@@ -45,16 +39,18 @@ mod rows;
 mod search;
 mod sparse;
 mod unit_rows;
+mod values;
 
 pub use adjacency::Adjacency;
 pub use checks::MAX_MAGNITUDE;
 pub use choice::Choice;
 pub use device::{Device, Processor};
 pub use error::{Error, ErrorKind, Result};
+pub use lanes::Lanes;
 pub use matrix::{Matrix, MatrixView};
 pub use message::Message;
 pub use metric::Metric;
-pub use observer::{Level, Observer, Stage, Unobserved};
+pub use observer::{Observer, Severity, Stage, Unobserved};
 pub use pca::Pca;
 pub use prototypes::Prototypes;
 pub use rng::Rng;
@@ -62,17 +58,14 @@ pub use rows::Rows;
 pub use search::Nearest;
 pub use sparse::SparseMatrix;
 pub use unit_rows::normalize;
+pub use values::Values;
 
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    checks::{check_finite, check_rows},
-    choice::by_name,
-    error::{check_length, check_width, require},
-    feed::Feed,
-    machine::Machine,
-    product::Factor,
-    query::Query,
-    rows::Selected,
-    unit_rows::UnitRows,
-};
+pub use checks::{check_finite, check_rows};
+pub use choice::by_name;
+pub use error::{check_length, check_width, require};
+pub use feed::Feed;
+pub use machine::Machine;
+pub use product::Factor;
+pub use query::Query;
+pub use rows::Selected;
+pub use unit_rows::UnitRows;

@@ -128,7 +128,6 @@ impl<T: Copy> Matrix<T> {
 
 impl Matrix {
     /// The mean of the given rows, in `f64`; zeros if there are none.
-    #[doc(hidden)]
     pub fn mean_of(&self, rows: &[usize]) -> Vec<f64> {
         let mut sums = vec![0.0; self.columns];
         for &row in rows {

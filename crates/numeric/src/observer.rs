@@ -1,6 +1,6 @@
 //! Progress, notes and cancelling, for any long piece of work.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::{Error, Matrix, Message, Result, Rows, parallel};
@@ -20,7 +20,7 @@ pub trait Observer: Sync {
     fn finished(&self, _stage: Stage) {}
 
     /// Something that the owner of the data should hear.
-    fn note(&self, _level: Level, _message: &Message) {}
+    fn note(&self, _severity: Severity, _message: &Message) {}
 
     /// Whether the work is to end with a `Cancelled` error. It is asked very often, so it should be
     /// cheap. Once true, it must stay true.
@@ -44,7 +44,7 @@ impl Observer for AtomicBool {
 /// How much a [note](Observer::note) matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Level {
+pub enum Severity {
     /// What was done.
     Info,
     /// More about the last `Info`.
@@ -77,7 +77,7 @@ pub enum Stage {
     Scoring,
     /// Drawing the pictures.
     Drawing,
-    /// Finding each row's true neighbours.
+    /// Listing each row's neighbours and near-duplicates.
     FindingNeighbors,
     /// Making the report's page.
     WritingReport,
@@ -102,7 +102,7 @@ impl std::fmt::Display for Stage {
             Self::LayingOut => "Laying out the rows",
             Self::Scoring => "Scoring",
             Self::Drawing => "Drawing",
-            Self::FindingNeighbors => "Finding true neighbours for the report",
+            Self::FindingNeighbors => "Listing neighbours for the report",
             Self::WritingReport => "Writing the report",
             Self::Experimenting => "Running the experiment",
             Self::Downloading => "Downloading the model",
@@ -112,16 +112,10 @@ impl std::fmt::Display for Stage {
 }
 
 /// The working side. The loops are those of [`parallel`], with a check before each block.
-#[doc(hidden)]
 impl dyn Observer + '_ {
+    /// Fails once the work is cancelled.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-    }
-
-    /// Reports progress, and says whether to go on.
-    pub fn advance(&self, share: f64) -> ControlFlow<()> {
-        self.progress(share);
-        if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// Does `work` as a stage, unless the work is cancelled by then.
@@ -137,6 +131,7 @@ impl dyn Observer + '_ {
         outcome
     }
 
+    /// [`parallel::map_blocks`].
     pub fn map_blocks<T: Send>(
         &self,
         count: usize,
@@ -150,6 +145,7 @@ impl dyn Observer + '_ {
         blocks.into_iter().map(|block| block.ok_or(Error::Cancelled)).collect()
     }
 
+    /// [`parallel::map_rows`].
     pub fn map_rows<T: Send>(
         &self,
         data: &dyn Rows,
@@ -159,6 +155,7 @@ impl dyn Observer + '_ {
         rows.into_iter().map(|row| row.ok_or(Error::Cancelled)).collect()
     }
 
+    /// [`parallel::fill_rows`].
     pub fn fill_rows<T: Copy + Default + Send>(
         &self,
         shape: (usize, usize),
@@ -173,6 +170,7 @@ impl dyn Observer + '_ {
         self.check().map(|()| matrix)
     }
 
+    /// [`parallel::sum_blocks`].
     pub fn sum_blocks(
         &self,
         count: usize,

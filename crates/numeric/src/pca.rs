@@ -49,7 +49,7 @@ impl Pca {
         Self::fit_observed(data, components, &Unobserved)
     }
 
-    #[doc(hidden)]
+    /// Like [`fit`](Self::fit), under an observer.
     pub fn fit_observed(
         data: &dyn Rows,
         components: usize,
@@ -166,7 +166,7 @@ impl Pca {
         self.transform_observed(data, &Unobserved)
     }
 
-    #[doc(hidden)]
+    /// Like [`transform`](Self::transform), under an observer.
     pub fn transform_observed(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
         check_rows(data, 0)?;

@@ -71,27 +71,23 @@ impl Prototypes {
     }
 
     /// Checks that `data` has `min_rows` rows of the right width, with usable values.
-    #[doc(hidden)]
     pub fn check(&self, data: &dyn Rows, min_rows: usize) -> Result<()> {
         check_width(self.columns, data.columns())?;
         check_rows(data, min_rows)
     }
 
     /// A buffer for inputs, holding zeros.
-    #[doc(hidden)]
     pub fn query(&self) -> Query {
         Query::new(self.columns, self.metric)
     }
 
     /// The two prototypes nearest to one input.
-    #[doc(hidden)]
     pub fn nearest_to(&self, query: &Query) -> Nearest {
         assert_eq!(query.columns, self.columns, "the query belongs to other prototypes");
         dispatch!(machine::level(), simd => self.search(simd, &query.lanes))
     }
 
     /// Moves prototypes by `rate`, in [0, 1], of their way to the input.
-    #[doc(hidden)]
     pub fn move_toward(
         &mut self,
         indices: impl IntoIterator<Item = usize>,
@@ -107,14 +103,12 @@ impl Prototypes {
 
     /// Sets values under 2⁻⁵⁰ (about 1e-15) to 0. A prototype decays for ever in a column that its
     /// inputs leave empty, and subnormal numbers are very slow on some CPUs.
-    #[doc(hidden)]
     pub fn flush_negligible(&mut self) {
         dispatch!(machine::level(), simd => lanes::flush_negligible(simd, &mut self.padded));
         self.rebuild_caches();
     }
 
     /// Appends a prototype halfway between two others, and returns its index.
-    #[doc(hidden)]
     pub fn push_midpoint(&mut self, a: usize, b: usize) -> usize {
         let halfway =
             |(a, b): (&Lanes, &Lanes)| Lanes(std::array::from_fn(|i| (a.0[i] + b.0[i]) / 2.0));
@@ -127,7 +121,6 @@ impl Prototypes {
     }
 
     /// Removes a prototype; later ones move down by one. Panics if only two are left.
-    #[doc(hidden)]
     pub fn remove(&mut self, index: usize) {
         assert!(self.count > 2, "a search needs two prototypes");
         let stride = self.stride();

@@ -15,7 +15,6 @@ pub trait Rows: Sync {
     fn prefetch_row(&self, _row: usize) {}
 
     /// The entries, where the rows are held so.
-    #[doc(hidden)]
     fn sparse(&self) -> Option<&SparseMatrix> {
         None
     }

@@ -146,7 +146,6 @@ impl SparseMatrix {
     }
 }
 
-#[doc(hidden)]
 impl SparseMatrix {
     /// Lets `change` rewrite each row's values, on all cores, and returns what it gave for each.
     pub fn change_rows<T: Send>(

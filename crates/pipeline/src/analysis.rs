@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use atlas::{MapInput, Purpose};
+use atlas::{MapParams, Purpose};
 use describe::Contrast;
 use metrics::{Agreement, Measure};
+use neighbors::Graph;
 use numeric::{ErrorKind, Matrix, Message, Observer, Stage, Unobserved};
 use serde_json::{Map, Value};
 
-use crate::answers::{Placement, Task};
+use crate::answers::Task;
 use crate::clusters::Described;
 use crate::input::Input;
 use crate::names::{Kept, Name};
@@ -27,6 +28,8 @@ pub struct Evaluation {
     pub clusters: Vec<Score>,
     /// Places at which to show the rows under a model that has no map.
     pub free_layout: Option<Matrix<f64>>,
+    /// What that rests on.
+    pub(crate) graph: Option<Graph>,
 }
 
 /// A model's answers beside all else that is known of their rows, ready to be read or written.
@@ -36,7 +39,7 @@ pub struct Analysis<'a> {
     model: &'a Model,
     answers: &'a Answers,
     described: Described,
-    #[doc(hidden)]
+    /// The rows that were answered, with their ids, labels and texts.
     pub input: Input<'a>,
 }
 
@@ -65,11 +68,11 @@ impl Model {
         observer: &dyn Observer,
     ) -> Result<Analysis<'a>> {
         let (prepared, atlas) = (&answers.prepared, self.atlas());
-        let is_own = prepared.preprocessing == self.preprocessing
-            && answers.descriptions.len() == atlas.map_or(0, |_| prepared.rows.len())
+        let is_own = prepared.recipe == self.recipe
+            && answers.found.rows.len() == atlas.map_or(0, |_| prepared.rows.len())
             && atlas.is_none_or(|atlas| {
                 answers.levels == atlas.levels()
-                    && answers.descriptions.iter().all(|row| atlas.could_give(row))
+                    && answers.found.rows.iter().all(|row| atlas.could_give(row))
             });
         if data.rows() != answers.all_rows || !is_own {
             let problem = "the answers are for other rows, or from another model";
@@ -87,12 +90,7 @@ impl Model {
 }
 
 impl<'a> Analysis<'a> {
-    #[doc(hidden)]
-    pub fn processor(&self) -> &numeric::Processor {
-        &self.answers.processor
-    }
-
-    #[doc(hidden)]
+    /// The vectors and their model, if the data was embedded.
     pub fn embedded(&self) -> Option<&crate::Embedded> {
         self.data.embedded.as_deref()
     }
@@ -161,7 +159,7 @@ impl<'a> Analysis<'a> {
         let (input, answers) = (&self.input, self.answers);
         let mut evaluation =
             Evaluation { clusters: self.score_clusters(), ..Evaluation::default() };
-        if answers.task == Task::Apply && (answers.projected.is_none() || input.rows() == 0) {
+        if answers.task == Task::Apply && (answers.positions().is_some() || input.rows() == 0) {
             return Ok(evaluation);
         }
         memory::check(
@@ -170,17 +168,14 @@ impl<'a> Analysis<'a> {
             self.bytes_to_evaluate(),
             "use fewer rows",
         )?;
-        if let (Some(atlas), Some(rows)) = (self.model.atlas(), &answers.projected) {
-            let shown = MapInput {
-                data: input.prepared.data(),
-                rows,
-                purpose: Purpose::Clusters,
-                axes: 2,
-                earlier: None,
-                processor: &answers.processor,
-            };
-            let lay_out = || atlas.free_layout_projected(shown, observer);
-            evaluation.free_layout = Some(observer.during(Stage::LayingOut, lay_out)?.0);
+        if let Some(atlas) = self.model.atlas().filter(|_| answers.positions().is_none()) {
+            let (data, purpose) = (input.prepared.data(), Purpose::Clusters);
+            let layout = observer.during(Stage::LayingOut, || {
+                let own = answers.found.neighbors.clone();
+                let neighbors = own.map_or_else(|| atlas.neighbors(data, purpose, observer), Ok)?;
+                atlas::Layout::new(data, neighbors, purpose, None, &MapParams::default(), observer)
+            })?;
+            (evaluation.free_layout, evaluation.graph) = (Some(layout.positions), layout.graph);
         }
         if let Some(shown) = answers
             .positions()
@@ -208,7 +203,7 @@ impl<'a> Analysis<'a> {
     /// Over the rows that have a label.
     fn score_clusters(&self) -> Vec<Score> {
         let Some(labels) = self.input.classes() else { return Vec::new() };
-        let pairs = self.answers.descriptions.iter().zip(&labels.classes);
+        let pairs = self.answers.found.rows.iter().zip(&labels.classes);
         let known = pairs.filter(|&(_, &class)| !labels.names[class].is_empty());
         let (clusters, classes): (Vec<usize>, Vec<usize>) =
             known.map(|(row, &class)| (row.cluster, class)).unzip();
@@ -254,14 +249,15 @@ pub fn agreement(clusters: &[usize], classes: &[usize]) -> Vec<Score> {
 }
 
 /// For the files and the report.
-#[doc(hidden)]
 impl<'a> Analysis<'a> {
+    /// What gave the answers.
     pub fn task(&self) -> Task {
         self.answers.task
     }
 
-    pub fn placement(&self) -> Option<&'a Placement> {
-        self.answers.placement.as_ref()
+    /// Whether neighbouring points of the map are 1 apart.
+    pub fn is_lattice(&self) -> bool {
+        self.answers.is_lattice
     }
 
     /// As resolved, under the names of their flags.
@@ -269,6 +265,7 @@ impl<'a> Analysis<'a> {
         &self.answers.settings
     }
 
+    /// As resolved.
     pub fn seed(&self) -> u64 {
         self.answers.seed
     }
@@ -293,18 +290,22 @@ impl<'a> Analysis<'a> {
         self.model.to_bytes_with(&self.names())
     }
 
-    pub fn objective(&self) -> Option<f64> {
-        self.answers.objective
-    }
-
     /// Every file and folder that was read.
     pub fn files(&self) -> Vec<PathBuf> {
         [&self.data.files[..], &self.answers.files].concat()
     }
 
+    /// The memory that [`evaluate`](Self::evaluate) and then [`neighborhoods`](Self::neighborhoods) take.
     pub fn bytes_to_evaluate(&self) -> usize {
-        let layout =
-            self.answers.projected.as_ref().map(|_| memory::for_laying_out(self.input.rows()));
-        self.scoring().bytes(&self.input, 1).max(layout.unwrap_or(0))
+        let data = self.input.prepared.data();
+        let layout = self
+            .answers
+            .positions()
+            .is_none()
+            .then(|| memory::for_laying_out(self.answers, self.model));
+        self.scoring()
+            .bytes(&self.input, 1)
+            .max(layout.unwrap_or(0))
+            .max(memory::for_neighborhoods(data))
     }
 }

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use atlas::{ClusterLevel, Description, Projected};
-use data::Prepared;
+use atlas::{ClusterLevel, Neighbors, RowAnswer};
+use neighbors::Graph;
 use numeric::{Choice, Matrix, Message, Processor};
+use preprocess::Prepared;
 use serde_json::{Map, Value};
 
 use crate::{Model, Names, Result};
@@ -24,13 +25,18 @@ impl Choice for Task {
     }
 }
 
-/// The rows' places on a map.
-#[derive(Clone, Debug)]
-pub struct Placement {
-    /// One to three columns.
-    pub positions: Matrix<f64>,
-    /// Whether neighbouring points are 1 apart.
-    pub is_lattice: bool,
+/// What a method has found for the prepared rows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Found {
+    pub(crate) rows: Vec<RowAnswer>,
+    pub(crate) novel_groups: Vec<Option<usize>>,
+    pub(crate) positions: Option<Matrix<f64>>,
+    /// A fit without a map keeps its neighbours, for a layout to show; one with a map only their graph.
+    pub(crate) neighbors: Option<Neighbors>,
+    pub(crate) graph: Option<Graph>,
+    /// Of ELMVIS+.
+    pub(crate) objective: Option<f64>,
+    pub(crate) neurons: Option<usize>,
 }
 
 /// What a model says of some rows.
@@ -42,19 +48,16 @@ pub struct Answers {
     /// The rows of the data set, used or not.
     pub(crate) all_rows: usize,
     pub(crate) prepared: Prepared,
-    /// In the data's own scale.
-    pub(crate) descriptions: Vec<Description>,
+    /// With distances in the data's own scale.
+    pub(crate) found: Found,
     pub(crate) levels: Vec<ClusterLevel>,
-    pub(crate) novel_groups: Vec<Option<usize>>,
-    pub(crate) placement: Option<Placement>,
-    /// Kept where there is no map, for a layout to show.
-    pub(crate) projected: Option<Projected>,
+    /// Whether neighbouring points of the map are 1 apart.
+    pub(crate) is_lattice: bool,
     /// As resolved, under the names of their flags.
     pub(crate) settings: Map<String, Value>,
     pub(crate) seed: u64,
     /// For the scores and the report.
     pub(crate) processor: Processor,
-    pub(crate) objective: Option<f64>,
     pub(crate) warnings: Vec<Message>,
     /// What was read beside the data set.
     pub(crate) files: Vec<PathBuf>,
@@ -70,10 +73,10 @@ impl Answers {
 
     /// Each row's cluster, numbered from 0 by falling size. Empty under [`Method::Elmvis`](crate::Method::Elmvis).
     pub fn clusters(&self) -> Vec<usize> {
-        self.descriptions.iter().map(|row| row.cluster).collect()
+        self.found.rows.iter().map(|row| row.cluster).collect()
     }
 
-    /// The nested levels of clusters, from broad to fine. A model of format 1 has none.
+    /// The nested levels of clusters, from broad to fine.
     pub fn levels(&self) -> &[ClusterLevel] {
         &self.levels
     }
@@ -81,29 +84,29 @@ impl Answers {
     /// Each row's cluster at a level, from 1 for the broadest; `None` if there is no such level.
     pub fn clusters_at(&self, level: usize) -> Option<Vec<usize>> {
         let level = self.levels.get(level.checked_sub(1)?)?;
-        Some(self.descriptions.iter().map(|row| level.cluster_of(row)).collect())
+        Some(self.found.rows.iter().map(|row| level.cluster_of(row)).collect())
     }
 
     /// For each new row that is unlike any fitted one, its group among such rows, numbered from 0 by
     /// falling size. Empty for the rows of a fit.
     pub fn novel_groups(&self) -> &[Option<usize>] {
-        &self.novel_groups
+        &self.found.novel_groups
     }
 
     /// Each row's unit, cluster, distance, outlier score and membership. Empty under
     /// [`Method::Elmvis`](crate::Method::Elmvis).
-    pub fn descriptions(&self) -> &[Description] {
-        &self.descriptions
+    pub fn row_answers(&self) -> &[RowAnswer] {
+        &self.found.rows
     }
 
     /// Each row's place, in one to three columns; `None` if the model has no map.
     pub fn positions(&self) -> Option<&Matrix<f64>> {
-        self.placement.as_ref().map(|placement| &placement.positions)
+        self.found.positions.as_ref()
     }
 
-    #[doc(hidden)]
+    /// S, which [`Method::Elmvis`](crate::Method::Elmvis) raises; `None` under another, and for new rows.
     pub fn objective(&self) -> Option<f64> {
-        self.objective
+        self.found.objective
     }
 
     /// What was doubtful on the way, after the data was read.
@@ -131,11 +134,6 @@ impl Fit {
         self.model.rename(names)
     }
 
-    /// The model alone, without the memory that the rows take.
-    pub fn into_model(self) -> Model {
-        self.model
-    }
-
     /// The model and its answers, which [`Model::analyze`] takes together again.
     pub fn into_parts(self) -> (Model, Answers) {
         (self.model, self.answers)
@@ -144,10 +142,5 @@ impl Fit {
     /// The fitted rows' clusters and places.
     pub fn answers(&self) -> &Answers {
         &self.answers
-    }
-
-    /// S, which [`Method::Elmvis`](crate::Method::Elmvis) raises; `None` under another.
-    pub fn objective(&self) -> Option<f64> {
-        self.answers.objective
     }
 }

@@ -39,7 +39,7 @@ pub struct Cluster {
     pub label: Option<(String, f64)>,
 }
 
-/// The clusters of every level, or of the only one that a model of format 1 has.
+/// The clusters of every level.
 #[derive(Debug)]
 pub(crate) struct Described {
     pub(crate) levels: Vec<Vec<Cluster>>,
@@ -86,7 +86,7 @@ impl Describer<'_> {
         prose: &Prose<'_>,
     ) -> Vec<Cluster> {
         let Self { answers, input, .. } = *self;
-        let is_novel = |row: &usize| answers.descriptions[*row].is_novel;
+        let is_novel = |row: &usize| answers.found.rows[*row].is_novel;
         let are_novel = |rows: &[usize]| rows.iter().all(is_novel);
         // Novel rows lie in some cluster, but say nothing of it.
         let speaking = |rows: &[usize]| {
@@ -96,7 +96,7 @@ impl Describer<'_> {
         let cluster = |(index, rows): (usize, &Vec<usize>)| {
             let typical = match are_novel(rows) {
                 true => central_among(input.prepared.data(), rows),
-                false => typical_among(&answers.descriptions, rows, TYPICAL_ROWS),
+                false => typical_among(&answers.found.rows, rows, TYPICAL_ROWS),
             };
             let typical_rows = Vec::from_iter(typical.into_iter().map(|row| answers.rows()[row]));
             Cluster {
@@ -131,6 +131,7 @@ impl Describer<'_> {
     fn novel_groups(&self, prose: &Prose<'_>) -> Result<Vec<(usize, Cluster)>> {
         let mut all = std::collections::BTreeMap::<_, Vec<usize>>::new();
         self.answers
+            .found
             .novel_groups
             .iter()
             .zip(0..)
@@ -184,16 +185,13 @@ impl Described {
             });
         };
         let (fitted, shown) = (atlas.levels(), atlas.level() - 1);
-        let size = |level: usize| {
-            fitted.get(level).map_or(atlas.clusters(), |level| level.clusters().len())
-        };
+        let size = |level: usize| fitted[level].clusters().len();
         let parents = |level: usize| {
-            Vec::from_iter((0..size(level)).map(|own| {
-                fitted.get(level).and_then(|level| level.clusters()[own].parent).unwrap_or(0)
-            }))
+            Vec::from_iter(fitted[level].clusters().iter().map(|own| own.parent.unwrap_or(0)))
         };
-        let last = fitted.len().max(1) - 1;
-        let finest = answers.clusters_at(last + 1).unwrap_or_else(|| answers.clusters());
+        let last = fitted.len() - 1;
+        let finest =
+            Vec::from_iter(answers.found.rows.iter().map(|row| fitted[last].cluster_of(row)));
         let mut of_finest = vec![Vec::from_iter(0..size(last))];
         for level in (1..=last).rev() {
             let parents = parents(level);
@@ -201,8 +199,7 @@ impl Described {
         }
         let parts = members(size(last), finest.iter().copied());
         let (sums, prose) = (describer.sums(&parts)?, Prose::of(input, &parts, observer)?);
-        let by_unit =
-            members(atlas.graph().units(), answers.descriptions.iter().map(|row| row.unit));
+        let by_unit = members(atlas.graph().units(), answers.found.rows.iter().map(|row| row.unit));
 
         let described = observer.map_blocks(last + 1, 1, |level| {
             let (level, cluster_of) =

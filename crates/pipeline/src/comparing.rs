@@ -3,6 +3,7 @@ use numeric::{ErrorKind, Matrix, Message, Observer, Stage};
 
 use crate::input::Input;
 use crate::notes::Notes;
+use crate::preparing::Ready;
 use crate::{Error, LayoutScores, Loan, Places, Result, Scoring, Settings, memory};
 
 /// The scores of some layouts of one data set.
@@ -39,7 +40,7 @@ impl Settings {
     ) -> Result<Comparison> {
         self.validate()?;
         let mut notes = Notes::new(observer);
-        let (data, prepared, schema) = self.prepare(data, &mut notes)?;
+        let (Ready { data, prepared, .. }, schema) = self.prepare_for_method(data, &mut notes)?;
         let (input, path) =
             (Input::new(&data.source, &prepared, &schema.columns), &data.source.path);
         if scoring.more.contains(&Measure::Hit) && !input.is_labelled() {

@@ -26,7 +26,6 @@ impl Dataset {
     }
 
     /// Some rows of a named array, which messages count from `first_row`.
-    #[doc(hidden)]
     pub fn of_part(name: &str, first_row: usize, values: Values) -> Result<Self> {
         let mut source = Source::new(Path::new(name), values);
         source.first_row = first_row;
@@ -108,7 +107,6 @@ impl Dataset {
     }
 
     /// Makes it one part of many, which may lose all its rows.
-    #[doc(hidden)]
     pub fn among_others(mut self) -> Self {
         self.source.is_last = false;
         self
@@ -117,6 +115,11 @@ impl Dataset {
     fn column(&self, name: &str, what: &'static str, cells: Vec<String>) -> Result<TextColumn> {
         check_length(what, self.rows(), cells.len())?;
         Ok(TextColumn::new(name, cells))
+    }
+
+    /// All that was read, as the reader gave it.
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 
     /// The number of rows.
@@ -147,6 +150,11 @@ impl Dataset {
     /// What was doubtful in reading it.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
+    }
+
+    /// Frees the values. The rest stays, as after [`spend`](Self::spend).
+    pub fn drop_values(&mut self) {
+        self.source.take_values();
     }
 
     /// Lets one call use the values up, which saves a copy of them. The rest stays, for an analysis.

@@ -1,6 +1,6 @@
 //! Opens the device that the settings name, and says which it is.
 
-use numeric::{Device, Level, Message, Observer, Processor};
+use numeric::{Device, Message, Observer, Processor, Severity};
 
 use crate::{Result, Settings};
 
@@ -19,13 +19,13 @@ fn open_gpu() -> Result<Processor> {
 pub fn open_device(device: Device, observer: &dyn Observer) -> Result<Processor> {
     let processor = if device == Device::Cpu { Processor::default() } else { open_gpu()? };
     if let Some(adapter) = processor.adapter() {
-        observer.note(Level::Info, &Message::plain(format_args!("GPU: {adapter}")));
+        observer.note(Severity::Info, &Message::plain(format_args!("GPU: {adapter}")));
     }
     if processor.is_software() {
         let problem =
             "the GPU is a software adapter, which runs on the CPU and is slower than that";
         observer.note(
-            Level::Warning,
+            Severity::Warning,
             &Message::plain(problem).with_remedy("install a card's driver, or set `device` to cpu"),
         );
     }
@@ -41,7 +41,6 @@ impl Settings {
     }
 
     /// With a device that is open already.
-    #[doc(hidden)]
     pub fn on(mut self, processor: Processor) -> Self {
         self.device = if processor.adapter().is_some() { Device::Gpu } else { Device::Cpu };
         self.map.processor = processor;
@@ -49,7 +48,6 @@ impl Settings {
     }
 
     /// With its device open.
-    #[doc(hidden)]
     pub fn ready(&self, observer: &dyn Observer) -> Result<Self> {
         match self.processor().adapter() {
             Some(_) => Ok(self.clone()),

@@ -47,8 +47,8 @@ impl Error {
     }
 }
 
-#[doc(hidden)]
 impl Error {
+    /// With no place.
     pub fn new(kind: ErrorKind, message: Message) -> Self {
         Self { kind, place: Box::default(), message }
     }
@@ -63,6 +63,7 @@ impl Error {
         Self::new(ErrorKind::BadSetting, Message::template(wording)).at_setting(setting)
     }
 
+    /// Names the setting at fault.
     pub fn at_setting(mut self, setting: &'static str) -> Self {
         self.place.setting = Some(setting);
         self

@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
-use data::{Labels, Prepared, Source};
+use data::{Labels, Source};
+use preprocess::Prepared;
 
 use crate::wording::file_name;
 

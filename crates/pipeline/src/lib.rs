@@ -21,6 +21,7 @@
 mod analysis;
 mod answers;
 mod applying;
+mod canvas;
 mod clusters;
 mod comparing;
 mod dataset;
@@ -32,63 +33,59 @@ mod error;
 mod fitting;
 mod input;
 mod layout;
-#[doc(hidden)]
 pub mod limits;
-#[doc(hidden)]
 pub mod memory;
 mod model;
 mod names;
+mod neighborhoods;
 mod notes;
 mod parts;
-mod points;
 mod preparing;
 mod reading;
+mod resolved;
 mod resuming;
 mod schema;
 mod scoring;
 mod settings;
 mod stored;
 mod traits;
-#[doc(hidden)]
 pub mod wording;
 
+pub use analysis::agreement;
 pub use analysis::{Analysis, Evaluation};
+pub use answers::Task;
 pub use answers::{Answers, Fit};
 pub use assign::PointSet;
-pub use atlas::{Atlas, ClusterLevel, Description, FittedCluster, Quality};
+pub use atlas::{Atlas, ClusterLevel, FittedCluster, Quality, RowAnswer};
 pub use clusters::Cluster;
 pub use comparing::Comparison;
-pub use data::{DecimalMark, ReadOptions, Scale, read_mask};
+pub use data::Supply;
+pub use data::{DecimalMark, ReadOptions, read_mask};
 pub use dataset::{Dataset, Loan};
 pub use describe::{Contrast, Telling};
+pub use device::open_device;
 pub use elmvis::Search;
 pub use embedding::EmbedderId;
+pub use embedding::{Embedded, VECTORS_FILE};
 #[cfg(feature = "embed")]
-#[doc(hidden)]
 pub use embedding::{Items, embed_items};
 pub use error::{Error, Place, Result};
+pub use input::Input;
 pub use layout::{Layout, Places};
 pub use metrics::Measure;
 pub use model::Model;
 pub use names::Names;
+pub use neighborhoods::Neighborhoods;
+pub use neighbors::Duplicates;
 pub use numeric::{
-    Choice, Device, ErrorKind, Level, Matrix, Message, Metric, Observer, SparseMatrix, Stage,
+    Choice, Device, ErrorKind, Matrix, Message, Metric, Observer, Severity, SparseMatrix, Stage,
     Unobserved,
 };
+pub use preprocess::{Prepared, Recipe, Scale};
 pub use reading::Reading;
+pub use scoring::usual_k;
 pub use scoring::{LayoutScores, Sample, Score, Scoring};
 pub use settings::{Method, Missing, Settings};
+pub use stored::MODEL_FILE;
 pub use traits::Trait;
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    analysis::agreement,
-    answers::{Placement, Task},
-    data::Supply,
-    device::open_device,
-    embedding::{Embedded, VECTORS_FILE},
-    input::Input,
-    scoring::usual_k,
-    stored::MODEL_FILE,
-    traits::is_prose,
-};
+pub use traits::is_prose;

@@ -5,12 +5,19 @@ use std::ops::RangeInclusive;
 
 use numeric::require;
 
+/// Where their count is given.
 pub const CLUSTERS: RangeInclusive<usize> = 1..=10_000;
+/// Counted from the broadest.
 pub const LEVELS: RangeInclusive<usize> = 1..=atlas::MAX_LEVELS;
+/// Of the gas.
 pub const UNITS: RangeInclusive<usize> = 2..=atlas::MAX_UNITS;
+/// Of its training.
 pub const STEPS: RangeInclusive<u64> = 1..=atlas::MAX_STEPS;
+/// Of the projection, where 0 means none.
 pub const COMPONENTS: RangeInclusive<usize> = 0..=atlas::MAX_COMPONENTS;
+/// Of a free layout.
 pub const DIMENSIONS: RangeInclusive<usize> = 2..=3;
+/// Of ELMVIS+.
 pub const NEURONS: RangeInclusive<usize> = 1..=2000;
 
 /// The most points of a map.

@@ -7,12 +7,14 @@ use atlas::Quality;
 use numeric::{ErrorKind, Message, Rows};
 
 use crate::wording::counted;
-use crate::{Error, Layout, Method, Model, Result, Settings};
+use crate::{Answers, Error, Layout, Method, Model, Result, Settings};
 
+/// Beyond so many rows, a report shows a sample.
+pub const MAX_SHOWN_ROWS: usize = 1_000_000;
 /// The most rows that a model keeps, and that a layout is first optimised on.
 const LANDMARKS: usize = 100_000;
 
-/// `remedy` is a [`Message::template`].
+/// Refuses work on so many rows if the `bytes` are not free. `remedy` is a [`Message::template`].
 pub fn check(path: &Path, rows: usize, bytes: usize, remedy: &str) -> Result<()> {
     if data::memory::fits(bytes) {
         return Ok(());
@@ -22,12 +24,12 @@ pub fn check(path: &Path, rows: usize, bytes: usize, remedy: &str) -> Result<()>
     Err(Error::new(ErrorKind::OutOfMemory, Message::plain(text).with_remedy(remedy)).in_file(path))
 }
 
-pub fn threads() -> usize {
+fn threads() -> usize {
     rayon::current_num_threads()
 }
 
 /// Several copies of the axes and some spare ones, and for each thread a block of rows and its sums.
-pub fn for_pca(columns: usize, components: usize) -> usize {
+fn for_pca(columns: usize, components: usize) -> usize {
     let axes = (components + 12).next_multiple_of(16).min(columns);
     // The covariance, where it is formed, is summed in several copies.
     let copies = if columns * columns > 1 << 17 { threads().min(16) + 2 } else { 18 };
@@ -36,7 +38,7 @@ pub fn for_pca(columns: usize, components: usize) -> usize {
     covariance + axes * (24 * columns + 32 * axes) + threads().min(16) * columns * (8 * axes + 768)
 }
 
-/// Reduced rows with their units, residuals and descriptions.
+/// Reduced rows with their units, residuals and row_answers.
 fn for_projected(rows: usize, width: usize) -> usize {
     rows * (4 * width + 200)
 }
@@ -103,12 +105,20 @@ pub(crate) fn for_applying(model: &Model, rows: usize) -> usize {
         + rows.min(2 * LANDMARKS) * 9 * width_of(model)
 }
 
-pub(crate) fn for_laying_out(rows: usize) -> usize {
-    for_layout(rows, Quality::Fast)
+/// New rows are projected and searched first.
+pub(crate) fn for_laying_out(answers: &Answers, model: &Model) -> usize {
+    let (rows, is_new) = (answers.rows().len(), answers.found.neighbors.is_none());
+    for_layout(rows, Quality::Fast) + usize::from(is_new) * for_applying(model, rows)
+}
+
+/// The rows on their principal components, in cells, and their lists.
+pub(crate) fn for_neighborhoods(data: &dyn Rows) -> usize {
+    let (rows, columns) = (data.rows().min(MAX_SHOWN_ROWS), data.columns());
+    for_pca(columns, 64).max(rows * (8 * columns.min(128) + 600))
 }
 
 /// A copy of the rows to multiply by, and for each thread a block of queries.
-pub fn for_search(rows: usize, columns: usize) -> usize {
+fn for_search(rows: usize, columns: usize) -> usize {
     rows * (4 * columns + 60) + threads() * columns * 1536
 }
 

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use atlas::{Atlas, Landmarks};
-use data::{NameLine, Preprocessing};
+use data::NameLine;
 use elmvis::Locator;
 use numeric::{ErrorKind, Matrix, Message};
+use preprocess::Recipe;
 
 use crate::names::{Kept, Name, Names};
 use crate::schema::Schema;
@@ -15,7 +16,7 @@ pub struct Model {
     /// Where it was loaded from.
     pub(crate) path: Option<PathBuf>,
     pub(crate) schema: Schema,
-    pub(crate) preprocessing: Preprocessing,
+    pub(crate) recipe: Recipe,
     pub(crate) fitted: Fitted,
     pub(crate) names: Kept,
 }
@@ -48,12 +49,9 @@ impl Model {
         };
         for NameLine { level, cluster, name, size } in names.entries.iter().cloned() {
             let level = level.or(self.atlas().map(Atlas::level)).unwrap_or(1);
-            // A model of format 1 has no sizes.
-            let own_size = self.atlas().and_then(|atlas| match atlas.levels() {
-                [] => (level == 1 && cluster < atlas.clusters()).then_some(None),
-                levels => {
-                    Some(Some(levels.get(level.checked_sub(1)?)?.clusters().get(cluster)?.size))
-                }
+            let own_size = self.atlas().and_then(|atlas| {
+                let own = atlas.levels().get(level.checked_sub(1)?)?.clusters().get(cluster)?;
+                Some(atlas.keeps_rows().then_some(own.size))
             });
             let Some(own_size) = own_size else {
                 let problem = format!("the model has no cluster {cluster} at level {level}");
@@ -83,18 +81,33 @@ impl Model {
     }
 
     /// Whether its columns have names of their own, as those of an array or of one column of vectors have not.
-    #[doc(hidden)]
     pub fn has_named_columns(&self) -> bool {
         self.schema.has_header && self.schema.features.lone_vector().is_none()
     }
 
     /// Says that the columns of `data` are the model's own, in its order.
-    #[doc(hidden)]
     pub fn adopt_columns(&self, mut data: Dataset) -> Result<Dataset> {
         data = data.with_columns(self.columns())?;
         (data.source.has_header, data.source.features) =
             (self.schema.has_header, self.schema.features.clone());
         Ok(data)
+    }
+
+    /// Refuses a setting that this model cannot serve. `wording` is a [`Message::template`].
+    pub(crate) fn unfit(&self, setting: &'static str, wording: &str) -> Error {
+        self.path
+            .iter()
+            .fold(Error::of_setting(setting, wording), |error, path| error.in_file(path))
+    }
+
+    /// As many components as there are columns mean no projection, like 0.
+    pub(crate) fn effective_pca(&self, components: usize) -> usize {
+        if components < self.columns().len() { components } else { 0 }
+    }
+
+    /// Whether it has an atlas that [keeps fitted rows](Atlas::keeps_rows).
+    pub fn keeps_rows(&self) -> bool {
+        self.atlas().is_some_and(Atlas::keeps_rows)
     }
 
     /// The axes of its map, if it has one.
@@ -113,10 +126,11 @@ impl Model {
     }
 
     /// The places of the fitted rows that it keeps, and their finest clusters where it knows them.
-    #[doc(hidden)]
     pub fn fitted_places(&self) -> Option<(&Matrix<f64>, Vec<usize>)> {
         match &self.fitted {
-            Fitted::Atlas(atlas, landmarks) => Some(landmarks.as_ref()?.places(atlas)),
+            Fitted::Atlas(atlas, landmarks) => {
+                landmarks.as_ref().map(|own| (own.positions(), own.clusters(atlas)))
+            }
             Fitted::Elmvis { positions, .. } => Some((positions, Vec::new())),
         }
     }

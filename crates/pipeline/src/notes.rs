@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use numeric::{Level, Message, Observer};
+use numeric::{Message, Observer, Severity};
 
 /// Tells an observer what is found, and keeps the warnings for the summary and the report.
 pub(crate) struct Notes<'a> {
@@ -20,18 +20,18 @@ impl<'a> Notes<'a> {
     }
 
     pub(crate) fn info(&self, text: impl Display) {
-        self.observer.note(Level::Info, &Message::plain(text));
+        self.observer.note(Severity::Info, &Message::plain(text));
     }
 
     pub(crate) fn detail(&self, text: impl Display) {
-        self.observer.note(Level::Detail, &Message::plain(text));
+        self.observer.note(Severity::Detail, &Message::plain(text));
     }
 
     /// `remedy` is a [`Message::template`].
     pub(crate) fn warn(&mut self, text: impl Display, remedy: &str) {
         let message = Message::plain(text).with_remedy(remedy);
         if !self.is_muted {
-            self.observer.note(Level::Warning, &message);
+            self.observer.note(Severity::Warning, &message);
         }
         self.warnings.push(message);
     }

@@ -61,10 +61,13 @@ impl Groups {
     /// Gives a group that was met before its number, and the others new ones.
     fn renumber(&mut self, answers: &mut Answers) {
         let novel = Vec::from_iter(
-            (0..answers.novel_groups.len()).filter(|&row| answers.novel_groups[row].is_some()),
+            (0..answers.found.novel_groups.len())
+                .filter(|&row| answers.found.novel_groups[row].is_some()),
         );
-        let (own, earlier) =
-            (Vec::from_iter(answers.novel_groups.iter().flatten().copied()), self.known.len());
+        let (own, earlier) = (
+            Vec::from_iter(answers.found.novel_groups.iter().flatten().copied()),
+            self.known.len(),
+        );
         let most = MAX_GROUPS.min(MAX_VALUES / answers.prepared.data().columns());
         for rows in members(count(&own), own) {
             let rows = Vec::from_iter(rows.into_iter().map(|index| novel[index]));
@@ -79,7 +82,7 @@ impl Groups {
                 self.known.extend(group.filter(|_| self.known.len() < most));
                 self.count += 1;
             }
-            rows.into_iter().for_each(|row| answers.novel_groups[row] = Some(number));
+            rows.into_iter().for_each(|row| answers.found.novel_groups[row] = Some(number));
         }
     }
 }
@@ -101,7 +104,7 @@ impl Model {
         self.apply_to_supply(Supply::Path(input.as_ref()), reading, settings, observer, &mut take)
     }
 
-    #[doc(hidden)]
+    /// Like [`apply_in_parts`](Self::apply_in_parts), also for a table or an array in a stream.
     pub fn apply_to_supply(
         &self,
         supply: Supply<'_>,

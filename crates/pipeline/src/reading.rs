@@ -1,11 +1,10 @@
 //! From a path to a data set, saying what was read.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use data::{Companions, Note, Positions, ReadOptions, Source, Supply, mnist};
-use numeric::{Level, Message, Observer, Stage, Unobserved};
+use numeric::{Message, Observer, Severity, Stage, Unobserved};
 
 use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
 use crate::notes::Notes;
@@ -51,6 +50,11 @@ impl Reading {
     /// With the dialect of a table, and the uses of its columns.
     pub fn new(options: ReadOptions) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// With all the files that go with the input at once.
+    pub fn beside(self, files: Companions) -> Self {
+        Self { files, ..self }
     }
 
     /// A file with an id for each row, in order.
@@ -115,7 +119,6 @@ impl Reading {
     }
 
     /// Embeds as the run did that wrote this file, and takes the vectors that it kept.
-    #[doc(hidden)]
     pub fn vectors_beside(mut self, file: impl AsRef<Path>) -> Self {
         self.embedding.earlier.push(folder_of(file.as_ref()));
         self
@@ -146,23 +149,13 @@ impl Reading {
         self.read_supply(Supply::Path(path.as_ref()), observer)
     }
 
-    /// Reads a table or an array from a stream. `name` is for messages and titles.
-    pub fn read_from(
-        &self,
-        bytes: &mut dyn Read,
-        name: &str,
-        observer: &dyn Observer,
-    ) -> Result<Dataset> {
-        self.read_supply(Supply::Stream(bytes, name.as_ref()), observer)
-    }
-
-    #[doc(hidden)]
+    /// Like [`read`](Self::read), also for a table or an array in a stream.
     pub fn read_supply(&self, supply: Supply<'_>, observer: &dyn Observer) -> Result<Dataset> {
         let request = self.embedding.completed();
         let mut run = Run::new(&request, &self.options)?;
         let (own, path) = (self.files.options(&self.options_for(&run)), path_of(&supply));
         let (source, doubts) = observer.during(Stage::Reading, || -> Result<_> {
-            let digits = |name, set| Source::from_dataset(name, set).with_options(&own);
+            let digits = |name, set| Source::from_samples(name, set).with_options(&own);
             let mut source = match built_in(&supply) {
                 Some(name @ TEST_DIGITS) => digits(name, mnist::test_set()),
                 Some(name) => digits(name, mnist::full_set(&mnist::cache_folder())?),
@@ -221,7 +214,7 @@ impl Reading {
         if let Some((path, cluster)) = &self.files.within {
             notes.detail(format_args!("only the rows of cluster {cluster} in {}", path.display()));
         }
-        std::mem::take(&mut source.notes).iter().chain(doubts).for_each(|note| notes.pass_on(note));
+        source.notes.iter().chain(doubts).for_each(|note| notes.pass_on(note));
         let files =
             path.map(Path::to_owned).into_iter().chain(self.files.paths().cloned()).collect();
         let embedded =
@@ -285,7 +278,7 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
                 Message::plain(format_args!("to go by the texts in {:?} instead, ", prose.name));
             notes
                 .observer
-                .note(Level::Detail, &hint.then(Message::template("name them in `embed`")));
+                .note(Severity::Detail, &hint.then(Message::template("name them in `embed`")));
         }
     }
     if let Some(first) = source.numbers.first() {

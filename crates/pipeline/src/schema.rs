@@ -18,8 +18,8 @@ pub(crate) struct Schema {
     #[serde(with = "numeric::by_name")]
     pub(crate) metric: Metric,
     #[serde(with = "numeric::by_name")]
-    pub(crate) scale: data::Scale,
-    /// Stored apart, since a model without any is of an earlier format.
+    pub(crate) scale: preprocess::Scale,
+    /// Stored apart.
     #[serde(skip)]
     pub(crate) features: Features,
     /// Stored apart too.
@@ -28,7 +28,7 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
-    pub(crate) fn new(data: &Dataset, metric: Metric, scale: data::Scale) -> Self {
+    pub(crate) fn new(data: &Dataset, metric: Metric, scale: preprocess::Scale) -> Self {
         let Dataset { source, options, .. } = data;
         Self {
             columns: source.columns.clone(),

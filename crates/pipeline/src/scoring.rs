@@ -255,7 +255,6 @@ impl LayoutScores {
     }
 
     /// The scores by name, with how they were taken.
-    #[doc(hidden)]
     pub fn to_json(&self) -> Map<String, Value> {
         let by_name = |value: fn(&Score) -> f64| {
             Map::from_iter(

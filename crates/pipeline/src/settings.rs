@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use atlas::{AtlasParams, HistogramTrial, MapParams, MapStart, Neurons, Quality};
-use data::Scale;
+use atlas::{AtlasParams, MapParams, MapStart, Neurons, Quality};
 use elmvis::Search;
 use numeric::{Choice, Device, Metric, require};
+use preprocess::Scale;
 
 use crate::{Error, Layout, Result, limits};
 
@@ -73,7 +73,6 @@ pub struct Settings {
     pub(crate) pin_file: Option<PathBuf>,
     pub(crate) pins: Vec<(usize, Vec<f64>)>,
     without_histograms: bool,
-    histogram_trial: HistogramTrial,
     pub(crate) map: MapParams,
 }
 
@@ -159,15 +158,9 @@ impl Settings {
     }
 
     /// Changes single stages, to show what they add.
-    #[doc(hidden)]
     pub fn ablation(mut self, histograms: bool, start: MapStart, neurons: Neurons) -> Self {
         (self.without_histograms, self.map.start, self.map.neurons) = (!histograms, start, neurons);
         self
-    }
-
-    #[doc(hidden)]
-    pub fn histogram_trial(self, histogram_trial: HistogramTrial) -> Self {
-        Self { histogram_trial, ..self }
     }
 
     /// Checks every range, and that the settings go together, as fitting does.
@@ -243,8 +236,7 @@ impl Settings {
         (params.clusters, params.level, params.components) = (self.clusters, self.level, self.pca);
         (params.units, params.steps, params.insert_every) =
             (self.units, self.steps, self.insert_every);
-        (params.histograms, params.histogram_trial) =
-            (!self.without_histograms, self.histogram_trial);
+        params.histograms = !self.without_histograms;
         params
     }
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use atlas::{Archive, Atlas, Landmarks};
-use data::Preprocessing;
 use elmvis::Locator;
 use numeric::{ErrorKind, Matrix, Message, Metric};
+use preprocess::Recipe;
 use serde::{Deserialize, Serialize};
 use staging::StagedFile;
 
@@ -58,11 +58,11 @@ impl Model {
     }
 
     pub(crate) fn to_bytes_with(&self, names: &Kept) -> Result<Vec<u8>> {
-        let (mut archive, steps) = (Archive::default(), &self.preprocessing);
+        let (mut archive, steps) = (Archive::default(), &self.recipe);
         let kind = match &self.fitted {
             Fitted::Atlas(_, None) => Kind::Clusters,
             Fitted::Atlas(atlas, Some(landmarks)) => {
-                landmarks.save_beside(Some(atlas), &mut archive);
+                landmarks.save(atlas, &mut archive);
                 Kind::Map
             }
             Fitted::Elmvis { locator, positions } => {
@@ -107,7 +107,7 @@ impl Model {
         }
         schema.embedder =
             archive.contains("embedder").then(|| archive.settings("embedder")).transpose()?;
-        let mut steps = Preprocessing::default();
+        let mut steps = Recipe::default();
         (steps.fill, steps.center) =
             (archive.vector("input.fill")?, archive.vector("input.center")?);
         (steps.spread, steps.origin) =
@@ -133,7 +133,7 @@ impl Model {
                     archive.matrix("elmvis.coefficients")?,
                     schema.objective(),
                 )?;
-                locator.best_points(&no_rows)?;
+                locator.best_points(&no_rows, &numeric::Unobserved)?;
                 Fitted::Elmvis { locator, positions }
             }
             kind => {
@@ -147,7 +147,7 @@ impl Model {
         };
         let names =
             if archive.contains("names") { archive.settings("names")? } else { Kept::default() };
-        Ok(Self { path: None, schema, preprocessing: steps, fitted, names })
+        Ok(Self { path: None, schema, recipe: steps, fitted, names })
     }
 }
 

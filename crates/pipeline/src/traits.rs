@@ -65,7 +65,6 @@ impl Trait {
     }
 
     /// Its column of values, if it is one.
-    #[doc(hidden)]
     pub fn value_column(&self) -> Option<usize> {
         if let Origin::Value(column) = self.origin { Some(column) } else { None }
     }

@@ -28,14 +28,12 @@ pub use bitmap::Bitmap;
 pub use curves::{Curve, Curves};
 pub use entries::Entries;
 pub use figure::{Figure, Panel};
+pub use letters::{can_write, letters};
 pub use link::Link;
 pub use map::{Map, Marks};
 pub use mosaic::mosaic;
 pub use network::Network;
 pub use style::{Color, Marker, category_color};
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use letters::{can_write, letters};
 
 /// The result of drawing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

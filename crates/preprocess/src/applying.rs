@@ -3,43 +3,68 @@
 use std::borrow::Cow;
 
 use numeric::kernels::vectorized;
-use numeric::{Error, MAX_MAGNITUDE, Matrix, Observer, Result, SparseMatrix, parallel};
+use numeric::{
+    Error, MAX_MAGNITUDE, Matrix, Observer, Result, SparseMatrix, Values, check_length,
+    check_width, parallel, require,
+};
 
-use crate::steps::{reach, to_unit_length};
-use crate::values::Stored;
-use crate::{Prepared, Preprocessing, Values};
+use crate::prepared::Held;
+use crate::recipe::{reach, to_unit_length};
+use crate::{Prepared, Recipe};
 
 const BLOCK: usize = 256;
 
-impl Preprocessing {
-    /// Whether a zero stays zero.
-    #[doc(hidden)]
-    pub fn keeps_zeros(&self) -> bool {
-        self.center.iter().chain(&self.origin).all(|&shift| shift == 0.0)
-    }
-
-    /// Takes the steps. `values` are those of the input's `rows`, and owned ones in `f32` are changed
-    /// in place. A value that lies too far out gives [`Error::TooLarge`] with the input's row.
-    #[doc(hidden)]
-    pub fn apply(
-        self,
+impl Prepared {
+    /// Takes the recipe's steps. `values` are those of an input's `rows`, and owned ones in `f32` are
+    /// changed in place. `wild` are those of the [`Findings`](crate::Findings), or `None` for new rows.
+    /// A value that lies too far out gives [`Error::TooLarge`] with the input's row.
+    pub fn new(
+        recipe: Recipe,
         values: Cow<'_, Values>,
         rows: Vec<usize>,
+        wild: Option<Vec<usize>>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        require(recipe.is_valid(), "recipe", "consistent", "not")?;
+        check_width(recipe.fill.len(), values.columns())?;
+        check_length("rows", values.rows(), rows.len())?;
+        let (values, outcomes) = match values {
+            Cow::Owned(Values::Sparse(own)) if recipe.keeps_zeros() => recipe.apply_sparse(own),
+            Cow::Borrowed(Values::Sparse(own)) if recipe.keeps_zeros() => {
+                recipe.apply_sparse(own.clone())
+            }
+            values => recipe.apply_dense(values, wild.is_none(), observer),
+        };
+        observer.check()?;
+        if let Some((row, column)) =
+            rows.iter().zip(&outcomes).find_map(|(&row, own)| Some((row, own.1?)))
+        {
+            return Err(Error::TooLarge { row, column });
+        }
+        let lengths = outcomes.iter().map(|outcome| outcome.0).collect();
+        Ok(Self { recipe, values, rows, wild: wild.unwrap_or_default(), lengths })
+    }
+}
+
+/// The rows, and for each its length and a column in which it lies too far out.
+type Outcome = (Held, Vec<(f64, Option<usize>)>);
+
+impl Recipe {
+    fn apply_dense(
+        &self,
+        values: Cow<'_, Values>,
         are_new: bool,
         observer: &dyn Observer,
-    ) -> Result<Prepared> {
-        if values.sparse().is_some() && self.keeps_zeros() {
-            let Values(Stored::Sparse(matrix)) = values.into_owned() else { unreachable!() };
-            return self.apply_sparse(matrix, rows);
-        }
+    ) -> Outcome {
+        let rows = values.rows();
         let columns = values.columns();
         let (source, mut matrix) = match values {
-            Cow::Owned(Values(Stored::Narrow(matrix))) => (None, matrix),
-            values => (Some(values), Matrix::zeros(rows.len(), columns)),
+            Cow::Owned(Values::Narrow(matrix)) => (None, matrix),
+            values => (Some(values), Matrix::zeros(rows, columns)),
         };
         let limit = if self.clamps { f64::from(MAX_MAGNITUDE) } else { f64::INFINITY };
         let longest = if are_new && !self.clamps { self.longest_new_row() } else { f64::INFINITY };
-        let mut outcomes = vec![(0.0, None); rows.len()];
+        let mut outcomes = vec![(0.0, None); rows];
         let mut blocks = Vec::from_iter(
             matrix.values_mut().chunks_mut(BLOCK * columns).zip(outcomes.chunks_mut(BLOCK)),
         );
@@ -77,9 +102,7 @@ impl Preprocessing {
                     (length, too_far.or_else(|| (length > longest).then(farthest).flatten()));
             }
         });
-        observer.check()?;
-        let lengths = lengths(&rows, &outcomes)?;
-        Ok(Prepared { preprocessing: self, matrix, rows, wild: Vec::new(), lengths, sparse: None })
+        (Held::Dense(matrix), outcomes)
     }
 
     /// Scaling to length 1 would hide a value that is absurdly far out. Of the fitted rows' size only
@@ -95,7 +118,7 @@ impl Preprocessing {
     }
 
     /// It gives the bits that the dense rows would get.
-    fn apply_sparse(self, mut matrix: SparseMatrix, rows: Vec<usize>) -> Result<Prepared> {
+    fn apply_sparse(&self, mut matrix: SparseMatrix) -> Outcome {
         let limit = if self.clamps { f64::from(MAX_MAGNITUDE) } else { f64::INFINITY };
         let outcomes = matrix.change_rows(|columns, values| {
             let scaled = |(&column, &value): (&u32, &f32)| {
@@ -111,16 +134,6 @@ impl Preprocessing {
                 values.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE);
             (length, too_far.map(|at| columns[at] as usize))
         });
-        let lengths = lengths(&rows, &outcomes)?;
-        let (sparse, matrix) = (Some(matrix), Matrix::zeros(0, 0));
-        Ok(Prepared { preprocessing: self, matrix, rows, wild: Vec::new(), lengths, sparse })
-    }
-}
-
-/// Each row's length, unless a row has a column that lies too far out.
-fn lengths(rows: &[usize], outcomes: &[(f64, Option<usize>)]) -> Result<Vec<f64>> {
-    match rows.iter().zip(outcomes).find_map(|(&row, outcome)| Some((row, outcome.1?))) {
-        Some((row, column)) => Err(Error::TooLarge { row, column }),
-        None => Ok(outcomes.iter().map(|outcome| outcome.0).collect()),
+        (Held::Sparse(matrix), outcomes)
     }
 }

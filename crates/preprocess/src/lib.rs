@@ -1,5 +1,5 @@
 //! Fitted filling and scaling: from values as they were read to `f32` rows that keep their distances,
-//! in steps that a model can store.
+//! in steps that a model can store. A [`Recipe`] is fitted to some values, and makes them or new ones [`Prepared`].
 //!
 //! ```
 //! use gasmap_preprocess::{Matrix, Scale, Values};
@@ -12,19 +12,12 @@
 mod applying;
 mod narrowing;
 mod prepared;
+mod recipe;
 mod scaling;
-mod steps;
-mod values;
 mod wild;
 
-pub use numeric::{Error, Matrix, Result};
+pub use numeric::{Error, Matrix, Result, Values};
 pub use prepared::Prepared;
+pub use recipe::{Findings, Recipe, RecipeParams};
 pub use scaling::Scale;
-pub use steps::{PrepareParams, Preprocessing};
-pub use values::Values;
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {
-    scaling::{Moments, blurred_column},
-    wild::wild_rows,
-};
+pub use wild::wild_rows;

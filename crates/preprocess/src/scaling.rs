@@ -1,9 +1,7 @@
 use std::ops::Range;
 
 use numeric::kernels::vectorized;
-use numeric::{MAX_MAGNITUDE, Matrix, Observer, Result, Unobserved};
-
-use crate::Values;
+use numeric::{Matrix, Observer, Result, Unobserved, Values};
 
 /// A smaller spread, relative to the mean, is the noise of rounding.
 const ROUNDING_NOISE: f64 = 1e-14;
@@ -28,16 +26,16 @@ impl numeric::Choice for Scale {
 }
 
 /// Each column's mean and standard deviation over the values that are not missing.
-pub struct Moments {
+pub(crate) struct Moments {
     /// NaN for a column with no value.
-    pub means: Vec<f64>,
+    pub(crate) means: Vec<f64>,
     /// NaN likewise.
-    pub deviations: Vec<f64>,
+    pub(crate) deviations: Vec<f64>,
 }
 
 impl Moments {
     /// Takes two passes over the values, but for the rows `left_out`, which rise.
-    pub fn of(values: &Values, left_out: &[usize], observer: &dyn Observer) -> Result<Self> {
+    pub(crate) fn of(values: &Values, left_out: &[usize], observer: &dyn Observer) -> Result<Self> {
         let (columns, is_in) =
             (0..values.columns(), |row: &usize| left_out.binary_search(row).is_err());
         let mean_of = |centers: &[f64], squared: bool| {
@@ -79,6 +77,22 @@ impl Moments {
             mean_of(&firsts, false)?.zip(&firsts).map(|(offset, first)| first + offset).collect();
         Ok(Self { deviations: mean_of(&means, true)?.map(f64::sqrt).collect(), means })
     }
+
+    /// The column whose spread decides nearly every distance or dwarfs most columns', with its share of all variance.
+    pub(crate) fn dominant(&self) -> Option<(usize, f64)> {
+        let (widest, most) =
+            self.deviations.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
+        let ratios = self.deviations.iter().map(|other| other / most);
+        let mut ratios = Vec::from_iter(ratios.filter(|&ratio| ratio > 1e-13));
+        ratios.sort_by(f64::total_cmp);
+        let share = 1.0 / ratios.iter().map(|ratio| ratio * ratio).sum::<f64>();
+        let drowns = match ratios.len() {
+            0 | 1 => false,
+            2 => share > 0.99,
+            count => share > 0.95 || share > 0.3 && ratios[count / 2] < 0.01,
+        };
+        drowns.then_some((widest, share))
+    }
 }
 
 impl Scale {
@@ -107,32 +121,10 @@ impl Scale {
 
     /// Scales every column.
     pub fn apply(self, values: &Values) -> Matrix {
-        self.apply_with(values, &[])
-    }
-
-    #[doc(hidden)]
-    pub fn apply_with(self, values: &Values, categories: &[Range<usize>]) -> Matrix {
         let moments = Moments::of(values, &[], &Unobserved).expect("nothing cancels it");
-        let (centers, spreads) = self.transforms(&moments, categories);
+        let (centers, spreads) = self.transforms(&moments, &[]);
         Matrix::from_fn(values.rows(), values.columns(), |row, column| {
             ((values.get(row, column) - centers[column]) / spreads[column]) as f32
         })
     }
-}
-
-/// A column that `f32` blurs by more than a thousandth of the widest column's range, or cannot hold.
-pub fn blurred_column(wide: &Values, narrow: &Matrix) -> Option<usize> {
-    let mut ranges = vec![[f64::INFINITY, f64::NEG_INFINITY]; narrow.columns()];
-    for row in narrow.iter_rows() {
-        for ([low, high], &value) in ranges.iter_mut().zip(row) {
-            (*low, *high) = (low.min(value.into()), high.max(value.into()));
-        }
-    }
-    let widest = ranges.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
-    ranges.iter().enumerate().position(|(column, [low, high])| {
-        let magnitude = low.abs().max(high.abs());
-        let varies = || (1..wide.rows()).any(|row| wide.get(row, column) != wide.get(0, column));
-        (magnitude * f64::from(f32::EPSILON) > widest / 1000.0 || widest < 1e-12) && varies()
-            || magnitude > f64::from(MAX_MAGNITUDE)
-    })
 }

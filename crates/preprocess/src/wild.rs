@@ -4,7 +4,7 @@
 //! They are told by a gap. A long tail, however heavy, has rows all along it, and is left alone.
 
 use numeric::kernels::{dot, vectorized};
-use numeric::{Observer, Result};
+use numeric::{Metric, Observer, Result, Rng, Rows, check_rows};
 
 /// The rows that the bulk's centre and spreads are judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -18,21 +18,58 @@ const GAP_TO_MANY: f64 = 100.0;
 /// So many times beyond the bulk, no gap is needed: `f32` could not hold both.
 const ABSURD: f64 = 1e6;
 
-/// The wild ones of so many rows and columns, in rising order. `read` overwrites its slice with a
-/// row, in which NaN is missing. With `by_column`, each column is measured in its own spread.
-pub fn wild_rows(
+/// How a row's distance from the bulk is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    Distance,
+    /// With each column in its own spread.
+    Spreads,
+    /// Between rows of length 1.
+    Angle,
+}
+
+/// The rows that lie too far from all others to be learnt from, in rising order. This is for rows that
+/// need no [`Recipe`](crate::Recipe), which finds them itself.
+pub fn wild_rows(data: &dyn Rows, metric: Metric, observer: &dyn Observer) -> Result<Vec<usize>> {
+    check_rows(data, 1)?;
+    let read = |row: usize, out: &mut [f64]| {
+        let mut values = vec![0.0; out.len()];
+        data.read_row(row, &mut values);
+        out.iter_mut().zip(values).for_each(|(out, value)| *out = value.into());
+    };
+    let measure = if metric == Metric::Cosine { Measure::Angle } else { Measure::Distance };
+    find_wild([data.rows(), data.columns()], &read, measure, observer)
+}
+
+/// `read` overwrites its slice with a row, in which NaN is missing.
+pub(crate) fn find_wild(
     [rows, columns]: [usize; 2],
     read: &(dyn Fn(usize, &mut [f64]) + Sync),
-    by_column: bool,
+    measure: Measure,
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
     if rows < MANY {
         return Ok(Vec::new());
     }
-    let (centers, weights) = bulk([rows, columns], read, by_column);
-    let squares = observer.map_blocks(rows, 512, |block| {
+    let read = |row: usize, out: &mut [f64]| {
+        read(row, out);
+        if measure == Measure::Angle {
+            vectorized(
+                #[inline(always)]
+                || {
+                    let factor = dot(out, out).sqrt().recip();
+                    out.iter_mut().for_each(|value| *value *= factor);
+                },
+            );
+        }
+    };
+    let (centers, weights) = bulk([rows, columns], &read, measure == Measure::Spreads);
+    // Rows that agree in their radius and along a random direction are copies.
+    let mut rng = Rng::new(0);
+    let direction = Vec::from_iter((0..columns).map(|_| rng.uniform()));
+    let found = observer.fill_rows((rows, 2), 512, |block, out| {
         let mut values = vec![0.0; columns];
-        let squared_radius = |row: usize| {
+        for (row, out) in block.zip(out.chunks_mut(2)) {
             read(row, &mut values);
             vectorized(
                 #[inline(always)]
@@ -40,15 +77,22 @@ pub fn wild_rows(
                     for ((value, center), weight) in values.iter_mut().zip(&centers).zip(&weights) {
                         *value = if value.is_nan() { 0.0 } else { (*value - center) * weight };
                     }
-                    dot(&values, &values)
+                    (out[0], out[1]) = (dot(&values, &values).sqrt(), dot(&values, &direction));
                 },
-            )
-        };
-        Vec::from_iter(block.map(squared_radius))
+            );
+        }
     })?;
-    let radii = Vec::from_iter(squares.into_iter().flatten().map(f64::sqrt));
-    let limit = farthest_tame(&radii);
-    Ok((0..rows).filter(|&row| radii[row] > limit).collect())
+    let bits = found
+        .iter_rows()
+        .filter(|own| own[0] > 0.0)
+        .map(|own| (own[0].to_bits(), own[1].to_bits()));
+    let mut sorted = Vec::from_iter(bits);
+    sorted.sort_unstable();
+    // Many copies of a far row must not make it tame, nor few distinct rows hide it.
+    let limit = farthest_tame(&sorted);
+    sorted.dedup();
+    let limit = limit.min(farthest_tame(&sorted));
+    Ok((0..rows).filter(|&row| found.row(row)[0] > limit).collect())
 }
 
 /// Each column's median, and what its offsets are multiplied by.
@@ -83,16 +127,11 @@ fn bulk(
     (0..columns).map(of_column).unzip()
 }
 
-fn farthest_tame(radii: &[f64]) -> f64 {
-    let mut outer = Vec::from_iter(radii.iter().copied().filter(|&radius| radius > 0.0));
-    let Some(inner) =
-        outer.len().checked_sub((outer.len() / RARITY).max(1) + 1).filter(|&inner| inner > 1)
-    else {
-        return f64::INFINITY;
-    };
-    outer.select_nth_unstable_by(inner, f64::total_cmp);
-    let outer = &mut outer[inner..];
-    outer.sort_unstable_by(f64::total_cmp);
+/// `sorted` begins with the bits of each radius.
+fn farthest_tame(sorted: &[(u64, u64)]) -> f64 {
+    let inner = sorted.len().checked_sub((sorted.len() / RARITY).max(1) + 1);
+    let Some(inner) = inner.filter(|&inner| inner > 1) else { return f64::INFINITY };
+    let outer = Vec::from_iter(sorted[inner..].iter().map(|own| f64::from_bits(own.0)));
     let is_first_wild = |&index: &usize| {
         let gap = if outer.len() - index < MANY { GAP_TO_FEW } else { GAP_TO_MANY };
         outer[index] > gap * outer[index - 1] || outer[index] > ABSURD * outer[0]
@@ -102,14 +141,15 @@ fn farthest_tame(radii: &[f64]) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use numeric::{Matrix, Rng, Unobserved};
+    use numeric::{Matrix, Unobserved};
 
     use super::*;
 
     fn found(by_column: bool, value: impl Fn(usize, usize, f64) -> f64) -> Vec<usize> {
         let mut rng = Rng::new(1);
         let data = Matrix::from_fn(2000, 3, |row, column| value(row, column, rng.normal()));
-        wild_rows([2000, 3], &|row, out| out.copy_from_slice(data.row(row)), by_column, &Unobserved)
+        let measure = if by_column { Measure::Spreads } else { Measure::Distance };
+        find_wild([2000, 3], &|row, out| out.copy_from_slice(data.row(row)), measure, &Unobserved)
             .unwrap()
     }
 
@@ -124,6 +164,23 @@ mod tests {
                 |row: usize, column, usual| if row < 60 && column == 1 { -9999.0 } else { usual };
             assert_eq!(found(by_column, coded), Vec::from_iter(0..60));
         }
+    }
+
+    #[test]
+    fn copies_neither_make_a_far_row_tame_nor_hide_one() {
+        let copied = |row: usize, _, usual: f64| if row < 300 { -999.0 } else { usual };
+        assert_eq!(found(false, copied), Vec::from_iter(0..300));
+        let among_few = |row: usize, _, _| if row == 5 { 1e9 } else { (row % 3) as f64 };
+        assert_eq!(found(false, among_few), [5]);
+    }
+
+    #[test]
+    fn under_cosine_only_a_row_that_points_elsewhere_is_wild() {
+        let mut rng = Rng::new(1);
+        let mut data = Matrix::from_fn(500, 4, |_, _| 1000.0 + rng.normal() as f32);
+        data.row_mut(3).iter_mut().for_each(|value| *value *= 1e6);
+        data.row_mut(8)[0] = -1000.0;
+        assert_eq!(wild_rows(&data, Metric::Cosine, &Unobserved).unwrap(), [8]);
     }
 
     #[test]

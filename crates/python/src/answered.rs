@@ -12,7 +12,6 @@ pub(crate) struct Answered {
     pub(crate) answers: Answers,
     /// Its values are spent.
     pub(crate) data: Dataset,
-    pub(crate) has_clusters: bool,
 }
 
 #[pymethods]
@@ -29,13 +28,13 @@ impl Answered {
     /// An entry for every row, which is −1 or NaN for a dropped one.
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (answers, all) = (&self.answers, PyDict::new(py));
-        let (rows, levels) = (answers.descriptions(), answers.levels());
+        let (rows, levels) = (answers.row_answers(), answers.levels());
         if let Some(positions) = answers.positions() {
             let places =
                 self.spread(positions.columns(), f64::NAN, &|row, axis| positions.row(row)[axis]);
             all.set_item("position", to_numpy(py, places))?;
         }
-        if !self.has_clusters {
+        if levels.is_empty() {
             return Ok(all);
         }
         let whole = |of: &dyn Fn(usize) -> Option<usize>| {
@@ -46,12 +45,9 @@ impl Answered {
         let real = |of: &dyn Fn(usize) -> f64| {
             self.spread(1, f64::NAN, &|row, _| of(row)).into_values().into_pyarray(py)
         };
-        // A model of format 1 has only its clusters.
-        let at_level = |row: usize, level: usize| {
-            levels.get(level).map_or(rows[row].cluster, |own| own.cluster_of(&rows[row])) as i64
-        };
+        let at_level = |row: usize, level: usize| levels[level].cluster_of(&rows[row]) as i64;
         all.set_item("cluster", whole(&|row| Some(rows[row].cluster)))?;
-        all.set_item("levels", to_numpy(py, self.spread(levels.len().max(1), -1, &at_level)))?;
+        all.set_item("levels", to_numpy(py, self.spread(levels.len(), -1, &at_level)))?;
         all.set_item("membership", real(&|row| rows[row].membership))?;
         all.set_item("outlier_score", real(&|row| rows[row].outlier_score))?;
         all.set_item("novel_group", whole(&|row| *answers.novel_groups().get(row)?))?;

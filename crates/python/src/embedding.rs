@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use gasmap::{Items, embed_items};
 use numpy::PyArray2;
+use pipeline::{Items, embed_items};
 use pyo3::prelude::*;
 
 use crate::arrays::to_numpy;

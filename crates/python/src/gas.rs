@@ -1,9 +1,10 @@
 //! The first paper's gas with its histograms, and its codes.
 
-use gasmap::{Matrix, Metric, Stage, limits};
+use gasmap::{Matrix, Metric, Stage};
 use lish::{GasParams, Histogram, HistogramGraph};
 use numeric::Rows;
 use numpy::{IntoPyArray, PyArray1};
+use pipeline::limits;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};

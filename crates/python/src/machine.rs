@@ -75,7 +75,7 @@ impl Machine {
     ) -> PyResult<Self> {
         let (params, inputs) = (elm_params(&params)?, view(&inputs)?);
         run(monitor, |observer| {
-            Ok(Self(Classifier::fit_observed(inputs, &labels, &params, observer)?.into_elm()))
+            Ok(Self(Classifier::fit(inputs, &labels, &params, observer)?.into_elm()))
         })
     }
 

@@ -73,7 +73,7 @@ impl Model {
             let mut data = values.dataset(0, observer)?;
             data = columns.into_iter().try_fold(data, gasmap::Dataset::with_columns)?;
             let (model, answers) = settings.fit_observed(data.spend(), observer)?.into_parts();
-            Ok((Self(model.into()), Answered { answers, data, has_clusters: kind != "elmvis" }))
+            Ok((Self(model.into()), Answered { answers, data }))
         })
     }
 
@@ -91,7 +91,6 @@ impl Model {
             Ok(Answered {
                 answers: self.0.apply_observed(data.spend(), &settings, observer)?,
                 data,
-                has_clusters: self.0.atlas().is_some(),
             })
         })
     }
@@ -99,11 +98,8 @@ impl Model {
     /// As JSON: what kind of model it is, how it was fitted, and its clusters' names.
     fn outline(&self) -> String {
         let (model, atlas) = (&self.0, self.0.atlas());
-        let counts = atlas.map(|atlas| match atlas.levels() {
-            [] => vec![atlas.clusters()],
-            levels => levels.iter().map(|level| level.clusters().len()).collect(),
-        });
-        let names = (1..).zip(counts.unwrap_or_default()).map(|(level, count)| {
+        let levels = atlas.into_iter().flat_map(|atlas| atlas.levels());
+        let names = (1..).zip(levels.map(|level| level.clusters().len())).map(|(level, count)| {
             Vec::from_iter((0..count).map(|cluster| model.name(level, cluster)))
         });
         let params = atlas.map(|atlas| {
@@ -150,10 +146,7 @@ impl Model {
                         .map(|(number, own)| described(&analysis, number, own)),
                 )
             };
-            let levels = match analysis.levels() {
-                [] => vec![list(analysis.clusters())],
-                levels => levels.iter().map(|level| list(level)).collect(),
-            };
+            let levels = Vec::from_iter(analysis.levels().iter().map(|level| list(level)));
             let groups = analysis
                 .novel_groups()
                 .iter()
@@ -177,7 +170,7 @@ impl Model {
 /// The colours of so many categories.
 #[pyfunction]
 pub(crate) fn colors(count: u16) -> Vec<(u8, u8, u8)> {
-    (0..count).map(|index| gasmap::color(index.into()).into()).collect()
+    (0..count).map(|index| report::color(index.into()).into()).collect()
 }
 
 /// Each cluster's name with the place where it is to stand, the largest cluster first.
@@ -194,7 +187,7 @@ pub(crate) fn name_places(
     {
         return Err(PyValueError::new_err("each row needs a place, and a cluster with a name"));
     }
-    Ok(gasmap::named_places(places.values().as_chunks().0, &clusters, &|cluster| {
+    Ok(report::named_places(places.values().as_chunks().0, &clusters, &|cluster| {
         names[cluster].clone()
     }))
 }

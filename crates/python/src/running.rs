@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use gasmap::{Level, Message, Observer, Stage};
+use gasmap::{Message, Observer, Severity, Stage};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -42,8 +42,8 @@ impl Observer for Relay {
         self.share.store(share.to_bits(), Ordering::Relaxed);
     }
 
-    fn note(&self, level: Level, message: &Message) {
-        if level == Level::Warning {
+    fn note(&self, severity: Severity, message: &Message) {
+        if severity == Severity::Warning {
             self.send(Event::Warned(spelled(message)));
         }
     }

@@ -48,7 +48,11 @@ def test_scanpy(example):
     assert "CD79A" in example("cells.py") and Path("cells.png").exists()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+# `.ci/release` adds the docs of the last release, whose examples must keep working.
+ROOTS = sorted({"", os.environ.get("GASMAP_RELEASED", "")})
+
+
+@pytest.mark.parametrize("page", [Path(root, page) for root in ROOTS for page in ["README.md", "docs/python.md"]])
 def test_the_docs_run(page, X, texts, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")

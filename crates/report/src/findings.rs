@@ -21,7 +21,7 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
     let mut lines =
         vec![format!("{}, by size: {}", counted(sizes.len(), "cluster"), some_of(&sizes))];
     match analysis.task() {
-        _ if atlas.levels().is_empty() => {}
+        _ if !atlas.keeps_rows() => {}
         Task::Apply => lines.extend(of_novelty(tally).into_iter().chain(of_shares(
             analysis,
             tally,

@@ -2,7 +2,7 @@
 
 use graph_layout::Point;
 use numeric::{Matrix, Rng};
-use pipeline::Placement;
+use pipeline::Analysis;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Geometry<'a> {
@@ -12,13 +12,12 @@ pub(crate) struct Geometry<'a> {
     pub(crate) is_lattice: bool,
 }
 
-impl<'a> From<&'a Placement> for Geometry<'a> {
-    fn from(placement: &'a Placement) -> Self {
-        Self { positions: &placement.positions, is_lattice: placement.is_lattice }
+impl<'a> Geometry<'a> {
+    /// `None` without a map.
+    pub(crate) fn of(analysis: &Analysis<'a>) -> Option<Self> {
+        Some(Self { positions: analysis.answers().positions()?, is_lattice: analysis.is_lattice() })
     }
-}
 
-impl Geometry<'_> {
     /// As seen from above.
     pub(crate) fn planar(&self) -> Vec<Point> {
         self.positions.iter_rows().map(|row| [row[0], row.get(1).copied().unwrap_or(0.0)]).collect()

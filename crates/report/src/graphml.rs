@@ -45,7 +45,7 @@ pub(crate) fn write(out: &mut dyn Write, analysis: &Analysis<'_>, atlas: &Atlas)
         ];
         writeln!(out, r#"    <node id="{unit}">{}</node>"#, data(values.into_iter().chain(label)))?;
     }
-    let scale = atlas.reduction().unit() * input.prepared.preprocessing.unit;
+    let scale = atlas.reduction().unit() * input.prepared.recipe.unit;
     for edge in atlas.graph().edges() {
         let values = [
             ("strength", rounded(edge.histogram.strength())),

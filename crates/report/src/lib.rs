@@ -31,12 +31,12 @@ mod text;
 mod thumbnails;
 mod writing;
 
+pub use memory::bytes_to_report;
 pub use output::Output;
+pub use palette::color;
+pub use pictures::named_places;
 pub use poster::{Poster, PosterFormat, word_layout};
 pub use scores::{RowScoresFile, scores_to_json};
 pub use summary::Summary;
 pub use tables::Format;
 pub use writing::Report;
-// Hidden items serve gasmap's other crates, and may change in any release.
-#[doc(hidden)]
-pub use {memory::bytes_to_report, palette::color, pictures::named_places};

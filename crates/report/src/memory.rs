@@ -1,9 +1,9 @@
 //! The memory that the scores, the pictures and the page take.
 
-use pipeline::memory::{check, for_pca, for_search};
+use pipeline::memory::{MAX_SHOWN_ROWS, check};
 use pipeline::{Analysis, Result};
 
-use crate::page::{MAX_EXACT_ROWS, MAX_ROWS, MAX_VALUES};
+use crate::page::MAX_VALUES;
 
 /// Two figures, each as pixels and as a file.
 const FIGURES: usize = 60_000_000;
@@ -13,15 +13,7 @@ const MOSAIC: usize = 110_000_000;
 /// The most that any of those stages takes.
 pub fn bytes_to_report(analysis: &Analysis<'_>) -> usize {
     let (input, source) = (&analysis.input, analysis.input.source);
-    let (rows, columns, shown) = (input.rows(), input.columns.len(), input.rows().min(MAX_ROWS));
-    let columns = if input.prepared.data().sparse().is_some() || rows > MAX_EXACT_ROWS {
-        columns.min(128)
-    } else {
-        columns
-    };
-    // Wide rows are first tried on 112 principal components.
-    let projection = if columns > 300 && shown > 4000 { for_pca(columns, 112) } else { 0 };
-    let neighbors = for_search(shown, columns).max(projection) + shown * 400;
+    let (rows, shown) = (input.rows(), input.rows().min(MAX_SHOWN_ROWS));
     let pixels =
         source.pictures.as_ref().map_or(0, |pictures| pictures.size()[0] * pictures.size()[1]);
     let drawing = FIGURES + rows * 100 + (rows * pixels * 5).min(MOSAIC);
@@ -33,11 +25,7 @@ pub fn bytes_to_report(analysis: &Analysis<'_>) -> usize {
     let page = shown * 300
         + 2 * texts.sum::<usize>().min(300_000_000)
         + 12 * (shown * analysis.traits().len()).min(MAX_VALUES);
-    analysis
-        .bytes_to_evaluate()
-        .max(neighbors)
-        .max(drawing)
-        .max(page + (shown * pixels * 2).min(MOSAIC / 2))
+    analysis.bytes_to_evaluate().max(drawing).max(page + (shown * pixels * 2).min(MOSAIC / 2))
 }
 
 /// `remedy` names settings in backticks.

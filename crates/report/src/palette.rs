@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
 
-use pipeline::{Analysis, Cluster, Input, Task};
+use pipeline::{Analysis, Input, Task};
 use plots::Color;
 
 use crate::text::{number, shortened};
@@ -48,7 +48,7 @@ fn label_places(names: &[String]) -> Vec<Option<usize>> {
 /// the largest part of a cluster keeps the colour of the whole.
 pub(crate) fn of_levels(analysis: &Analysis<'_>) -> Vec<Vec<Color>> {
     let Some(atlas) = analysis.model().atlas() else { return Vec::new() };
-    let (levels, input, shown) = (levels(analysis), &analysis.input, atlas.level() - 1);
+    let (levels, input, shown) = (analysis.levels(), &analysis.input, atlas.level() - 1);
     let labels = input
         .labels
         .as_ref()
@@ -90,14 +90,6 @@ pub(crate) fn of_levels(analysis: &Analysis<'_>) -> Vec<Vec<Color>> {
         places[level] = own.into_iter().filter_map(|place| place.or_else(|| free.next())).collect();
     }
     places.into_iter().map(|places| places.into_iter().map(color).collect()).collect()
-}
-
-/// The clusters of each level, or of the only one that a model of format 1 has.
-pub(crate) fn levels<'a>(analysis: &'a Analysis<'_>) -> Vec<&'a [Cluster]> {
-    match analysis.levels() {
-        [] if analysis.model().atlas().is_some() => vec![analysis.clusters()],
-        levels => levels.iter().map(Vec::as_slice).collect(),
-    }
 }
 
 /// A colour for each category, and their legend.

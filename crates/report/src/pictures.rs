@@ -26,7 +26,7 @@ pub(crate) fn draw(
     analysis: &Analysis<'_>,
     observer: &dyn Observer,
 ) -> Result<Vec<(&'static str, Vec<u8>)>> {
-    let (input, placement) = (&analysis.input, analysis.placement().map(Geometry::from));
+    let (input, placement) = (&analysis.input, Geometry::of(analysis));
     let draw = |name: &'static str| {
         let bytes = match name {
             "map.png" => map(analysis, placement?, true).png(),

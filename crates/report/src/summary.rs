@@ -37,7 +37,7 @@ impl Summary {
             lines.extend(findings::of_clusters(analysis, tally, atlas));
             lines.extend(evaluation.clusters.iter().map(Score::to_string));
         }
-        if let Some(objective) = analysis.objective() {
+        if let Some(objective) = analysis.answers().objective() {
             lines.push(format!("Objective S {objective:.4}; higher is better"));
         }
         if let Some(map) = map_scores(&evaluation) {
@@ -87,11 +87,7 @@ pub(crate) fn to_json(
         "columns": input.columns.len(),
     });
     if let Some(atlas) = analysis.model().atlas() {
-        counts["clusters"] = atlas
-            .levels()
-            .get(atlas.level() - 1)
-            .map_or(atlas.clusters(), ClusterLevel::count)
-            .into();
+        counts["clusters"] = atlas.levels()[atlas.level() - 1].count().into();
         counts["units"] = atlas.graph().units().into();
         counts["edges"] = atlas.graph().edges().len().into();
     }
@@ -118,7 +114,7 @@ pub(crate) fn to_json(
     if let Some(embedded) = analysis.embedded() {
         summary["input"]["embedder"] = json!(embedded.embedder);
     }
-    if let Some(atlas) = analysis.model().atlas().filter(|atlas| !atlas.levels().is_empty()) {
+    if let Some(atlas) = analysis.model().atlas().filter(|atlas| atlas.keeps_rows()) {
         let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": kind(level) });
         summary["level"] = atlas.level().into();
         summary["levels"] = (1..).zip(atlas.levels()).map(level).collect();
@@ -135,7 +131,7 @@ pub(crate) fn to_json(
         summary["input"]["number_columns"] =
             source.numbers.iter().map(|column| column.name.as_str()).collect();
     }
-    if let Some(objective) = analysis.objective() {
+    if let Some(objective) = analysis.answers().objective() {
         summary["objective"] = objective.into();
     }
     summary

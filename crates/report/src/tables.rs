@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use data::{Carried, Written, WrittenColumn, spreadsheet_safe};
 use numeric::{Choice, Observer};
-use pipeline::{Analysis, Description, Task};
+use pipeline::{Analysis, RowAnswer, Task};
 
 use crate::text::{number, significant};
 
@@ -76,11 +76,11 @@ fn spread<T>(analysis: &Analysis<'_>, result: impl Fn(usize) -> Option<T>) -> Ve
 pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> {
     let (source, answers) = (analysis.input.source, analysis.answers());
     let column = |name: &str, cells| WrittenColumn { name: name.to_owned(), cells };
-    let counts = |of: &dyn Fn(&Description) -> usize| {
-        Written::Counts(spread(analysis, |index| Some(of(&answers.descriptions()[index]))))
+    let counts = |of: &dyn Fn(&RowAnswer) -> usize| {
+        Written::Counts(spread(analysis, |index| Some(of(&answers.row_answers()[index]))))
     };
-    let numbers = |of: fn(&Description) -> f64| {
-        Written::Numbers(spread(analysis, |index| Some(of(&answers.descriptions()[index]))))
+    let numbers = |of: fn(&RowAnswer) -> f64| {
+        Written::Numbers(spread(analysis, |index| Some(of(&answers.row_answers()[index]))))
     };
     let ids = match &source.ids {
         Some(ids) => Written::Carried(Carried::Texts(ids)),
@@ -106,14 +106,14 @@ pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> 
         };
         before.extend((0..places.columns().max(2)).map(|index| column(AXES[index], axis(index))));
     }
-    let levels = (1..).zip(answers.levels());
+    let levels = (1..).zip(answers.levels()).filter(|_| analysis.model().keeps_rows());
     let mut after = Vec::from_iter(levels.map(|(number, level)| {
         column(&format!("cluster_{number}"), counts(&|row| level.cluster_of(row)))
     }));
     if !after.is_empty() {
         after.push(column("membership", numbers(|row| (row.membership * 1e3).round() / 1e3)));
         let name = |index: usize| {
-            Some(analysis.clusters()[answers.descriptions()[index].cluster].name.as_str())
+            Some(analysis.clusters()[answers.row_answers()[index].cluster].name.as_str())
         };
         after.push(column("cluster_name", Written::Texts(spread(analysis, name))));
         if analysis.task() == Task::Apply {

@@ -36,12 +36,12 @@ impl Tally {
         for (sizes, level) in self.sizes.iter_mut().zip(answers.levels()) {
             sizes.resize(level.clusters().len(), [0; 2]);
             answers
-                .descriptions()
+                .row_answers()
                 .iter()
                 .for_each(|row| sizes[level.cluster_of(row)][usize::from(row.is_novel)] += 1);
         }
         self.shown_sizes.resize(analysis.clusters().len(), 0);
-        for (&row, found) in answers.rows().iter().zip(answers.descriptions()) {
+        for (&row, found) in answers.rows().iter().zip(answers.row_answers()) {
             self.units[first + row] = NonZeroU16::new(found.unit as u16 + 1);
             self.shown_sizes[found.cluster] += 1;
         }
@@ -64,7 +64,7 @@ impl Tally {
                 (!name.is_empty()).then(|| *self.classes.entry(name.clone()).or_insert(next))
             };
             let numbers = Vec::from_iter(labels.names.iter().map(number));
-            let pairs = answers.descriptions().iter().zip(&labels.classes);
+            let pairs = answers.row_answers().iter().zip(&labels.classes);
             self.pairs.extend(
                 pairs.filter_map(|(row, &class)| Some([row.cluster as u32, numbers[class]?])),
             );

@@ -16,14 +16,14 @@ pub(crate) fn row_picture(input: &Input<'_>, row: usize) -> Bitmap {
 }
 
 pub(crate) fn unit_members(analysis: &Analysis<'_>, atlas: &Atlas) -> Vec<Vec<usize>> {
-    members(atlas.graph().units(), analysis.answers().descriptions().iter().map(|row| row.unit))
+    members(atlas.graph().units(), analysis.answers().row_answers().iter().map(|row| row.unit))
 }
 
 /// The mean of a unit's pictures where pixels are the values, and else its nearest row's.
 pub(crate) fn unit_picture(analysis: &Analysis<'_>, rows: &[usize]) -> Option<Bitmap> {
     let (source, used) = (&analysis.input.source, &analysis.input.prepared.rows);
     let pictures = source.pictures.as_ref()?;
-    let distance = |&&row: &&usize| analysis.answers().descriptions()[row].distance.to_bits();
+    let distance = |&&row: &&usize| analysis.answers().row_answers()[row].distance.to_bits();
     let nearest = Vec::from_iter(rows.iter().min_by_key(distance).copied());
     let rows = if source.are_pixels { rows } else { &nearest };
     let mut sums = vec![0; pictures.get(0).len()];

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use numeric::parallel;
 use pipeline::{
-    Analysis, Error, ErrorKind, Evaluation, Level, MODEL_FILE, Message, Model, Observer, Reading,
-    Result, Settings, Stage, Supply, Task, Unobserved,
+    Analysis, Error, ErrorKind, Evaluation, MODEL_FILE, Message, Model, Observer, Reading, Result,
+    Settings, Severity, Stage, Supply, Task, Unobserved,
 };
 use staging::{StagedFile, StagedFolder};
 
+use crate::geometry::Geometry;
 use crate::memory::check_memory;
 use crate::npy::VectorsFile;
 use crate::output::{SUMMARY, check_harmless, spare_vectors};
@@ -79,7 +80,7 @@ impl Output {
         self.apply_to_supply(model, Supply::Path(input.as_ref()), reading, settings, observer)
     }
 
-    #[doc(hidden)]
+    /// Like [`apply`](Self::apply), also for a table or an array in a stream.
     pub fn apply_to_supply(
         self,
         model: &Model,
@@ -165,7 +166,7 @@ impl Writing {
                 Err(error) => {
                     let warning =
                         Message::plain("there is no report, as ").then(error.message().clone());
-                    observer.note(Level::Warning, &warning);
+                    observer.note(Severity::Warning, &warning);
                     self.tally.warnings.push(warning.with_flags());
                     self.lacks_room = true;
                 }
@@ -210,7 +211,7 @@ impl Writing {
         folder.add_whole(&name, whole?)?;
         codes.transpose()?.into_iter().try_for_each(|codes| folder.add_whole(CODES, codes))?;
         if analysis.task() == Task::Apply {
-            if !analysis.levels().is_empty() {
+            if analysis.model().keeps_rows() {
                 folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
                 folder.add("novel_groups.csv", |out| cluster_tables::novel_groups(out, tally))?;
             }
@@ -255,9 +256,8 @@ impl Writing {
             {
                 folder.add(name, |out| out.write_all(&bytes))?;
             }
-            if let Some((poster, placement)) = poster.zip(analysis.placement()) {
-                let write =
-                    |out: &mut dyn Write| poster.write(out, analysis, placement.into(), observer);
+            if let Some((poster, placement)) = poster.zip(Geometry::of(analysis)) {
+                let write = |out: &mut dyn Write| poster.write(out, analysis, placement, observer);
                 observer.during(Stage::Drawing, || {
                     folder.add(poster.file_name(), write).map_err(Error::from)
                 })?;

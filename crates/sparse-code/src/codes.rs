@@ -36,11 +36,6 @@ impl Codes {
         (&self.indices[range.clone()], &self.values[range])
     }
 
-    /// The number of non-zero entries in all rows.
-    pub fn non_zeros(&self) -> usize {
-        self.values.len()
-    }
-
     /// Copies the given rows, in the given order. Panics if one does not exist.
     pub fn select_rows(&self, rows: &[usize]) -> Self {
         let mut selected = Self::empty(self.columns);

@@ -28,7 +28,6 @@ mod codes;
 mod encoder;
 
 pub use blend::interpolate;
-#[doc(hidden)]
 pub use blend::{blend, blend_weight};
 pub use cascade::{Cascade, Level};
 pub use codes::Codes;

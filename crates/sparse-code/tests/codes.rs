@@ -23,7 +23,11 @@ fn the_relaxed_code_holds_strengths_on_both_sides_of_an_edge() {
     let codes = encode(Output::Relaxed);
     let expected = [[0.5, 1.0, 0.25, 0.0], [1.0, 0.5, 0.0, 0.0], [0.0, 0.25, 1.0, 0.0]];
     assert_eq!(codes.to_matrix(), Matrix::from_rows(&expected).unwrap());
-    assert_eq!(codes.non_zeros(), 7, "an edge of strength 0 is not stored");
+    assert_eq!(
+        (0..codes.rows()).map(|row| codes.row(row).0.len()).sum::<usize>(),
+        7,
+        "an edge of strength 0 is not stored"
+    );
 }
 
 #[test]

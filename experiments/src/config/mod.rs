@@ -1,4 +1,4 @@
-//! From TOML text to checked descriptions, keeping the place of every key.
+//! From TOML text to checked row_answers, keeping the place of every key.
 
 mod document;
 mod reader;

@@ -1,4 +1,4 @@
-use ::data::Dataset;
+use ::data::Samples;
 use graph_layout::{Bounds, Point};
 use numeric::Matrix;
 use plots::{Bitmap, Map, Marks, Panel};
@@ -42,14 +42,14 @@ fn planar(positions: &Matrix<f64>) -> Vec<Point> {
     positions.iter_rows().map(|row| [row[0], row.get(1).copied().unwrap_or(0.0)]).collect()
 }
 
-fn images(values: &Matrix, data: &Dataset, range: [f32; 2]) -> Vec<Bitmap> {
+fn images(values: &Matrix, data: &Samples, range: [f32; 2]) -> Vec<Bitmap> {
     let width = data.image_size.map_or(1, |[width, _]| width);
     values.iter_rows().map(|row| Bitmap::grey(row, width, range)).collect()
 }
 
 impl MapPanel {
     /// What the map's machine expects at the middles of a coarse grid of cells.
-    fn reconstructions(&self, run: &MapRun, data: &Dataset) -> numeric::Result<Map> {
+    fn reconstructions(&self, run: &MapRun, data: &Samples) -> numeric::Result<Map> {
         let (bounds, cells) = (Bounds::around(planar(&run.positions)), self.cells.unwrap_or(15));
         let axes = run.positions.columns();
         let grid = elmvis::PointSet::grid(cells.pow(axes as u32), cells);
@@ -144,7 +144,7 @@ impl PanelSpec for MapPanel {
             }
             Show::Images => {
                 at_rows(Marks::Tiles(match scene.run.pictures_of(point, &self.map) {
-                    Some(own) => Vec::from_iter((0..data.values.rows()).map(|row| {
+                    Some((own, rows)) => Vec::from_iter(rows.iter().map(|&row| {
                         Bitmap::from_pixels(own.get(row), own.size()[0], own.channels())
                     })),
                     None => pictures(),

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ::atlas::{HistogramTrial, MapStart, Neurons};
+use ::atlas::{MapStart, Neurons};
 use numeric::{Matrix, Metric, Observer, Rows, Stage, require};
 use pipeline::{Dataset, Layout, Quality, Result, Settings, limits};
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,6 @@ pub(crate) struct AtlasSpec {
     steps: Option<u64>,
     insert_every: Option<u64>,
     histograms: Option<bool>,
-    histogram_trial: Named<HistogramTrial>,
     points: Named<Layout>,
     spare: f64,
     mask: Option<PathBuf>,
@@ -78,7 +77,6 @@ impl AtlasSpec {
             .units(self.units)
             .steps(self.steps)
             .insert_every(self.insert_every)
-            .histogram_trial(self.histogram_trial.value)
             .ablation(self.histograms.unwrap_or(true), self.start.value, self.neurons.value)
     }
 

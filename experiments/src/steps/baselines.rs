@@ -100,7 +100,7 @@ impl KMeansSpec {
 
     /// Its map is that of PCA, on which the clusters can be drawn.
     pub(super) fn run(&self, rows: &dyn Rows, context: &Context<'_>) -> Result<MapRun> {
-        let fitted = KMeans::fit_observed(rows, &self.params(context.seed), context.observer)?;
+        let fitted = KMeans::fit(rows, &self.params(context.seed), context.observer)?;
         Ok(MapRun {
             clusters: Some(fitted.clusters().to_vec()),
             ..PcaSpec::run(rows, context.observer)?

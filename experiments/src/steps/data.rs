@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use ::data::{Companions, Dataset, DecimalMark, Generator, ReadOptions, Scale, Source, mnist};
-use numeric::Unobserved;
-use pipeline::Missing;
+use ::data::{Companions, DecimalMark, Generator, Labels, ReadOptions, Samples};
+use numeric::{ErrorKind, MAX_MAGNITUDE, Unobserved};
+use pipeline::{Dataset, Missing, Prepared, Reading, Scale, Settings};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -87,10 +87,12 @@ pub(crate) struct DataSpec {
 
 /// Data in memory.
 pub(crate) struct Loaded {
-    pub(crate) set: Dataset,
+    pub(crate) set: Samples,
     pub(crate) checksum: String,
     /// Without its values, for joining other files to its rows.
-    pub(crate) source: Source,
+    pub(crate) input: Dataset,
+    /// The input's row for each of the samples.
+    pub(crate) rows: Vec<usize>,
 }
 
 impl DataSpec {
@@ -191,8 +193,8 @@ impl DataSpec {
     }
 
     pub(crate) fn load(&self, origin: &Origin) -> Result<Loaded> {
-        let (mut set, source) =
-            self.read_source().map_err(|error| origin.error("source", error))?;
+        let (mut set, input, mut used) =
+            self.read_samples().map_err(|error| origin.error("source", error))?;
         let (rows, columns) = (set.values.rows(), set.values.columns());
         if let Some(wanted) = self.rows {
             origin.ensure(
@@ -201,6 +203,7 @@ impl DataSpec {
                 format!("the source has only {rows} rows; lower `rows`"),
             )?;
             set.truncate(wanted);
+            used.truncate(wanted);
         }
         if self.unit_length {
             set.values.values_mut().chunks_mut(columns).for_each(numeric::normalize);
@@ -225,7 +228,7 @@ impl DataSpec {
                 .with_class_marks(mark)
                 .ok_or_else(|| origin.error("class_mark", "class marks need labels"))?;
         }
-        Ok(Loaded { checksum: set.checksum(), set, source })
+        Ok(Loaded { checksum: set.checksum(), set, input, rows: used })
     }
 
     fn options(&self) -> ReadOptions {
@@ -242,35 +245,84 @@ impl DataSpec {
         options
     }
 
-    fn read_source(&self) -> ::data::Result<(Dataset, Source)> {
-        let scale = self.scale.value;
-        let mut set = match (&self.path, self.generator()) {
-            (Some(path), _) => {
-                let options = self.options();
-                let mut whole = Source::read(path, &self.companions.options(&options))?;
-                self.companions.join(&mut whole, &options, &Unobserved)?;
-                match self.missing.as_ref().map(|missing| missing.value) {
-                    Some(Missing::Drop) if !whole.complete_rows().is_empty() => {
-                        whole.keep_rows(&whole.complete_rows())
-                    }
-                    Some(Missing::Mean) => whole.fill_missing()?,
-                    _ => {}
-                }
-                let (values, source) = (whole.take_values(), whole.clone());
-                whole.values = values;
-                return Ok((whole.into_dataset(scale)?, source));
+    /// A config has no place for a warning, so the reader's are errors, as is a missing label.
+    fn read_samples(&self) -> pipeline::Result<(Samples, Dataset, Vec<usize>)> {
+        let (mut input, mut labels) = match self.generator() {
+            Some(generator) => {
+                let set = generator
+                    .generate(self.rows.unwrap_or_default(), self.seed.unwrap_or_default());
+                (Dataset::new(set.values)?.with_name(&self.source), set.labels)
             }
-            (None, Some(generator)) => {
-                generator.generate(self.rows.unwrap_or_default(), self.seed.unwrap_or_default())
+            None => {
+                let reading = Reading::new(self.options()).beside(self.companions.clone());
+                (
+                    reading
+                        .read(self.path.as_deref().unwrap_or(self.source.as_ref()), &Unobserved)?,
+                    None,
+                )
             }
-            (None, None) if self.source == FETCHED => mnist::full_set(&mnist::cache_folder())?,
-            (None, None) => mnist::test_set(),
         };
-        if scale != Scale::None {
-            set.values = scale.apply(&set.values.into());
+        let (source, missing) =
+            (input.source(), self.missing.as_ref().map(|own| own.value).unwrap_or_default());
+        if let Some((note, remedy)) =
+            source.notes.iter().find_map(|note| Some(note).zip(note.remedy.as_ref()))
+        {
+            return Err(pipeline::Error::of_file(
+                ErrorKind::BadInput,
+                &source.path,
+                &note.text,
+                remedy,
+            ));
         }
-        let source =
-            Source::new(self.source.as_ref(), numeric::Matrix::<f32>::zeros(set.values.rows(), 0));
-        Ok((set, source))
+        let settings = Settings::default().scale(self.scale.value).missing(missing);
+        let prepared = settings.prepare(&input, &Unobserved)?;
+        if let Some(column) = blurred_column(&source.values, &prepared) {
+            let what = "has values that are too large, or too close together, for 32-bit floats";
+            return Err(source
+                .column_error(column, what, "set `scale` to \"center\" or \"standard\"")
+                .into());
+        }
+        let (rows, unit) = (prepared.rows.clone(), prepared.recipe.unit);
+        source.require_labels(&rows)?;
+        if let Some(own) = &source.label {
+            labels = Some(Labels::from_texts(rows.iter().map(|&row| &own.cells[row])));
+        }
+        ::data::memory::require(4 * rows.len() * source.columns.len(), &source.path)?;
+        let mut set = Samples::new(prepared.into_matrix());
+        set.values
+            .values_mut()
+            .iter_mut()
+            .for_each(|value| *value = (f64::from(*value) * unit) as f32);
+        let size =
+            source.pictures.as_ref().filter(|_| source.are_pixels).map(|pictures| pictures.size());
+        (set.labels, set.image_size) =
+            (labels, size.filter(|[width, height]| width * height == source.columns.len()));
+        input.drop_values();
+        Ok((set, input, rows))
     }
+}
+
+/// A column that `f32` blurs by more than a thousandth of the widest column's range, or cannot hold.
+fn blurred_column(values: &numeric::Values, prepared: &Prepared) -> Option<usize> {
+    let (data, rows) = (prepared.data(), &prepared.rows);
+    let (mut ranges, mut cells) =
+        (vec![[f64::INFINITY, f64::NEG_INFINITY]; data.columns()], vec![0.0; data.columns()]);
+    for row in 0..data.rows() {
+        data.read_row(row, &mut cells);
+        for ([low, high], value) in
+            ranges.iter_mut().zip(cells.iter().map(|&cell| f64::from(cell) * prepared.recipe.unit))
+        {
+            (*low, *high) = (low.min(value), high.max(value));
+        }
+    }
+    let widest = ranges.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
+    ranges.iter().enumerate().position(|(column, [low, high])| {
+        let magnitude = low.abs().max(high.abs());
+        let varies = || {
+            rows.iter()
+                .any(|&row| (values.get(row, column) - values.get(rows[0], column)).abs() > 0.0)
+        };
+        (magnitude * f64::from(f32::EPSILON) > widest / 1000.0 || widest < 1e-12) && varies()
+            || magnitude >= f64::from(MAX_MAGNITUDE)
+    })
 }

@@ -43,10 +43,9 @@ impl LayoutSpec {
     }
 
     pub(super) fn run(&self, context: &Context<'_>) -> pipeline::Result<MapRun> {
-        let (source, mut options) = (&context.data.source, ReadOptions::default());
+        let (source, mut options) = (context.data.input.source(), ReadOptions::default());
         options.id_column = source.ids.as_ref().map(|ids| ids.name.clone());
-        let rows = Vec::from_iter(0..context.data.set.values.rows());
         let file = Positions::read(&self.path, &options, context.observer)?;
-        Ok(MapRun::new(file.of_rows(source, &rows)?))
+        Ok(MapRun::new(file.of_rows(source, &context.data.rows)?))
     }
 }

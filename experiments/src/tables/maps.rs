@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ::data::Dataset;
+use ::data::Samples;
 use elm::{Elm, ElmParams};
 use metrics::{Agreement, ScoreParams, Scores, score_layouts_observed};
 use numeric::{Metric, Rows, UnitRows};
@@ -49,7 +49,7 @@ impl TableSpec {
 
     fn examine(
         &self,
-        data: &Dataset,
+        data: &Samples,
         maps: &[&MapRun],
         needs: &[Need],
         Run { store, observer, .. }: Run<'_>,
@@ -81,7 +81,7 @@ impl TableSpec {
     pub(super) fn compute_maps(&self, origin: &Origin, run: Run<'_>) -> Result<Table> {
         let (plan, measures) = (run.plan, self.resolve(&MAP_MEASURES, origin)?);
         let node = |point: usize, step: &String| &plan.chains[point].nodes[step];
-        let mut by_data: BTreeMap<String, (&Dataset, BTreeMap<_, &MapRun>)> = BTreeMap::new();
+        let mut by_data: BTreeMap<String, (&Samples, BTreeMap<_, &MapRun>)> = BTreeMap::new();
         for (point, step) in self.cases(plan) {
             let fingerprint = plan.chains[point].data[&node(point, step).data].fingerprint();
             let (_, maps) = by_data

@@ -3,8 +3,8 @@
 //! At any point three neurons along each axis are active, and they add up to 1. With H their
 //! outputs and D its column sums, A = H·D⁻¹·Hᵀ, and each neuron holds a weighted mean of the rows.
 
+use super::kernels::{Group, add_scaled, combine, gain_terms};
 use numeric::Rng;
-use numeric::groups::{Group, add_scaled, combine, gain_terms};
 use numeric::kernels::vectorized;
 
 use super::tile::{Partners, Tile};

@@ -5,6 +5,7 @@
 //! take A from a lattice of neurons, and the last ones from each point's own neighbours.
 
 mod board;
+mod kernels;
 mod lattice;
 mod springs;
 mod tile;
@@ -14,8 +15,7 @@ use std::ops::ControlFlow;
 
 use numeric::indices::inverse;
 use numeric::{
-    MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_length, check_rows,
-    require,
+    MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_length, check_rows, require,
 };
 
 use self::board::Board;
@@ -74,9 +74,8 @@ pub fn refine_observed(
     params: &RefineParams,
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
-    let mut report = |share| observer.advance(share);
-    let refined = refine_until(data, points, assignment, params, observer, &mut report);
-    observer.check().and(refined)
+    let report = &mut |share| { observer.progress(share); ControlFlow::Continue(()) };
+    swap_by_levels(data, (points, assignment), params, observer, report)
 }
 
 /// Like [`refine_observed`], calling `report` after each level with the share that is done. If it
@@ -88,14 +87,12 @@ pub fn refine(
     params: &RefineParams,
     mut report: impl FnMut(f64) -> ControlFlow<()>,
 ) -> Result<Vec<usize>> {
-    refine_until(data, points, assignment, params, &Unobserved, &mut report)
+    swap_by_levels(data, (points, assignment), params, &Unobserved, &mut report)
 }
 
-/// The swaps, which `observer` can cancel and `report` can cut short.
-pub fn refine_until(
+fn swap_by_levels(
     data: &dyn Rows,
-    points: MatrixView<'_, f64>,
-    assignment: &[usize],
+    (points, assignment): (MatrixView<'_, f64>, &[usize]),
     params: &RefineParams,
     observer: &dyn Observer,
     report: &mut dyn FnMut(f64) -> ControlFlow<()>,
@@ -173,9 +170,7 @@ pub fn refine_until(
             tile.into_moves()
         })?;
         swept.into_iter().flatten().for_each(|(site, row)| rows[site] = row);
-        if report((level + 1) as f64 / levels as f64).is_break() {
-            break;
-        }
+if report((level + 1) as f64 / levels as f64).is_break() { break; }
     }
     let sites = inverse(&rows);
     Ok(first_sites.into_iter().map(|first| site_points[sites[first]]).collect())

@@ -4,9 +4,9 @@
 
 use std::collections::HashMap;
 
+use super::kernels::{add_scaled, gain_terms};
 use foldhash::fast::FixedState;
 use numeric::Rng;
-use numeric::groups::{add_scaled, gain_terms};
 use numeric::kernels::vectorized;
 
 use super::board::Board;

@@ -1,4 +1,4 @@
-use numeric::groups::Group;
+use super::kernels::Group;
 use numeric::{Rows, parallel};
 
 const BLOCK: usize = 1024;

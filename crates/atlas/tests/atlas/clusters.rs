@@ -54,7 +54,6 @@ fn a_given_count_is_a_cut_of_one_hierarchy() {
         );
         assert_eq!(Agreement::between(&found, &coarser).unwrap().purity, 1.0);
         assert_eq!(Agreement::between(&found, &labels).unwrap().ari == 1.0, count == 3);
-        assert_eq!(atlas.hierarchy().merges().len(), atlas.graph().units() - 1);
         coarser = found;
     }
 }
@@ -86,13 +85,11 @@ fn planted_outliers_rank_first_and_are_never_typical() {
         )
         .unwrap();
         assert!(auc > 0.95, "{columns} columns: {auc}");
-        for (cluster, typical) in
-            atlas.typical_rows(&atlas.describe(&data).unwrap(), 3).iter().enumerate().take(2)
-        {
-            assert!(
-                typical.len() == 3
-                    && typical.iter().all(|&row| row < 2000 && described[row].cluster == cluster)
-            );
+        for cluster in 0..2 {
+            let members =
+                Vec::from_iter((0..data.rows()).filter(|&row| described[row].cluster == cluster));
+            let typical = gasmap_atlas::typical_among(&described, &members, 3);
+            assert!(typical.len() == 3 && typical.iter().all(|&row| row < 2000));
         }
     }
 }

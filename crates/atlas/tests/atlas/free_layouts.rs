@@ -1,10 +1,10 @@
 //! Free layouts.
 
-use gasmap_atlas::{Atlas, AtlasParams, Landmarks, Matrix, Quality};
+use gasmap_atlas::{Atlas, AtlasParams, Matrix, Quality};
 use metrics::{Measure, ScoreParams, score_layouts};
 use numeric::Rng;
 
-use crate::{blobs, fit, gap, score};
+use crate::{blobs, fit, free_landmarks, gap, locate, score};
 
 /// From each place to the nearest other, in rising order.
 fn nearest_gaps(places: &Matrix<f64>) -> Vec<f64> {
@@ -21,9 +21,9 @@ fn nearest_gaps(places: &Matrix<f64>) -> Vec<f64> {
 fn new_rows_land_among_their_kin() {
     let [(fitted, labels), (new, _)] = [1, 2].map(|seed| blobs(10, &[(300, 1.0); 4], seed));
     let atlas = fit(&fitted, 0);
-    let landmarks = Landmarks::free(&atlas, &fitted).unwrap();
+    let landmarks = free_landmarks(&atlas, &fitted);
     let [old_places, new_places] =
-        [&fitted, &new].map(|rows| landmarks.locate(&atlas, rows).unwrap());
+        [&fitted, &new].map(|rows| locate(&landmarks, &atlas, rows).unwrap());
     for (place, label) in new_places.iter_rows().zip(&labels) {
         let nearest = (0..1200).min_by(|&a, &b| {
             gap(place, old_places.row(a)).total_cmp(&gap(place, old_places.row(b)))
@@ -63,12 +63,12 @@ fn distinct_rows_keep_apart_and_only_copies_share_a_place() {
 fn new_rows_get_places_of_their_own_in_any_batch() {
     let (fitted, _) = blobs(5, &[(150, 1.0); 2], 1);
     let atlas = fit(&fitted, 0);
-    let landmarks = Landmarks::free(&atlas, &fitted).unwrap();
+    let landmarks = free_landmarks(&atlas, &fitted);
     // These all have the same neighbours, at the same distances in `f32`.
     let far = Matrix::from_fn(50, 5, |row, column| 30.0 + (row * (column + 1)) as f32 * 1e-5);
-    let places = landmarks.locate(&atlas, &far).unwrap();
+    let places = locate(&landmarks, &atlas, &far).unwrap();
     assert!(nearest_gaps(&places)[0] > 0.0);
-    assert_eq!(landmarks.locate(&atlas, &far.select_rows(&[7])).unwrap().row(0), places.row(7));
+    assert_eq!(locate(&landmarks, &atlas, &far.select_rows(&[7])).unwrap().row(0), places.row(7));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
-use gasmap_atlas::{Atlas, AtlasParams, Matrix};
+use gasmap_atlas::{AtlasParams, Matrix};
 use metrics::Agreement;
-use numeric::{Rng, Unobserved};
+use numeric::Rng;
 
 use crate::{around_centers, clusters, fit};
 
@@ -15,9 +15,8 @@ fn seeds() -> std::ops::Range<u64> {
 fn assert_found(data: &Matrix, labels: &[usize], least_ari: f64, seed: u64, what: &str) {
     let mut params = AtlasParams::default();
     params.seed = seed;
-    let trained =
-        Atlas::fit_observed(data, &params, gasmap_atlas::Purpose::Clusters, &Unobserved).unwrap();
-    let found = Vec::from_iter(trained.descriptions.iter().map(|row| row.cluster));
+    let trained = crate::levels(data, &params, None).unwrap();
+    let found = Vec::from_iter(trained.rows.iter().map(|row| row.cluster));
     let (count, ari) = (trained.atlas.clusters(), Agreement::between(&found, labels).unwrap().ari);
     assert!(
         count == numeric::indices::count(labels) && ari >= least_ari,

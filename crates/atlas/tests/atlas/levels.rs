@@ -1,7 +1,5 @@
 //! Levels, their support, and what an atlas says of new rows.
 
-use std::ops::ControlFlow;
-
 use gasmap_atlas::{Atlas, AtlasParams, Matrix};
 use metrics::Agreement;
 use numeric::Rng;
@@ -110,12 +108,7 @@ fn further_training_keeps_the_numbers_of_clusters_that_persist() {
     };
     let first = fit(&rows_of([400, 300, 200, 0]), 0);
     // The second blob is gone, the third has outgrown the first, and the fourth is new and largest.
-    let later =
-        first
-            .resume_with(&rows_of([100, 0, 500, 900]), Some(90_000), None, |_| {
-                ControlFlow::Continue(())
-            })
-            .unwrap();
+    let later = crate::resume(&first, &rows_of([100, 0, 500, 900]), 90_000).unwrap();
     assert_eq!(clusters(&later, &rows_of([1, 0, 1, 1])), [0, 2, 3]);
     assert_eq!((later.clusters(), later.levels()[later.level() - 1].count()), (4, 3));
 }

@@ -7,7 +7,10 @@ mod levels;
 mod maps;
 mod saving;
 
-use gasmap_atlas::{Atlas, AtlasParams, MapParams, Matrix, PointSet};
+use gasmap_atlas::{
+    Applied, Atlas, AtlasParams, Landmarks, Levels, MapParams, Matrix, Neighbors, PointSet,
+    Projected, Purpose, Result, Unobserved,
+};
 use metrics::{Measure, ScoreParams, score_layouts};
 use numeric::{Machine, Rng};
 
@@ -34,6 +37,27 @@ fn fit(data: &Matrix, seed: u64) -> Atlas {
     Atlas::fit(data, &params).unwrap()
 }
 
+fn levels(data: &Matrix, params: &AtlasParams, earlier: Option<&Atlas>) -> Result<Levels> {
+    let wild = preprocess::wild_rows(data, params.metric, &Unobserved)?;
+    let projected = Projected::new(data, &wild, params, earlier, &Unobserved)?;
+    let neighbors = Neighbors::new(projected, Purpose::Clusters, &Unobserved)?;
+    Levels::new(&neighbors, earlier.map(|atlas| (atlas, data as _)), &Unobserved)
+}
+
+fn resume(atlas: &Atlas, data: &Matrix, steps: u64) -> Result<Atlas> {
+    let mut params = atlas.params().clone();
+    params.steps = Some(steps);
+    Ok(levels(data, &params, Some(atlas))?.atlas)
+}
+
+fn free_landmarks(atlas: &Atlas, data: &Matrix) -> Landmarks {
+    atlas.layout(data, Purpose::Free(2), &MapParams::default()).unwrap().landmarks
+}
+
+fn locate(landmarks: &Landmarks, atlas: &Atlas, data: &Matrix) -> Result<Matrix<f64>> {
+    Ok(Applied::new(data, atlas, Some(landmarks), &Unobserved)?.positions.unwrap())
+}
+
 fn clusters(atlas: &Atlas, data: &Matrix) -> Vec<usize> {
     atlas.describe(data).unwrap().iter().map(|row| row.cluster).collect()
 }
@@ -57,16 +81,8 @@ fn every_machine_gives_the_same_atlas() {
         (params.components, params.units, params.steps) = (Some(7), Some(40), Some(4000));
         params.insert_every = Some(25);
         let atlas = Atlas::fit(&data, &params).unwrap();
-        let stop_late = |share| {
-            if share < 0.4 {
-                std::ops::ControlFlow::Continue(())
-            } else {
-                std::ops::ControlFlow::Break(())
-            }
-        };
-        let cells = atlas
-            .map_with(&data, PointSet::grid(2400, 60).view(), &MapParams::default(), stop_late)
-            .unwrap();
+        let cells =
+            atlas.map(&data, PointSet::grid(2400, 60).view(), &MapParams::default()).unwrap();
         (cells, atlas.free_layout(&data).unwrap(), atlas.describe(&data).unwrap())
     };
     let expected = work();

@@ -1,7 +1,9 @@
-use std::ops::ControlFlow;
-
-use gasmap_atlas::{Archive, Atlas, AtlasParams, Landmarks, Matrix, Metric, PointSet, Result};
+use gasmap_atlas::{
+    Archive, Atlas, AtlasParams, Landmarks, MapParams, Matrix, Metric, PointSet, Purpose, Result,
+};
 use numeric::Rng;
+
+use crate::{free_landmarks, locate, resume};
 
 fn blobs(rows: usize) -> Matrix {
     let mut rng = Rng::new(2);
@@ -28,9 +30,7 @@ fn a_saved_and_resumed_atlas_equals_an_unbroken_one() {
     for metric in [Metric::Euclidean, Metric::Cosine] {
         let half = fit(&data, 1234, metric);
         assert!(reopened(&half) == half);
-        let resume = |steps| {
-            reopened(&half).resume_with(&data, Some(steps), None, |_| ControlFlow::Continue(()))
-        };
+        let resume = |steps| resume(&reopened(&half), &data, steps);
         assert!(resume(6000).unwrap() == fit(&data, 6000, metric) && resume(6000).unwrap() != half);
         assert!(resume(1000).is_err());
     }
@@ -40,21 +40,21 @@ fn a_saved_and_resumed_atlas_equals_an_unbroken_one() {
 fn fitted_rows_are_located_at_their_own_points() {
     let (data, points) = (blobs(200), PointSet::grid(200, 20));
     let atlas = fit(&data, 6000, Metric::Euclidean);
-    let landmarks = Landmarks::new(&atlas, &data, points.view()).unwrap();
-    assert_eq!(landmarks.locate(&atlas, &data.map(|value| value + 1e-3)).unwrap(), points);
+    let map = atlas.layout(&data, Purpose::Points(points.view()), &MapParams::default()).unwrap();
+    let found = locate(&map.landmarks, &atlas, &data.map(|value| value + 1e-3)).unwrap();
+    assert!(found == map.positions && found == points.select_rows(&map.points));
 }
 
 #[test]
 fn a_free_layout_spreads_few_rows_and_places_new_ones_beside_them() {
     let data = blobs(200);
     let atlas = fit(&data, 6000, Metric::Euclidean);
-    let (landmarks, places) =
-        (Landmarks::free(&atlas, &data).unwrap(), atlas.free_layout(&data).unwrap());
+    let (landmarks, places) = (free_landmarks(&atlas, &data), atlas.free_layout(&data).unwrap());
     let gap = |a: &[f64], b: &[f64]| (a[0] - b[0]).hypot(a[1] - b[1]);
     let apart =
         |row: &usize| (0..*row).all(|other| gap(places.row(*row), places.row(other)) > 0.05);
     assert!((0..200).filter(apart).count() > 170);
-    let new = landmarks.locate(&atlas, &data.map(|value| value + 0.02)).unwrap();
+    let new = locate(&landmarks, &atlas, &data.map(|value| value + 0.02)).unwrap();
     assert!(new != places && (0..200).all(|row| gap(new.row(row), places.row(row)) < 0.3));
 }
 
@@ -74,16 +74,15 @@ fn a_damaged_archive_is_refused_or_answers_finitely() {
     let (data, mut archive) = (blobs(20), Archive::default());
     let atlas = fit(&data, 400, Metric::Euclidean);
     atlas.save(&mut archive);
-    Landmarks::free(&atlas, &data).unwrap().save(&mut archive);
+    free_landmarks(&atlas, &data).save(&atlas, &mut archive);
     let answer = |bytes: &[u8]| -> Result<Vec<f64>> {
         let archive = Archive::from_bytes(bytes)?;
         let atlas = Atlas::load(&archive)?;
         let landmarks = Landmarks::load(&archive, &atlas)?;
         let mut numbers = Vec::new();
-        let resumed = atlas.resume_with(&data, Some(450), None, |_| ControlFlow::Continue(()))?;
+        let resumed = resume(&atlas, &data, 450)?;
         for atlas in [atlas, resumed] {
-            atlas.hierarchy().cut(2)?;
-            numbers.extend(landmarks.locate(&atlas, &data)?.into_values());
+            numbers.extend(locate(&landmarks, &atlas, &data)?.into_values());
             numbers.extend(
                 atlas.describe(&data)?.iter().flat_map(|row| [row.distance, row.outlier_score]),
             );
@@ -118,14 +117,9 @@ fn without_histograms_no_stage_reads_one() {
         archive.put_vector("training.gas", gas.to_string().as_bytes());
 
         // With no steps left, resuming does all but train.
-        let go_on = |_| std::ops::ControlFlow::Continue(());
-        let scrambled = Atlas::load(&archive)
-            .unwrap()
-            .resume_with(&data, params.steps, params.clusters, go_on)
-            .unwrap();
+        let scrambled = resume(&Atlas::load(&archive).unwrap(), &data, 6000).unwrap();
         assert!(scrambled.graph() != atlas.graph());
-        let results =
-            |atlas: &Atlas| (atlas.hierarchy().clone(), atlas.free_layout(&data).unwrap());
+        let results = |atlas: &Atlas| (atlas.levels().to_vec(), atlas.free_layout(&data).unwrap());
         assert_eq!(results(&scrambled) == results(&atlas), !histograms);
     }
 }
@@ -151,13 +145,11 @@ fn scramble_histograms(value: &mut serde_json::Value, rng: &mut numeric::Rng) {
 #[test]
 fn landmarks_serve_an_atlas_that_was_trained_further() {
     let (data, _) = crate::blobs(3, &[(300, 1.0), (200, 1.0)], 2);
-    let (atlas, positions) = (crate::fit(&data, 0), Matrix::from_fn(500, 1, |row, _| row as f64));
-    let landmarks = Landmarks::new(&atlas, &data, positions.view()).unwrap();
-    let further = atlas
-        .resume_with(&data, Some(90_000), None, |_| std::ops::ControlFlow::Continue(()))
-        .unwrap();
+    let atlas = crate::fit(&data, 0);
+    let (landmarks, positions) = (free_landmarks(&atlas, &data), atlas.free_layout(&data).unwrap());
+    let further = resume(&atlas, &data, 90_000).unwrap();
     assert!(further.graph().prototypes() != atlas.graph().prototypes());
     assert!(
-        [atlas, further].iter().all(|atlas| landmarks.locate(atlas, &data).unwrap() == positions)
+        [atlas, further].iter().all(|atlas| locate(&landmarks, atlas, &data).unwrap() == positions)
     );
 }

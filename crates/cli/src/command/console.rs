@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use pipeline::{Level, Message, Observer, Stage};
+use pipeline::{Message, Observer, Severity, Stage};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::command::failure::Failure;
@@ -152,10 +152,10 @@ impl Observer for Console {
         self.bar().take().inspect(ProgressBar::finish_and_clear);
     }
 
-    fn note(&self, level: Level, message: &Message) {
-        match level {
-            Level::Warning => Self::say(format_args!("warning: {}", message.with_flags())),
-            Level::Detail => self.info(format_args!("  {}", message.with_flags())),
+    fn note(&self, severity: Severity, message: &Message) {
+        match severity {
+            Severity::Warning => Self::say(format_args!("warning: {}", message.with_flags())),
+            Severity::Detail => self.info(format_args!("  {}", message.with_flags())),
             _ => self.info(message.with_flags()),
         }
     }

@@ -117,7 +117,7 @@ fn mismatches_and_damaged_models_are_refused() {
         [&model[..start], to.as_bytes(), &model[start + to.len()..]].concat()
     };
     desk.write("cut", &model[..model.len() / 2]);
-    desk.write("newer", changed("format_version\\\":2", "format_version\\\":7"));
+    desk.write("newer", changed("format_version\\\":3", "format_version\\\":7"));
     desk.write("partial", changed("units.clusters", "units.clutters"));
     desk.write("narrow", changed("\\\"a\\\",\\\"b\\\"", "\\\"a_____b\\\""));
     let lines = [

@@ -26,7 +26,7 @@ fn an_atlas_alone_answers_as_its_model_or_is_refused() {
     }
     let (archive, fit) = archive(&plain, &data);
     let described = Atlas::load(&archive).unwrap().describe(&values(90).map(|value| value as f32));
-    assert_eq!(described.unwrap(), fit.answers().descriptions());
+    assert_eq!(described.unwrap(), fit.answers().row_answers());
 }
 
 #[test]
@@ -38,8 +38,8 @@ fn models_of_version_1_answer_a_program_as_they_did_the_command() {
     );
     for name in ["clusters", "free-map", "fixed-map", "elmvis"] {
         let path = folder.join(format!("{name}.safetensors"));
-        let model = Model::load(&path).unwrap();
-        assert_eq!(model.to_bytes().unwrap(), std::fs::read(path).unwrap(), "{name}");
+        // Saved again, it is of today's format and must have lost nothing.
+        let model = Model::from_bytes(&Model::load(path).unwrap().to_bytes().unwrap()).unwrap();
         let answers = model.apply_observed(&new, &settings, &Unobserved).unwrap();
         let mut stored = csv::Reader::from_path(folder.join(format!("{name}.csv"))).unwrap();
         let stored: Vec<std::collections::BTreeMap<String, String>> =
@@ -69,8 +69,8 @@ fn columns_in_memory_are_matched_by_name() {
         |names: [&str; 4]| Dataset::new(shuffled.clone()).unwrap().with_columns(names).unwrap();
     let answers = fit.model().apply(&named(["c", "extra", "a", "b"])).unwrap();
     assert_eq!(
-        (answers.descriptions(), answers.positions()),
-        (fit.answers().descriptions(), fit.answers().positions())
+        (answers.row_answers(), answers.positions()),
+        (fit.answers().row_answers(), fit.answers().positions())
     );
     let error = fit.model().apply(&named(["c", "extra", "a", "x"])).unwrap_err();
     assert!(error.to_string().contains(r#"no column is named "b""#), "{error}");

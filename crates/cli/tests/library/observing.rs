@@ -3,8 +3,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gasmap::{
-    ErrorKind, Layout, Level, Message, Method, Model, Observer, Output, Quality, Reading, Report,
-    Settings, Stage,
+    ErrorKind, Layout, Message, Method, Model, Observer, Output, Quality, Reading, Report,
+    Settings, Severity, Stage,
 };
 
 use crate::{files, values};
@@ -28,8 +28,8 @@ impl Observer for Listener {
         self.heard.lock().unwrap().push(format!("{stage}."));
     }
 
-    fn note(&self, level: Level, message: &Message) {
-        self.heard.lock().unwrap().push(format!("{level:?}: {message}"));
+    fn note(&self, severity: Severity, message: &Message) {
+        self.heard.lock().unwrap().push(format!("{severity:?}: {message}"));
     }
 
     fn is_cancelled(&self) -> bool {
@@ -44,7 +44,8 @@ fn run(settings: &Settings, folder: &Path, observer: &dyn Observer) -> gasmap::R
     let table = String::from_iter(
         values(150).iter_rows().map(|row| format!("{},{},{}\n", row[0], row[1], row[2])),
     );
-    let data = Reading::default().read_from(&mut table.as_bytes(), "blobs", observer)?;
+    let data = Reading::default()
+        .read_supply(gasmap::Supply::Stream(&mut table.as_bytes(), "blobs".as_ref()), observer)?;
     let fit = settings.fit_observed(&data, observer)?;
     fit.model().apply_observed(&data, settings, observer)?;
     fit.analyze_observed(&data, observer)?.write_to(Output::open(folder, &[])?, observer).map(drop)

@@ -1,6 +1,6 @@
 //! The embedded digits, IDX folders and the generators.
 
-use gasmap_data::{Dataset, Generator, Labels, mnist};
+use gasmap_data::{Generator, Labels, Samples, mnist};
 use numeric::Matrix;
 
 #[test]
@@ -38,7 +38,7 @@ fn idx_files_must_hold_what_they_promise() {
 
 #[test]
 fn class_marks_are_upright_bars_above_the_image() {
-    let mut images = Dataset::new(Matrix::from_fn(2, 2, |_, _| 0.5));
+    let mut images = Samples::new(Matrix::from_fn(2, 2, |_, _| 0.5));
     assert_eq!(images.with_class_marks(2), None);
     (images.labels, images.image_size) = (Some(Labels::from_texts([10, 9])), Some([2, 1]));
     let marked = images.with_class_marks(2).unwrap();

@@ -1,8 +1,8 @@
 //! Damaged files give an error or usable rows, and never a panic.
 
-use gasmap_data::Scale;
+use pipeline::Scale;
 
-use crate::{gzipped, npy, read, steps};
+use crate::{dataset, gzipped, npy, prepare};
 
 #[test]
 fn damaged_files_never_panic() {
@@ -21,18 +21,16 @@ fn damaged_files_never_panic() {
     ];
     let mut outcomes = [0; 2];
     for bytes in conformance::damaged_copies(&seeds, 6000) {
-        let prepare = |mut source: gasmap_data::Source| {
-            let cosine = bytes.len() % 2 == 0;
-            source
-                .prepare(source.readable_rows(), &steps(Scale::Standard, cosine))
+        let outcome = std::panic::catch_unwind(|| {
+            let data = dataset(&bytes, Default::default());
+            data.and_then(|data| prepare(&data, Scale::Standard, bytes.len() % 2 == 0))
                 .map_err(|error| error.to_string())
-        };
-        let outcome = std::panic::catch_unwind(|| read(&bytes).and_then(prepare));
+        });
         let outcome = outcome.unwrap_or_else(|_| panic!("{}", bytes.escape_ascii()));
         outcomes[usize::from(outcome.is_ok())] += 1;
         match outcome {
             Ok(rows) => {
-                assert!(numeric::check_rows(&rows.matrix, 1).is_ok(), "{}", bytes.escape_ascii())
+                assert!(numeric::check_rows(rows.data(), 1).is_ok(), "{}", bytes.escape_ascii())
             }
             Err(message) => {
                 assert!(message.starts_with('t') && message.contains("; "), "{message}")

@@ -11,7 +11,8 @@ mod preprocessing;
 mod tables;
 mod vectors;
 
-use gasmap_data::{PrepareParams, ReadOptions, Scale, Source};
+use gasmap_data::{ReadOptions, Source, Supply};
+use pipeline::{Dataset, Metric, Missing, Prepared, Reading, Scale, Settings, Unobserved};
 
 fn read_with(
     bytes: impl AsRef<[u8]>,
@@ -26,10 +27,14 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Source, String> {
     read_with(bytes, |_| ())
 }
 
-fn steps(scale: Scale, unit_length: bool) -> PrepareParams {
-    let mut params = PrepareParams::default();
-    (params.scale, params.unit_length) = (scale, unit_length);
-    params
+fn dataset(bytes: impl AsRef<[u8]>, options: ReadOptions) -> pipeline::Result<Dataset> {
+    Reading::new(options)
+        .read_supply(Supply::Stream(&mut bytes.as_ref(), "t".as_ref()), &Unobserved)
+}
+
+fn prepare(data: &Dataset, scale: Scale, is_cosine: bool) -> pipeline::Result<Prepared> {
+    let settings = Settings::default().scale(scale).missing(Missing::Mean);
+    settings.metric(is_cosine.then_some(Metric::Cosine)).prepare(data, &Unobserved)
 }
 
 fn values(source: &Source) -> Vec<f64> {

@@ -1,8 +1,9 @@
 //! Tables whose values are more than a number for each column.
 
-use gasmap_data::{Scale, Source};
+use gasmap_data::Source;
+use pipeline::Scale;
 
-use crate::{read, read_with, steps, values};
+use crate::{read, read_with, values};
 
 fn names(source: &Source) -> String {
     Vec::from_iter(source.carried().into_iter().map(|column| column.name())).join(" ")
@@ -139,10 +140,10 @@ fn a_column_of_categories_weighs_as_one_standardised_column() {
     };
     let table = format!("mass,species,island\n{}", String::from_iter((0..200).map(line)));
     for scale in [Scale::Standard, Scale::None] {
-        let mut source = read_with(&table, |options| {
-            options.columns = Some(vec!["species".into(), "mass".into(), "island".into()])
-        })
-        .unwrap();
+        let mut options = gasmap_data::ReadOptions::default();
+        options.columns = Some(vec!["species".into(), "mass".into(), "island".into()]);
+        let data = crate::dataset(&table, options).unwrap();
+        let source = data.source().clone();
         assert_eq!(
             source.columns.join(" "),
             "species=Adelie species=Chinstrap species=Gentoo mass island=Dream island=none"
@@ -151,11 +152,7 @@ fn a_column_of_categories_weighs_as_one_standardised_column() {
             (&values(&source)[6..12], names(&source).as_str()),
             (&[1.0, 0.0, 0.0, 1.0, 0.0, 1.0][..], "species island")
         );
-        let matrix = source
-            .prepare(source.complete_rows(), &steps(scale, false))
-            .unwrap()
-            .matrix
-            .transposed();
+        let matrix = crate::prepare(&data, scale, false).unwrap().into_matrix().transposed();
         let variance = |column: &[f32]| {
             column.iter().map(|value| value * value / 200.0).sum::<f32>()
                 - (column.iter().sum::<f32>() / 200.0).powi(2)

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-use numeric::{ErrorKind, Level, Message, Observer, Stage};
+use numeric::{ErrorKind, Message, Observer, Severity, Stage};
 use sha2::{Digest, Sha256};
 use staging::StagedFile;
 use ureq::http::{Response, Uri};
@@ -142,7 +142,7 @@ impl Hub {
         let Remote { model, file, .. } = remote;
         let (megabytes, cache) = (size.div_ceil(1_000_000), self.cache.display());
         let notice = format!("Downloading {file} of {model} ({megabytes} MB), once, into {cache}");
-        observer.note(Level::Info, &Message::plain(notice));
+        observer.note(Severity::Info, &Message::plain(notice));
         observer.during(Stage::Downloading, || {
             self.copy(remote, path, |done| {
                 observer.progress(done as f64 / size as f64);

@@ -5,8 +5,6 @@ mod lookahead;
 mod paper;
 mod state;
 
-use std::ops::ControlFlow;
-
 use gasmap_gng_core::{Gas, GasParams, Matrix};
 use numeric::Rng;
 
@@ -24,24 +22,14 @@ fn restless(max_units: usize) -> GasParams {
 }
 
 #[test]
-fn the_callback_sees_progress_and_can_stop() {
+fn a_cancelled_gas_goes_on_as_if_it_had_not_been() {
     let data = uniform(100, 2, 0);
-    let mut gas = Gas::from_data(GasParams::default(), &data, ()).unwrap();
-    let mut seen = Vec::new();
-    let mut train = |steps, stop_at| {
-        gas.train_with(&data, steps, |progress| {
-            seen.push((progress.done, progress.total, progress.gas.units()));
-            if progress.done == stop_at {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })
-    };
-    train(9000, 2000).unwrap();
-    train(1500, 0).unwrap();
-    assert_eq!(seen, [(1000, 9000, 3), (2000, 9000, 4), (1000, 1500, 5), (1500, 1500, 5)]);
-    assert_eq!(gas.steps(), 3500);
+    let [mut broken, mut whole] =
+        [(); 2].map(|()| Gas::from_data(GasParams::default(), &data, ()).unwrap());
+    assert!(broken.train_observed(&data, 9000, &std::sync::atomic::AtomicBool::new(true)).is_err());
+    assert_eq!(broken.steps(), 1000);
+    broken.train(&data, 2500).and(whole.train(&data, 3500)).unwrap();
+    assert_eq!(serde_json::to_string(&broken).unwrap(), serde_json::to_string(&whole).unwrap());
 }
 
 #[test]

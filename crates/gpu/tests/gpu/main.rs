@@ -8,7 +8,7 @@ mod on_a_gpu_swaps;
 use std::sync::{Arc, Mutex};
 
 use gasmap_gpu::{Gpu, Limits, Processor};
-use numeric::{Level, Matrix, Message, Observer, Rng};
+use numeric::{Matrix, Message, Observer, Rng, Severity};
 
 /// So low that every input here is cut in every way. The device refuses what goes beyond the first two.
 const LOW: Limits = Limits { bytes: 100_000, groups: 3, work: 1 << 20 };
@@ -29,7 +29,7 @@ fn blobs(rows: usize, columns: usize, seed: u64) -> Matrix {
 struct Listener(Mutex<Vec<String>>);
 
 impl Observer for Listener {
-    fn note(&self, _: Level, message: &Message) {
+    fn note(&self, _: Severity, message: &Message) {
         self.0.lock().unwrap().push(message.to_string());
     }
 }

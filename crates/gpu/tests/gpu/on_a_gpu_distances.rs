@@ -1,6 +1,6 @@
 use gasmap_gpu::{Limits, Processor};
 use metrics::{ScoreParams, score_layouts, score_layouts_observed};
-use neighbors::{nearest_of_all_on, nearest_rows_on};
+use neighbors::{nearest_of_all, nearest_rows_on};
 use numeric::{Matrix, Metric, Rng};
 
 use crate::{LOW, Listener, blobs, open};
@@ -67,8 +67,8 @@ fn neighbours_are_those_of_the_plain_formula() {
 #[ignore = "needs an adapter"]
 fn the_graph_of_all_rows_is_exact_and_numbered_by_its_groups() {
     let (data, listener) = (blobs(500, 6, 4), Listener::default());
-    let groups = numeric::indices::members(4, (0..500).map(|row| row % 4));
-    let (order, found) = nearest_of_all_on(&open(LOW), &data, &groups, 13, &listener).unwrap();
+    let groups = Vec::from_iter((0..500).map(|row| row % 4));
+    let (order, found) = nearest_of_all(&open(LOW), &data, &groups, 13, &listener).unwrap();
     for (&row, found) in order.iter().zip(found.iter_rows()) {
         let wanted = [(0.0, row)]
             .into_iter()

@@ -13,7 +13,7 @@ mod sorting;
 mod spaces;
 
 use numeric::{
-    Level, MatrixView, Message, Observer, Result, Rng, Rows, Unobserved, check_finite,
+    MatrixView, Message, Observer, Result, Rng, Rows, Severity, Unobserved, check_finite,
     check_length, check_rows,
 };
 
@@ -70,7 +70,7 @@ pub fn score_layouts_observed(
         (Some((_, reason)), gpu) => {
             if gpu.is_some() {
                 observer.note(
-                    Level::Warning,
+                    Severity::Warning,
                     &Message::plain(format_args!(
                         "the scores are taken on the CPU, since {reason}"
                     )),

@@ -55,10 +55,11 @@ impl EmbedderId {
 }
 
 /// A data set's vectors as the model gave them, with a row of NaN where it gave none.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct Embedded {
+    /// What made them.
     pub embedder: EmbedderId,
+    /// A row for each of the data set, of NaN where there is none.
     pub vectors: Matrix,
 }
 

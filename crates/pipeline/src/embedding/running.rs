@@ -164,9 +164,10 @@ impl Loaded {
 }
 
 /// Things to embed that are in no table.
-#[doc(hidden)]
 pub enum Items<'a> {
+    /// Any texts.
     Texts(&'a [&'a str]),
+    /// Files of pictures; `None` where there is none.
     Photos(&'a [Option<&'a Path>]),
 }
 

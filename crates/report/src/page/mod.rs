@@ -3,9 +3,7 @@
 //! `viewer/src/report.js` describes the data's shape from the other side.
 
 mod clusters;
-mod duplicates;
 mod gas;
-mod neighbors;
 mod packing;
 mod rows;
 mod sheets;
@@ -14,13 +12,11 @@ use std::io::{self, Write};
 
 use numeric::Matrix;
 use pipeline::{
-    Analysis, Error, ErrorKind, Evaluation, LayoutScores, Message, Observer, Result, Score, Stage,
-    Task,
+    Analysis, Error, ErrorKind, Evaluation, LayoutScores, Message, Neighborhoods, Observer, Result,
+    Score, Stage, Task,
 };
 use serde_json::{Value, json};
 
-use self::neighbors::Shown;
-pub(crate) use self::neighbors::{MAX_EXACT_ROWS, MAX_ROWS};
 use self::packing::Blobs;
 pub(crate) use self::rows::MAX_VALUES;
 use crate::geometry::Geometry;
@@ -66,14 +62,11 @@ impl Page {
             .free_layout
             .as_ref()
             .map(|positions| Geometry { positions, is_lattice: false });
-        let placement =
-            analysis.placement().map(Geometry::from).or(free).filter(|_| analysis.input.rows() > 0);
+        let placement = Geometry::of(analysis).or(free).filter(|_| analysis.input.rows() > 0);
         let placement = placement.ok_or_else(|| {
             Error::new(ErrorKind::BadInput, Message::plain("there are no rows to show"))
         })?;
-        let shown = observer.during(Stage::FindingNeighbors, || {
-            Shown::new(analysis, placement, evaluation.map.as_ref(), observer)
-        })?;
+        let shown = analysis.neighborhoods(evaluation, observer)?;
         observer.during(Stage::WritingReport, || {
             Self::fill(analysis, evaluation.map.as_ref(), placement, &shown, observer)
         })
@@ -83,13 +76,12 @@ impl Page {
         analysis: &Analysis<'_>,
         map_scores: Option<&LayoutScores>,
         placement: Geometry<'_>,
-        shown: &Shown,
+        shown: &Neighborhoods,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let (input, answers, atlas, mut blobs) =
             (&analysis.input, analysis.answers(), analysis.model().atlas(), Blobs::default());
-        let finest =
-            answers.clusters_at(answers.levels().len()).unwrap_or_else(|| answers.clusters());
+        let finest = answers.clusters_at(answers.levels().len()).unwrap_or_default();
         let finest = Vec::from_iter(shown.rows.iter().filter_map(|&row| finest.get(row).copied()));
         let positions = &placement.positions.select_rows(&shown.rows);
         let earlier = analysis.model().fitted_places().filter(|_| analysis.task() == Task::Apply);
@@ -109,7 +101,7 @@ impl Page {
             "title": input.name(),
             "version": env!("CARGO_PKG_VERSION"),
             "isApplied": analysis.task() == Task::Apply,
-            "hasOwnMap": analysis.placement().is_some(),
+            "hasOwnMap": answers.positions().is_some(),
             "settings": analysis.settings(),
             "columnCount": input.columns.len(),
             "lattice": placement.is_lattice,

@@ -4,11 +4,11 @@ use data::{Carried, Written};
 use pipeline::{Analysis, is_prose};
 use serde_json::{Value, json};
 
-use super::neighbors::Shown;
 use super::packing::Blobs;
 use crate::palette::label_values;
 use crate::tables;
 use crate::text::{shortened, significant};
+use pipeline::Neighborhoods;
 
 /// The values of columns, and the bytes of texts, that a page holds at most. A browser has no longer strings.
 pub(crate) const MAX_VALUES: usize = 20_000_000;
@@ -62,7 +62,7 @@ fn carried(
 /// many, the most telling. Also how many there are in all.
 fn values(
     analysis: &Analysis<'_>,
-    shown: &Shown,
+    shown: &Neighborhoods,
     rows: &[usize],
     blobs: &mut Blobs,
 ) -> (Vec<Value>, usize) {
@@ -96,18 +96,18 @@ fn values(
         let cells = shown.rows.iter().zip(rows).map(|(&used, &row)| {
             if is_filled(row) { f64::NAN } else { input.prepared.original(used, column) }
         });
-        json!({ "name": name, "role": "value", "floats": blobs.floats(cells), "fill": input.prepared.preprocessing.fill[column] })
+        json!({ "name": name, "role": "value", "floats": blobs.floats(cells), "fill": input.prepared.recipe.fill[column] })
     };
     (chosen.into_iter().map(column).collect(), count)
 }
 
-pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Shown, blobs: &mut Blobs) -> Value {
+pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Neighborhoods, blobs: &mut Blobs) -> Value {
     let (input, answers) = (&analysis.input, analysis.answers());
     let rows = Vec::from_iter(shown.rows.iter().map(|&row| input.prepared.rows[row]));
-    let described = || shown.rows.iter().filter_map(|&row| answers.descriptions().get(row));
-    let (has_gas, has_levels, length) = (
+    let described = || shown.rows.iter().filter_map(|&row| answers.row_answers().get(row));
+    let (has_gas, keeps_rows, length) = (
         analysis.model().atlas().is_some(),
-        !answers.levels().is_empty(),
+        analysis.model().keeps_rows(),
         text_length(analysis, &rows),
     );
     let groups = shown
@@ -132,12 +132,12 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Shown, blobs: &mut Blobs)
         "units": has_gas.then(|| blobs.indices(described().map(|row| row.unit))),
         "distances": has_gas.then(|| blobs.floats(described().map(|row| significant(row.distance)))),
         "outlierScores": has_gas.then(|| blobs.floats(described().map(|row| significant(row.outlier_score)))),
-        "memberships": has_levels.then(|| blobs.floats(described().map(|row| (row.membership * 1e3).round() / 1e3))),
+        "memberships": keeps_rows.then(|| blobs.floats(described().map(|row| (row.membership * 1e3).round() / 1e3))),
         "novelGroups": (!answers.novel_groups().is_empty()).then(|| blobs.indices(groups)),
         "trust": (!shown.trust.is_empty()).then(|| blobs.floats(shown.trust.iter().copied())),
         "isTrustExact": shown.is_trust_exact,
         "neighborCount": shown.neighbors.columns(),
-        "areNeighborsExact": shown.are_neighbors_exact,
+        "areNeighborsByAllColumns": shown.are_by_all_columns,
         "neighbors": blobs.indices(shown.neighbors.values().iter().copied()),
         "duplicates": (!shown.duplicates.is_empty()).then(|| json!({
             "rows": blobs.indices(shown.duplicates.iter().flat_map(|group| group.rows.iter().copied())),

@@ -72,7 +72,7 @@ impl Poster {
         self.check(data.has_pictures())
     }
 
-    #[doc(hidden)]
+    /// Checks what is known before the data is read.
     pub fn check(&self, has_pictures: bool) -> Result<()> {
         limits::check("tile", self.tile, 1..=MAX_TILE)?;
         limits::check("margin", self.margin, 0..=MAX_TILE)?;

@@ -1,7 +1,7 @@
 //! Where each picture goes, in pixels.
 
 use graph_layout::Bounds;
-use pipeline::{Input, Level, Message, Observer};
+use pipeline::{Input, Message, Observer, Severity};
 
 use crate::geometry::Geometry;
 
@@ -51,7 +51,7 @@ impl Plan {
                 "the poster's tiles are {side} pixels and its margin {margin}, so that it is within 20,000 a side"
             );
             observer.note(
-                Level::Warning,
+                Severity::Warning,
                 &Message::plain(text).with_remedy("lower `tile` or `margin`"),
             );
         }

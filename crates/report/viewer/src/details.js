@@ -32,8 +32,8 @@ function ofRow(row) {
   const more = element("details", "", element("summary", "", "All its values"));
   const fill = () => more.append(facts(columns.filter((column) => !main.includes(column)).map(fact)));
   more.addEventListener("toggle", fill, { once: true });
-  const { neighborCount, areNeighborsExact } = report.rows;
-  const among = report.isApplied ? " among the new rows" : "";
+  const { neighborCount, areNeighborsByAllColumns } = report.rows;
+  const among = report.isApplied ? ", among the new rows" : "";
   return [
     heading(
       "Row",
@@ -42,8 +42,8 @@ function ofRow(row) {
     ...largePicture(row),
     facts(main.map(fact)),
     more,
-    element("h3", "", `Its ${counted(neighborCount, "true neighbour")}${among}, nearest first`),
-    ...(areNeighborsExact ? [] : [note("Sought on the principal components, so one may be missed.")]),
+    element("h3", "", `Its ${counted(neighborCount, "neighbour")} in the data${among}, nearest first`),
+    ...(areNeighborsByAllColumns ? [] : [note("Ranked on the principal components.")]),
     rowList(neighborsOf(row), reveal),
   ];
 }

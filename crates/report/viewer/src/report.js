@@ -59,7 +59,7 @@ import { byId } from "./dom.js";
  * @property {Floats | null} trust
  * @property {boolean} isTrustExact
  * @property {number} neighborCount
- * @property {boolean} areNeighborsExact
+ * @property {boolean} areNeighborsByAllColumns
  * @property {Blob} neighbors
  * @property {{ rows: Blob, sizes: Blob, areExact: Blob } | null} duplicates the rows of one group after another
  * @property {PackedColumn[]} columns

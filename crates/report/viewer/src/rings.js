@@ -21,7 +21,7 @@ export function strokeWithHalo(context, path, width) {
 }
 
 /**
- * Rings a few selected rows, or else those that are `listed`, and the open row with its true neighbours.
+ * Rings a few selected rows, or else those that are `listed`, and the open row with its neighbours in the data.
  * @param {CanvasRenderingContext2D} context
  * @param {import("./painter.js").Frame} frame
  * @param {Iterable<number>} listed

@@ -29,7 +29,7 @@ export const state = {
   filters: {},
   /** @type {{ column: number, isFalling: boolean } | null} */
   sort: null,
-  /** @type {number | null} the row whose true neighbours are marked */
+  /** @type {number | null} the row whose neighbours in the data are marked */
   focus: null,
   tab: report.news ? "news" : report.levels.length > 0 ? "clusters" : "legend",
   isTableOpen: false,

@@ -18,7 +18,7 @@ impl Quality {
 }
 
 impl AtlasParams {
-    #[doc(hidden)]
+    /// The number of principal components, as given or as the quality has it.
     pub fn resolved_components(&self) -> usize {
         self.components.unwrap_or(self.quality.pick(48, 80, 128))
     }
@@ -52,8 +52,7 @@ impl AtlasParams {
         }
     }
 
-    /// It must not depend on the steps, or a resumed run would differ from an unbroken one.
-    #[doc(hidden)]
+    /// The gas for so many rows. It does not depend on the steps, so a resumed run equals an unbroken one.
     pub fn gas(&self, rows: usize) -> GasParams {
         let root = (rows as f64).sqrt();
         // Few rows leave time for twice as many units.

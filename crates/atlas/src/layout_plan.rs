@@ -1,25 +1,40 @@
 //! How the rows of a layout are optimised, by its purpose and the quality.
 
 use graph_layout::Step;
+use numeric::MatrixView;
 
-use crate::nearby::GUIDES;
-use crate::{Projected, Quality};
+use crate::Quality;
+use crate::located::Located;
+use crate::placing::GUIDES;
 
 /// Pulls fade within this distance, where neighbours lie about 1 apart. More begins to cost neighbours.
 pub(crate) const ROOM: f32 = 0.2;
 
-/// What the rows' neighbours are wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// Clusters, which a plain layout may show.
+/// What the rows' neighbours are wanted for, and which layout is made of them.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Purpose<'a> {
+    /// Clusters, which a quick layout in the plane may show.
     Clusters,
-    /// A layout that is spread onto fixed points.
-    Points,
-    /// A free layout.
-    Free,
+    /// A free layout with 1 to 3 axes.
+    Free(usize),
+    /// A point of its own for each row. The points have 1 to 3 columns, and are no fewer than the rows.
+    /// Spare ones stay empty between groups and at the rim.
+    Points(MatrixView<'a, f64>),
 }
 
-pub(crate) struct LayoutRecipe {
+impl Purpose<'_> {
+    /// The axes of its layout.
+    pub fn axes(self) -> usize {
+        match self {
+            Self::Clusters => 2,
+            Self::Free(axes) => axes,
+            Self::Points(points) => points.columns(),
+        }
+    }
+}
+
+pub(crate) struct LayoutPlan {
     /// The nearest rows in the projection. If they are more than the neighbours, all columns choose.
     pub(crate) candidates: usize,
     pub(crate) neighbors: usize,
@@ -47,17 +62,18 @@ pub(crate) struct Schedule {
     growing: [f32; 2],
 }
 
-impl LayoutRecipe {
-    pub(crate) fn new(quality: Quality, purpose: Purpose, rows: &Projected) -> Self {
-        let (neighbors, perplexity, coarseness) = match (purpose, quality) {
+impl LayoutPlan {
+    pub(crate) fn new(quality: Quality, purpose: Purpose<'_>, rows: &Located) -> Self {
+        let (mut neighbors, mut perplexity, coarseness) = match (purpose, quality) {
             (Purpose::Clusters, _) | (_, Quality::Fast) => (GUIDES - 1, 12.0, 0.45),
-            (Purpose::Free, Quality::Balanced) => (20, 16.0, 0.35),
+            (Purpose::Free(_), Quality::Balanced) => (20, 16.0, 0.35),
             // The swaps will mend the details, so the layout looks further.
-            (Purpose::Points, _) => (36, 26.0, 0.4),
-            (Purpose::Free, _) => (50, 28.0, 0.22),
+            (Purpose::Points(_), _) => (36, 26.0, 0.4),
+            (Purpose::Free(_), _) => (50, 28.0, 0.22),
         };
-        let ranks_again = purpose == Purpose::Free && rows.have_lost_much();
-        let candidates = if ranks_again { quality.pick(neighbors, 40, 150) } else { neighbors };
+        let is_free = matches!(purpose, Purpose::Free(_));
+        let ranks_again = is_free && rows.have_lost_much();
+        let mut candidates = if ranks_again { quality.pick(neighbors, 40, 150) } else { neighbors };
         let usual = Schedule {
             iterations: quality.pick(80, 150, 1200),
             easing: quality.pick([0.2, 0.5], [0.25, 0.5], [0.15, 0.3]),
@@ -78,27 +94,22 @@ impl LayoutRecipe {
             growth: quality.pick(1.5, 1.0, 1.0),
             ..usual
         };
-        let schedule = if purpose == Purpose::Points { before_points } else { usual };
-        let unfolding =
-            (purpose == Purpose::Free && quality != Quality::Fast).then_some(Schedule {
-                iterations: quality.pick(0, 34, 300),
-                easing: [0.2, 0.3],
-                exaggeration: [4.0, 1.0],
-                momentum: [0.7, 0.7],
-                anchoring: [0.0, 0.0],
-                growth: 3.5,
-                growing: [0.25, 0.45],
-            });
-        Self { candidates, neighbors, perplexity, coarseness, schedule, unfolding }
-    }
-
-    /// On a line, strong attraction would fold far parts of a group over one another.
-    pub(crate) fn for_axes(mut self, axes: usize) -> Self {
-        if axes == 1 {
-            (self.neighbors, self.perplexity) = (GUIDES - 1, 10.0);
-            (self.candidates, self.schedule.exaggeration) = (self.neighbors, [6.0, 0.7]);
+        let mut schedule = if let Purpose::Points(_) = purpose { before_points } else { usual };
+        let unfolding = (is_free && quality != Quality::Fast).then_some(Schedule {
+            iterations: quality.pick(0, 34, 300),
+            easing: [0.2, 0.3],
+            exaggeration: [4.0, 1.0],
+            momentum: [0.7, 0.7],
+            anchoring: [0.0, 0.0],
+            growth: 3.5,
+            growing: [0.25, 0.45],
+        });
+        // On a line, strong attraction would fold far parts of a group over one another.
+        if purpose.axes() == 1 {
+            (candidates, neighbors, perplexity) = (GUIDES - 1, GUIDES - 1, 10.0);
+            schedule.exaggeration = [6.0, 0.7];
         }
-        self
+        Self { candidates, neighbors, perplexity, coarseness, schedule, unfolding }
     }
 }
 

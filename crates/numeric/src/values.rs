@@ -1,95 +1,87 @@
-use numeric::kernels::vectorized;
-use numeric::{Matrix, Rows, SparseMatrix, parallel};
+use crate::kernels::vectorized;
+use crate::{Matrix, Rows, SparseMatrix, parallel};
 
 /// A sparse matrix of up to so many cells is made dense, which is quicker.
 const MAX_FILLED_CELLS: usize = 1 << 24;
 
 /// Numbers as a file holds them, at its precision. A missing value is NaN.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Values(pub(crate) Stored);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Stored {
+#[non_exhaustive]
+pub enum Values {
+    /// In `f32`.
     Narrow(Matrix<f32>),
+    /// In `f64`.
     Wide(Matrix<f64>),
+    /// In `f32`, without the zeros.
     Sparse(SparseMatrix),
 }
 
 impl From<Matrix<f32>> for Values {
     fn from(matrix: Matrix<f32>) -> Self {
-        Self(Stored::Narrow(matrix))
+        Self::Narrow(matrix)
     }
 }
 
 impl From<Matrix<f64>> for Values {
     fn from(matrix: Matrix<f64>) -> Self {
-        Self(Stored::Wide(matrix))
+        Self::Wide(matrix)
     }
 }
 
 impl From<SparseMatrix> for Values {
     fn from(matrix: SparseMatrix) -> Self {
         let cells = matrix.rows().saturating_mul(matrix.columns());
-        if cells <= MAX_FILLED_CELLS {
-            matrix.to_matrix().into()
-        } else {
-            Self(Stored::Sparse(matrix))
-        }
+        if cells <= MAX_FILLED_CELLS { matrix.to_matrix().into() } else { Self::Sparse(matrix) }
     }
 }
 
 impl Values {
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        match &self.0 {
-            Stored::Narrow(matrix) => matrix.rows(),
-            Stored::Wide(matrix) => matrix.rows(),
-            Stored::Sparse(matrix) => matrix.rows(),
+        match self {
+            Self::Narrow(matrix) => matrix.rows(),
+            Self::Wide(matrix) => matrix.rows(),
+            Self::Sparse(matrix) => matrix.rows(),
         }
     }
 
     /// The number of columns.
     pub fn columns(&self) -> usize {
-        match &self.0 {
-            Stored::Narrow(matrix) => matrix.columns(),
-            Stored::Wide(matrix) => matrix.columns(),
-            Stored::Sparse(matrix) => matrix.columns(),
+        match self {
+            Self::Narrow(matrix) => matrix.columns(),
+            Self::Wide(matrix) => matrix.columns(),
+            Self::Sparse(matrix) => matrix.columns(),
         }
     }
 
     /// One value. Panics if there is no such row or column.
     pub fn get(&self, row: usize, column: usize) -> f64 {
-        match &self.0 {
-            Stored::Narrow(matrix) => matrix.row(row)[column].into(),
-            Stored::Wide(matrix) => matrix.row(row)[column],
-            Stored::Sparse(matrix) => matrix.get(row, column).into(),
+        match self {
+            Self::Narrow(matrix) => matrix.row(row)[column].into(),
+            Self::Wide(matrix) => matrix.row(row)[column],
+            Self::Sparse(matrix) => matrix.get(row, column).into(),
         }
     }
-}
 
-#[doc(hidden)]
-impl Values {
-    pub fn into_narrow(self) -> Option<Matrix> {
-        if let Stored::Narrow(matrix) = self.0 { Some(matrix) } else { None }
-    }
-
+    /// The matrix, if it is sparse.
     pub fn sparse(&self) -> Option<&SparseMatrix> {
-        if let Stored::Sparse(matrix) = &self.0 { Some(matrix) } else { None }
+        if let Self::Sparse(matrix) = self { Some(matrix) } else { None }
     }
 
     /// The bytes of one value.
     pub fn precision(&self) -> usize {
-        if matches!(self.0, Stored::Wide(_)) { 8 } else { 4 }
+        if matches!(self, Self::Wide(_)) { 8 } else { 4 }
     }
 
+    /// Overwrites `out` with a row. Panics if there is no such row.
     #[inline(always)]
     pub fn read_row(&self, row: usize, out: &mut [f64]) {
-        match &self.0 {
-            Stored::Narrow(matrix) => {
+        match self {
+            Self::Narrow(matrix) => {
                 out.iter_mut().zip(matrix.row(row)).for_each(|(out, &value)| *out = value.into());
             }
-            Stored::Wide(matrix) => out.copy_from_slice(matrix.row(row)),
-            Stored::Sparse(matrix) => {
+            Self::Wide(matrix) => out.copy_from_slice(matrix.row(row)),
+            Self::Sparse(matrix) => {
                 let (columns, values) = matrix.row(row);
                 out.fill(0.0);
                 columns
@@ -141,13 +133,14 @@ impl Values {
             values.truncate(rows.len() * columns);
             Matrix::new(values, rows.len(), columns).expect("whole rows were kept")
         }
-        match self.0 {
-            Stored::Narrow(matrix) => keep(matrix, rows).into(),
-            Stored::Wide(matrix) => keep(matrix, rows).into(),
-            Stored::Sparse(matrix) => Self(Stored::Sparse(matrix.keep_rows(rows))),
+        match self {
+            Self::Narrow(matrix) => keep(matrix, rows).into(),
+            Self::Wide(matrix) => keep(matrix, rows).into(),
+            Self::Sparse(matrix) => Self::Sparse(matrix.keep_rows(rows)),
         }
     }
 
+    /// A dense copy of some columns. Panics if one is not there.
     pub fn select_columns(&self, columns: &[usize]) -> Matrix<f64> {
         Matrix::from_fn(self.rows(), columns.len(), |row, column| self.get(row, columns[column]))
     }

@@ -1,14 +1,13 @@
 //! Kernels on short `f32` rows that are padded to whole groups of eight, for swaps on a map.
 //!
-//! Like [`kernels`](crate::kernels), they are meant to be inlined into
-//! [`vectorized`](crate::kernels::vectorized).
+//! They are meant to be inlined into [`vectorized`](numeric::kernels::vectorized).
 
-use crate::kernels::total;
-pub use crate::lanes::Lanes as Group;
+pub(super) use numeric::Lanes as Group;
+use numeric::kernels::total;
 
 /// `target += factor · source`.
 #[inline(always)]
-pub fn add_scaled(target: &mut [Group], factor: f32, source: &[Group]) {
+pub(super) fn add_scaled(target: &mut [Group], factor: f32, source: &[Group]) {
     for (target, source) in target.iter_mut().zip(source) {
         let (mut sum, source) = (target.0, source.0);
         for lane in 0..8 {
@@ -21,7 +20,11 @@ pub fn add_scaled(target: &mut [Group], factor: f32, source: &[Group]) {
 
 /// `target = Σ factors[i] · sources[i]`.
 #[inline(always)]
-pub fn combine<const N: usize>(target: &mut [Group], factors: &[f32; N], sources: [&[Group]; N]) {
+pub(super) fn combine<const N: usize>(
+    target: &mut [Group],
+    factors: &[f32; N],
+    sources: [&[Group]; N],
+) {
     for (index, target) in target.iter_mut().enumerate() {
         let mut sum = [0.0f32; 8];
         for (factor, source) in factors.iter().zip(sources) {
@@ -37,7 +40,7 @@ pub fn combine<const N: usize>(target: &mut [Group], factors: &[f32; N], sources
 
 /// With δ = `b − a`: (`at_a − at_b`)·δ and |δ|².
 #[inline(always)]
-pub fn gain_terms(at_a: &[Group], at_b: &[Group], a: &[Group], b: &[Group]) -> (f32, f32) {
+pub(super) fn gain_terms(at_a: &[Group], at_b: &[Group], a: &[Group], b: &[Group]) -> (f32, f32) {
     let (mut linear, mut squared) = ([0.0f32; 8], [0.0f32; 8]);
     for ((at_a, at_b), (a, b)) in at_a.iter().zip(at_b).zip(a.iter().zip(b)) {
         for lane in 0..8 {

@@ -16,16 +16,17 @@ const CROWD: usize = 100;
 const PAIRS: usize = 2000;
 const BLOCK: usize = 1024;
 
-#[derive(Debug, PartialEq)]
-pub(super) struct Group {
+/// Rows that are copies of one another, or nearly.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Duplicates {
     /// Rising.
-    pub(super) rows: Vec<usize>,
+    pub rows: Vec<usize>,
     /// The longest step that joins two of them, which is 0 if all have the same values.
-    pub(super) spread: f64,
+    pub spread: f64,
 }
 
 fn distances(data: &dyn Rows, row: usize, others: &[usize]) -> Vec<f64> {
-    neighbors::squared_distances(data, row, others).into_iter().map(f64::sqrt).collect()
+    crate::squared_distances(data, row, others).into_iter().map(f64::sqrt).collect()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -34,13 +35,13 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     values.get(values.len() / 2).copied().unwrap_or(0.0)
 }
 
-/// The largest groups come first, and among equally large ones the closest. `neighbors` has each
+/// The groups of near-duplicates. The largest come first, and among equally large ones the closest. `neighbors` has each
 /// row's, nearest first.
-pub(super) fn find(
+pub fn duplicates(
     data: &dyn Rows,
     neighbors: &Matrix<usize>,
     observer: &dyn Observer,
-) -> Result<Vec<Group>> {
+) -> Result<Vec<Duplicates>> {
     let (count, size) = (data.rows(), neighbors.columns());
     if size == 0 {
         return Ok(Vec::new());
@@ -93,7 +94,7 @@ fn chains(
     neighbors: &Matrix<usize>,
     distances: &Matrix<f64>,
     limit: &dyn Fn(usize, usize) -> f64,
-) -> Vec<Group> {
+) -> Vec<Duplicates> {
     let count = neighbors.rows();
     let (mut leaders, mut spreads) = (Vec::from_iter(0..count), vec![0f64; count]);
     for row in 0..count {
@@ -106,7 +107,7 @@ fn chains(
         }
     }
     let members = numeric::indices::members(count, (0..count).map(|row| leader(&mut leaders, row)));
-    let group = |rows: Vec<usize>| Group { spread: spreads[rows[0]], rows };
+    let group = |rows: Vec<usize>| Duplicates { spread: spreads[rows[0]], rows };
     members.into_iter().filter(|rows| rows.len() > 1).map(group).collect()
 }
 
@@ -125,11 +126,10 @@ mod tests {
 
     use super::*;
 
-    fn groups_of(data: &Matrix) -> Vec<Group> {
+    fn groups_of(data: &Matrix) -> Vec<Duplicates> {
         let all = Vec::from_iter(0..data.rows());
-        let neighbors =
-            neighbors::nearest_rows_observed(data, &all, pipeline::usual_k(all.len()), &Unobserved);
-        find(data, &neighbors.unwrap(), &Unobserved).unwrap()
+        let neighbors = crate::nearest_rows(data, &all, 12);
+        duplicates(data, &neighbors.unwrap(), &Unobserved).unwrap()
     }
 
     #[test]

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 /// Rows of numbers, with what is known about them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Dataset {
+pub struct Samples {
     /// One row for each sample.
     pub values: Matrix,
     /// Known classes, for scoring and colouring.
@@ -41,7 +41,7 @@ impl Labels {
     }
 }
 
-impl Dataset {
+impl Samples {
     /// Rows with no labels.
     pub fn new(values: Matrix) -> Self {
         Self { values, labels: None, image_size: None }

@@ -1,18 +1,19 @@
-//! The landmarks of format 1, which are searched unit by unit. They give the answers that they always gave.
+//! Landmarks that are searched unit by unit. No fit makes them now, but no others would give the places
+//! that the maps of format 1 give.
 
 use neighbors::Cells;
-use numeric::indices::inverse;
-use numeric::{Matrix, Observer, Prototypes, Result, check_finite};
+use numeric::{Matrix, Observer, Prototypes, Result, check_finite, require};
 
 use crate::archive::ensure;
-use crate::{Archive, Atlas, Projected};
+use crate::located::Located;
+use crate::{Archive, Atlas};
 
 /// A row on a free layout lies among this many landmarks.
 const BLENDED: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct OldLandmarks {
-    scores: Matrix,
+pub(crate) struct UnitLandmarks {
+    coordinates: Matrix,
     pub(crate) positions: Matrix<f64>,
     /// Whether a row may lie between landmarks.
     is_free: bool,
@@ -21,30 +22,28 @@ pub(crate) struct OldLandmarks {
     units: Prototypes,
 }
 
-impl OldLandmarks {
-    pub(crate) fn locate(
+impl UnitLandmarks {
+    pub(crate) fn place(
         &self,
         atlas: &Atlas,
-        rows: &Projected,
+        rows: &Located,
+        asked: &[usize],
         observer: &dyn Observer,
     ) -> Result<Matrix<f64>> {
-        let units = atlas.graph.prototypes();
-        // An atlas that was trained further has other units.
-        let reassigned =
-            (*units != self.units).then(|| units.nearest_observed(&self.scores, observer));
-        let reassigned = reassigned.transpose()?.map(|nearest| Cells::new(units, &nearest));
-        let (cells, graph) =
-            (reassigned.as_ref().unwrap_or(&self.cells), atlas.graph.weighted(|_| 1.0)?);
-        // Unit after unit, the landmarks in question stay in the cache.
-        let (order, axes) = (rows.by_unit(0..rows.rows()), self.positions.columns());
-        let places = observer.fill_rows((order.len(), axes), 64, |block, out| {
-            for (&row, out) in order[block].iter().zip(out.chunks_mut(axes)) {
-                let unit = rows.nearest[row].winner;
+        require(
+            *atlas.graph().prototypes() == self.units,
+            "atlas",
+            "the landmarks' own",
+            "another",
+        )?;
+        let (graph, axes) = (atlas.graph().weighted(|_| 1.0)?, self.positions.columns());
+        observer.fill_rows((asked.len(), axes), 64, |block, out| {
+            for (&row, out) in asked[block].iter().zip(out.chunks_mut(axes)) {
+                let (unit, own) = (rows.nearest[row].winner, rows.coordinates.row(row));
                 let near = graph.neighbors(unit).iter().map(|edge| edge.0).chain([unit]);
-                self.blend(&cells.nearest(&self.scores, rows.scores.row(row), near, BLENDED), out);
+                self.blend(&self.cells.nearest(&self.coordinates, own, near, BLENDED), out);
             }
-        })?;
-        Ok(places.select_rows(&inverse(&order)))
+        })
     }
 
     /// A landmark far off on the map counts little, or the row would land in the gap between two.
@@ -67,21 +66,20 @@ impl OldLandmarks {
 
     pub(crate) fn save(&self, archive: &mut Archive) {
         archive.put_settings("free", &self.is_free);
-        archive.put_matrix("landmarks.scores", self.scores.view());
-        archive.put_matrix("landmarks.positions", self.positions.view());
+        archive.put_matrix("landmarks.scores", self.coordinates.view());
     }
 
     pub(crate) fn load(archive: &Archive, atlas: &Atlas) -> Result<Self> {
-        let (scores, positions) =
+        let (coordinates, positions) =
             (archive.matrix("landmarks.scores")?, archive.matrix("landmarks.positions")?);
-        let units = atlas.graph.prototypes().clone();
-        units.check(&scores, 1)?;
+        let units = atlas.graph().prototypes().clone();
+        units.check(&coordinates, 1)?;
         check_finite(positions.view(), 1)?;
         ensure(
-            scores.rows() == positions.rows() && positions.columns() <= 3,
+            coordinates.rows() == positions.rows() && positions.columns() <= 3,
             "its landmarks do not fit their positions",
         )?;
-        let cells = Cells::new(&units, &units.nearest(&scores)?);
-        Ok(Self { scores, positions, is_free: archive.settings("free")?, cells, units })
+        let cells = Cells::new(&units, &units.nearest(&coordinates)?);
+        Ok(Self { coordinates, positions, is_free: archive.settings("free")?, cells, units })
     }
 }

@@ -1,10 +1,15 @@
+//! The stage that looks at some values, and decides what is done to each column.
+
+use std::borrow::Cow;
 use std::ops::Range;
 
 use numeric::kernels::vectorized;
-use numeric::{Observer, Result};
+use numeric::{Error, Observer, Result, Values};
 
-use crate::narrowing::rounded;
-use crate::{Moments, Scale, Values, wild_rows};
+use crate::Scale;
+use crate::narrowing::{narrowed, rounded, survive_narrowing};
+use crate::scaling::Moments;
+use crate::wild::{Measure, find_wild};
 
 /// The rows that a column's bulk is judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -14,37 +19,46 @@ const COMFORTABLE: std::ops::RangeInclusive<f64> = 1e-4..=1e8;
 /// Which steps are to be fitted.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct PrepareParams {
+pub struct RecipeParams {
     /// Default none.
     pub scale: Scale,
     /// Whether rows are then scaled to length 1, for the cosine metric. Default false.
     pub unit_length: bool,
     /// Whether nothing more may be subtracted, as work on angles needs. Default false.
     pub keep_origin: bool,
-    /// Whether values are rounded to `f32` first, if they lose nothing by it.
-    #[doc(hidden)]
+    /// Whether values are rounded to `f32` first, if they lose nothing by it. Default false.
     pub narrows: bool,
-    /// The runs of columns that each mark the categories of one column.
-    #[doc(hidden)]
+    /// The runs of columns that each mark the categories of one column. Default none.
     pub categories: Vec<Range<usize>>,
 }
 
-impl PrepareParams {
-    /// The rows that must not shape the steps. Where only angles count, no row is too long.
-    #[doc(hidden)]
+impl RecipeParams {
+    /// The rows that lie too far from all others to be learnt from, in rising order.
     pub fn wild_rows(&self, values: &Values, observer: &dyn Observer) -> Result<Vec<usize>> {
-        if self.unit_length && self.scale == Scale::None {
-            return Ok(Vec::new());
-        }
-        let (shape, by_column) = ([values.rows(), values.columns()], self.scale == Scale::Standard);
-        wild_rows(shape, &|row, out| values.read_row(row, out), by_column, observer)
+        let measure = match self.scale {
+            Scale::Standard => Measure::Spreads,
+            Scale::None if self.unit_length => Measure::Angle,
+            _ => Measure::Distance,
+        };
+        let read = |row: usize, out: &mut [f64]| values.read_row(row, out);
+        find_wild([values.rows(), values.columns()], &read, measure, observer)
     }
+}
+
+/// What was noticed in the values that a recipe was fitted to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The [wild rows](RecipeParams::wild_rows), which had no part in it.
+    pub wild: Vec<usize>,
+    /// A column that drowns the others and is left so, with its share of all variance.
+    pub dominant: Option<(usize, f64)>,
 }
 
 /// The steps from a value as read to a value as used, in the order of the fields and in `f64`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Preprocessing {
+pub struct Recipe {
     /// Each column's mean, which stands in for a missing value.
     pub fill: Vec<f64>,
     /// Subtracted from each column.
@@ -67,7 +81,7 @@ pub struct Preprocessing {
     pub narrows: bool,
 }
 
-impl Preprocessing {
+impl Recipe {
     /// Whether the parts fit one another, as they may not in a stored file.
     pub fn is_valid(&self) -> bool {
         let parts = [&self.fill, &self.center, &self.spread, &self.origin];
@@ -77,31 +91,52 @@ impl Preprocessing {
             && self.spread.iter().chain([&self.unit]).all(|&value| value > 0.0 && value.is_finite())
     }
 
-    /// Fits the steps to one or more rows, in which each column has a value, but not to the `wild` ones.
-    #[doc(hidden)]
-    pub fn fit(
-        values: &Values,
-        wild: &[usize],
-        moments: &Moments,
-        params: &PrepareParams,
+    /// Fits the steps to one or more rows. `values` are replaced by their `f32` form if that is the first
+    /// step. A column with no value gives [`Error::NotFinite`].
+    pub fn new(
+        values: &mut Cow<'_, Values>,
+        params: &RecipeParams,
         observer: &dyn Observer,
-    ) -> Result<Self> {
-        let PrepareParams { scale, unit_length, keep_origin, .. } = *params;
-        let (mut center, spread) = scale.transforms(moments, &params.categories);
+    ) -> Result<(Self, Findings)> {
+        let RecipeParams { scale, unit_length, keep_origin, .. } = *params;
+        let narrows = params.narrows && survive_narrowing(values);
+        if narrows && values.precision() == 8 {
+            *values = Cow::Owned(narrowed(values));
+        }
+        let (values, wild) = (&**values, params.wild_rows(values, observer)?);
+        let mut moments = Moments::of(values, &wild, observer)?;
+        // A column may have its only values in wild rows.
+        if moments.means.iter().any(|mean| mean.is_nan()) {
+            let all = Moments::of(values, &[], observer)?;
+            if let Some(column) = all.means.iter().position(|mean| mean.is_nan()) {
+                return Err(Error::NotFinite { row: 0, column });
+            }
+            for (column, mean) in moments.means.iter_mut().enumerate().filter(|own| own.1.is_nan())
+            {
+                (*mean, moments.deviations[column]) = (all.means[column], all.deviations[column]);
+            }
+        }
+        let (mut center, spread) = scale.transforms(&moments, &params.categories);
         // A shift changes no distance, and would fill the matrix.
         let is_sparse = values.sparse().is_some();
         if is_sparse && !unit_length && !keep_origin {
             center.fill(0.0);
         }
         let (fill, origin) = (moments.means.clone(), vec![0.0; values.columns()]);
-        let (clamps, narrows) = (!wild.is_empty(), params.narrows);
+        let clamps = !wild.is_empty();
         let mut steps =
             Self { fill, center, spread, unit_length, origin, unit: 1.0, clamps, narrows };
         if !keep_origin && !is_sparse {
             steps.origin = steps.find_origin(values);
         }
-        steps.unit = steps.find_unit(values, wild, observer)?;
-        Ok(steps)
+        steps.unit = steps.find_unit(values, &wild, observer)?;
+        let dominant = moments.dominant().filter(|_| scale != Scale::Standard);
+        Ok((steps, Findings { wild, dominant }))
+    }
+
+    /// Whether a zero stays zero, and so a sparse matrix sparse.
+    pub fn keeps_zeros(&self) -> bool {
+        self.center.iter().chain(&self.origin).all(|&shift| shift == 0.0)
     }
 
     /// All steps but the unit. Returns the length that the row was divided by.

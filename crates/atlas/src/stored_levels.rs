@@ -1,4 +1,4 @@
-//! The saved form of the known rows and their levels, which format 2 has added.
+//! The saved form of the known rows and their levels.
 
 use std::sync::Arc;
 
@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::archive::ensure;
 use crate::known::Known;
+use crate::network::Network;
 use crate::novelty::{Novelty, Yardstick};
 use crate::params::MAX_LEVELS;
-use crate::stored::wide;
-use crate::{Archive, ClusterLevel, FittedCluster, levels};
+use crate::{Archive, Atlas, ClusterLevel, FittedCluster, levels};
 
 /// More than any release lets vote, and fewer than a search always meets.
 const MAX_VOTERS: usize = 1000;
@@ -22,8 +22,13 @@ struct Settings {
     /// From 1.
     natural: usize,
     shown: usize,
-    voters: usize,
-    novelty: Yardstick,
+    /// Of the known rows, if there are any.
+    voters: Option<usize>,
+    novelty: Option<Yardstick>,
+}
+
+pub(crate) fn wide(values: impl IntoIterator<Item = usize>) -> Vec<u64> {
+    values.into_iter().map(|value| value as u64).collect()
 }
 
 fn narrow(archive: &Archive, name: &str) -> Result<Vec<usize>> {
@@ -35,7 +40,7 @@ pub(crate) fn save_index(archive: &mut Archive, name: &str, index: &Index) {
     archive.put_matrix(&format!("{name}.centers"), index.centers().view());
 }
 
-/// `width` is that of the scores.
+/// `width` is that of the coordinates.
 pub(crate) fn load_index(archive: &Archive, name: &str, width: usize) -> Result<Arc<Index>> {
     let [points, centers] =
         ["points", "centers"].map(|part| archive.matrix(&format!("{name}.{part}")));
@@ -46,16 +51,19 @@ pub(crate) fn load_index(archive: &Archive, name: &str, width: usize) -> Result<
     Ok(Index::new(points, centers, &Unobserved)?.into())
 }
 
-impl Known {
-    pub(crate) fn save(&self, archive: &mut Archive) {
-        let (natural, shown, novelty) = (self.natural + 1, self.shown + 1, self.novelty.yardstick);
-        archive.put_settings(
-            "levels",
-            &Settings { count: self.levels.len(), natural, shown, voters: self.voters, novelty },
-        );
-        save_index(archive, "known", &self.index);
-        archive.put_vector("known.leaves", &wide(self.leaves.iter().copied()));
-        archive.put_vector("known.strangeness", &self.novelty.strangeness);
+impl Atlas {
+    pub(crate) fn save_levels(&self, archive: &mut Archive) {
+        let (count, natural, shown) = (self.levels.len(), self.natural + 1, self.shown + 1);
+        let (voters, novelty) =
+            self.known.as_ref().map(|own| (own.voters, own.novelty.yardstick)).unzip();
+        archive.put_settings("levels", &Settings { count, natural, shown, voters, novelty });
+        archive.put_vector("units.clusters", &wide(self.unit_clusters.iter().copied()));
+        archive.put_vector("clusters.typical_distances", &self.typical_distances);
+        if let Some(known) = &self.known {
+            save_index(archive, "known", &known.index);
+            archive.put_vector("known.leaves", &wide(known.leaves.iter().copied()));
+            archive.put_vector("known.strangeness", &known.novelty.strangeness);
+        }
         for (number, ClusterLevel { of_leaves, clusters, .. }) in (1..).zip(&self.levels) {
             let support = Matrix::from_fn(clusters.len(), 2, |own, part| {
                 [clusters[own].separation, clusters[own].stability][part]
@@ -70,8 +78,7 @@ impl Known {
         }
     }
 
-    /// `width` is that of the scores.
-    pub(crate) fn load(archive: &Archive, width: usize) -> Result<Self> {
+    pub(crate) fn load_levels(archive: &Archive, network: Network) -> Result<Self> {
         let Settings { count, natural, shown, voters, novelty } = archive.settings("levels")?;
         let in_range =
             count <= MAX_LEVELS && [natural, shown].iter().all(|level| (1..=count).contains(level));
@@ -79,20 +86,41 @@ impl Known {
         let level = |number: usize| load_level(archive, number, number > natural);
         let mut levels = (1..=count).map(level).collect::<Result<Vec<_>>>()?;
 
-        let index = load_index(archive, "known", width)?;
-        let rows = index.rows().rows();
-        let novelty =
-            Novelty { strangeness: archive.vector("known.strangeness")?, yardstick: novelty };
-        let (leaves, leaf_count) = (narrow(archive, "known.leaves")?, levels[0].of_leaves.len());
-        let fits = [leaves.len(), novelty.strangeness.len()] == [rows; 2]
-            && voters < rows.min(MAX_VOTERS)
-            && novelty.is_valid()
-            && leaves.iter().all(|&leaf| leaf < leaf_count)
-            && levels.iter().all(|level| level.of_leaves.len() == leaf_count);
+        let (units, leaves) = (network.graph.prototypes(), levels[0].of_leaves.len());
+        let known =
+            voters.zip(novelty).map(|own| load_known(archive, own, units.columns())).transpose()?;
+        let fits = levels.iter().all(|level| level.of_leaves.len() == leaves)
+            && known.as_ref().map_or(units.count(), |own| numeric::indices::count(&own.leaves))
+                <= leaves;
         ensure(fits, "its known rows do not fit its levels")?;
         levels::link(&mut levels);
-        Ok(Self { index, leaves, voters, novelty, levels, natural: natural - 1, shown: shown - 1 })
+
+        let (natural, shown, unit_clusters) =
+            (natural - 1, shown - 1, narrow(archive, "units.clusters")?);
+        let typical_distances: Vec<f64> = archive.vector("clusters.typical_distances")?;
+        let fits = unit_clusters.len() == units.count()
+            && levels[shown].clusters.len() == typical_distances.len()
+            && unit_clusters.iter().all(|&cluster| cluster < typical_distances.len())
+            && typical_distances.iter().all(|distance| (1e-100..1e100).contains(distance));
+        ensure(fits, "its clusters do not fit its units")?;
+        let network = network.into();
+        Ok(Self { network, levels, natural, shown, known, unit_clusters, typical_distances })
     }
+}
+
+fn load_known(
+    archive: &Archive,
+    (voters, yardstick): (usize, Yardstick),
+    width: usize,
+) -> Result<Known> {
+    let (index, leaves) = (load_index(archive, "known", width)?, narrow(archive, "known.leaves")?);
+    let novelty = Novelty { strangeness: archive.vector("known.strangeness")?, yardstick };
+    let fits = [leaves.len(), novelty.strangeness.len()] == [index.rows().rows(); 2]
+        && voters < leaves.len().min(MAX_VOTERS)
+        && leaves.iter().all(|&leaf| leaf < u32::MAX as usize)
+        && novelty.is_valid();
+    ensure(fits, "its known rows do not fit one another")?;
+    Ok(Known { index, leaves, voters, novelty })
 }
 
 fn load_level(archive: &Archive, number: usize, is_partition: bool) -> Result<ClusterLevel> {
