@@ -114,7 +114,7 @@ pub(crate) fn for_laying_out(answers: &Answers, model: &Model) -> usize {
 /// The rows on their principal components, in cells, and their lists.
 pub(crate) fn for_neighborhoods(data: &dyn Rows) -> usize {
     let (rows, columns) = (data.rows().min(MAX_SHOWN_ROWS), data.columns());
-    for_pca(columns, 64).max(rows * (8 * columns.min(128) + 600))
+    for_pca(columns, 64).max(rows * (8 * columns.min(128) + 200).max(430))
 }
 
 /// A copy of the rows to multiply by, and for each thread a block of queries.

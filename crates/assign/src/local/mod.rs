@@ -15,7 +15,8 @@ use std::ops::ControlFlow;
 
 use numeric::indices::inverse;
 use numeric::{
-    MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_length, check_rows, require,
+    MatrixView, Observer, Result, Rng, Rows, Selected, Unobserved, check_length, check_rows,
+    require,
 };
 
 use self::board::Board;
@@ -74,7 +75,10 @@ pub fn refine_observed(
     params: &RefineParams,
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
-    let report = &mut |share| { observer.progress(share); ControlFlow::Continue(()) };
+    let report = &mut |share| {
+        observer.progress(share);
+        ControlFlow::Continue(())
+    };
     swap_by_levels(data, (points, assignment), params, observer, report)
 }
 
@@ -170,7 +174,9 @@ fn swap_by_levels(
             tile.into_moves()
         })?;
         swept.into_iter().flatten().for_each(|(site, row)| rows[site] = row);
-if report((level + 1) as f64 / levels as f64).is_break() { break; }
+        if report((level + 1) as f64 / levels as f64).is_break() {
+            break;
+        }
     }
     let sites = inverse(&rows);
     Ok(first_sites.into_iter().map(|first| site_points[sites[first]]).collect())

@@ -7,7 +7,7 @@ const KINDS: [(&str, &str); 4] = [
     ("elmvis", "map --method elmvis --neurons 6"),
 ];
 
-const STORED: [(u8, &str); 8] = [
+const STORED: [(u8, &str); 10] = [
     (1, "clusters"),
     (1, "free-map"),
     (1, "fixed-map"),
@@ -16,6 +16,8 @@ const STORED: [(u8, &str); 8] = [
     (2, "free-map"),
     (2, "wild-map"),
     (2, "named"),
+    (3, "free-map"),
+    (3, "clusters"),
 ];
 
 fn stored(version: u8, name: &str) -> Vec<u8> {

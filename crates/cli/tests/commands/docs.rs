@@ -20,7 +20,11 @@ fn every_command_in_the_docs_is_run() {
     let mut commands = 0;
     // `.ci/release` adds the docs of the last release, whose commands must keep working.
     let released = std::env::var("GASMAP_RELEASED").ok();
-    let pages = |root: &str| files(&format!("{root}/docs")).into_iter().chain([package().join("../..").join(root).join("README.md")]);
+    let pages = |root: &str| {
+        files(&format!("{root}/docs"))
+            .into_iter()
+            .chain([package().join("../..").join(root).join("README.md")])
+    };
     for page in pages(".").chain(released.iter().flat_map(|root| pages(root))) {
         let (desk, text) =
             (Desk::new(), if page.extension().unwrap() == "md" { text(&page) } else { continue });
@@ -33,7 +37,9 @@ fn every_command_in_the_docs_is_run() {
                 .any(|start| line.starts_with(start))
             {
                 assert!(
-                    scripts.contains(line) || line.starts_with(".ci/") || released.iter().any(|root| page.starts_with(root)),
+                    scripts.contains(line)
+                        || line.starts_with(".ci/")
+                        || released.iter().any(|root| page.starts_with(root)),
                     "{}: no script runs {line}",
                     page.display()
                 );

@@ -248,7 +248,7 @@ fn the_vectors_replace_no_file_of_the_users() {
     }
     assert!(
         desk.error("cluster tickets.csv --embed text --model mpnet -o out")
-            .contains("would replace it")
+            .contains("would replace embeddings.npy")
     );
     assert_eq!(desk.read("out/embeddings.npy"), kept);
 

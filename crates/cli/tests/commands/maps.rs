@@ -6,7 +6,12 @@ use crate::{Desk, blobs, package, places};
 fn a_table_gives_its_blobs_a_map_and_every_file() {
     let desk = Desk::new();
     insta::assert_snapshot!(desk.run("map t.csv -o out", 0).join("--- standard error ---\n"));
-    insta::assert_snapshot!("summary", String::from_utf8(desk.read("out/summary.json")).unwrap());
+    // Checksums would change with every change to the viewer.
+    let summary = String::from_utf8(desk.read("out/summary.json")).unwrap();
+    insta::assert_snapshot!(
+        "summary",
+        summary.split(",\n  \"checksums").next().unwrap().to_owned() + "\n}"
+    );
     insta::assert_snapshot!("clusters", String::from_utf8(desk.read("out/clusters.csv")).unwrap());
     assert!(
         desk.read("out/rows.csv")

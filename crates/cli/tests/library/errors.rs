@@ -34,7 +34,7 @@ fn an_error_has_its_kind_and_place_as_data() {
     assert_eq!(fit.analyze(&data).unwrap().write(&path).unwrap_err().kind(), ErrorKind::Unwritable);
     let mut bytes = fit.model().to_bytes().unwrap();
     assert_eq!(Model::from_bytes(&bytes[..100]).unwrap_err().kind(), ErrorKind::BadModel);
-    let version = bytes.windows(11).position(|window| window == br#"version\":2"#).unwrap();
+    let version = bytes.windows(11).position(|window| window == br#"version\":3"#).unwrap();
     bytes[version + 10] = b'9';
     assert_eq!(Model::from_bytes(&bytes).unwrap_err().kind(), ErrorKind::NewerModel);
 }

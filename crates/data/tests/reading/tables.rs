@@ -101,12 +101,11 @@ fn doubtful_tables_are_refused_with_a_remedy() {
         read_with("x,y\n1,2\n", |o| o.columns = Some(vec!["x:y".into(), "y".into()])).unwrap_err(),
     );
     messages.push(read_with("x,y\n1,2\n", |o| o.encoding = Some("runes".into())).unwrap_err());
-    for table in ["id,x,y\np,1,NA\nq,2,3\nr,,3\n", "a,b\n1,2\n,\n3,4\n,\n"] {
-        let data = crate::dataset(table, Default::default()).unwrap();
-        messages.push(pipeline::Settings::default().fit(&data).unwrap_err().to_string());
-    }
+    let gaps = crate::dataset("id,x,y\np,1,NA\nq,2,3\nr,,3\n", Default::default()).unwrap();
+    messages.push(pipeline::Settings::default().fit(&gaps).unwrap_err().to_string());
     messages.push(read("x,label\n1,\n").unwrap().require_labels(&[0]).unwrap_err().to_string());
-    for table in ["x,w\n1,5 kg\n2,6 kg\n", "x,w\n1,<0.1\n2,0.4\n3,<0.1\n"] {
+    for table in ["a,b\n1,2\n,\n3,4\n,\n", "x,w\n1,5 kg\n2,6 kg\n", "x,w\n1,<0.1\n2,0.4\n3,<0.1\n"]
+    {
         let data = crate::dataset(table, Default::default()).unwrap();
         messages.push(format!("t: {}", data.warnings()[0]));
     }

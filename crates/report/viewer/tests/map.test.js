@@ -116,7 +116,7 @@ onBoth("hovering shows a row's own values, with markup as text", "table", async 
   assert.ok((await textsOf(page, "#color-by option")).includes(MARKUP));
 });
 
-onBoth("clicking a row lists and marks its true neighbours", "table", async (page) => {
+onBoth("clicking a row lists and marks its neighbours in the data", "table", async (page) => {
   gasmap("score", "<t>.csv", "table/rows.csv", "--per-row", "each.csv");
   const gap = (other) =>
     Math.hypot(...["a", MARKUP, "c"].map((column) => other[column] - samples[40][column]));
@@ -383,7 +383,7 @@ const many = Array.from({ length: 150_000 }, () =>
 writeFileSync(join(folder, "many.csv"), `a,b\n${many.join("\n")}`);
 gasmap("cluster", "many.csv", "-o", "many", "--quality", "fast");
 
-onPage("every row of a large input is there, with its true neighbours", "many", async (page) => {
+onPage("every row of a large input is there, with its neighbours in the data", "many", async (page) => {
   assert.equal(await page.textContent("#selection-count"), "150,000 rows");
   assert.ok(await page.isHidden("#sampling"));
   await page.fill("#search", "149999");

@@ -22,9 +22,16 @@ fn the_readmes_program_writes_what_the_command_does() {
     );
     std::env::set_current_dir(root).unwrap();
 
-    let [own, mut typed] = ["out", "typed"].map(|name| crate::files(&desk.path().join(name)));
+    let [mut own, mut typed] = ["out", "typed"].map(|name| crate::files(&desk.path().join(name)));
     let page = String::from_utf8(typed["report.html"].clone()).unwrap();
     let page = page.replace(r#""gasmap map wine.csv --scale standard -o DIR""#, "null");
     typed.insert("report.html".to_owned(), page.into_bytes());
+    // The summary has the checksum of the page, which shows the command.
+    for files in [&mut own, &mut typed] {
+        let mut summary: serde_json::Value =
+            serde_json::from_slice(&files["summary.json"]).unwrap();
+        summary["checksums"]["report.html"].take();
+        files.insert("summary.json".to_owned(), summary.to_string().into_bytes());
+    }
     assert!(own.len() == 12 && own == typed);
 }
