@@ -13,18 +13,22 @@ import numpy as np
 import scanpy
 import umap
 from harness import ROOT, WORK, Array, Data, Figures, Tool, gasmap, timed
-from labelled import Labelled, collection, embeddings
+from labelled import Labelled, collection, raw_tables, single_sets
 from sklearn import cluster, decomposition, metrics, neighbors
 
 # From a set and a seed to its partitions, the default one first.
 Method = Callable[[Labelled, int], list[Array]]
 
+PROBLEMS = ["banking77", "clinc150", "mnist", "pbmc", "cifar10", "tweets", "snippets", "text-few", "table-places"]
+PROBLEMS += ["shapes", "tables", "raw-tables"]
+
 
 @cache
 def problems() -> dict[str, list[Labelled]]:
     folder = Path(os.environ["GASMAP_DATA"])
-    sets = {found.name: [found] for found in embeddings(folder)}
-    return sets | {name: collection(folder / name, standardise=name == "tables") for name in ("shapes", "tables")}
+    sets = {found.name: [found] for found in single_sets(folder)}
+    many = {name: collection(folder / name, standardise=name == "tables") for name in ("shapes", "tables")}
+    return sets | many | {"raw-tables": raw_tables(folder / "raw-tables")}
 
 
 def ami(data: Labelled, found: Array) -> float:
@@ -63,7 +67,11 @@ def own(data: Labelled, seed: int) -> Figures:
     order = np.random.default_rng(seed).permutation(len(data.rows))
     other = own_levels(data.rows[order], seed + 100)[0][0]
     repeated = metrics.adjusted_rand_score(levels[0][order], other)
-    return cost | judge(data, levels) | {"told": ami(data, told), "ari_to_other_seed_and_order": repeated}
+    counts = [
+        len(np.unique(found)) for found in (levels[0], own_levels(data.rows[order[len(order) // 5 :]], seed)[0][0])
+    ]
+    more = {"told": ami(data, told), "ari_to_other_seed_and_order": repeated}
+    return cost | judge(data, levels) | more | {"count_moves_by_a_third": float(abs(counts[1] / counts[0] - 1) > 1 / 3)}
 
 
 def by_evoc(data: Labelled, seed: int) -> list[Array]:
@@ -99,7 +107,9 @@ def by_k_means(data: Labelled, seed: int) -> list[Array]:
 def beside_peers(problem: str) -> list[Tool]:
     warnings.simplefilter("ignore")
     sets = problems()[problem]
-    methods: dict[str, Method] = {"EVoC": by_evoc, "UMAP with HDBSCAN": by_umap} if len(sets) == 1 else {}
+    methods: dict[str, Method] = (
+        {"EVoC": by_evoc, "UMAP with HDBSCAN": by_umap} if len(sets) == 1 and len(sets[0].rows) > 100 else {}
+    )
     methods |= {"Leiden": by_leiden, "HDBSCAN": by_hdbscan, "k-means, told": by_k_means}
 
     def peer(name: str, method: Method) -> Tool:
@@ -112,7 +122,10 @@ def beside_peers(problem: str) -> list[Tool]:
             method(sets[0], 0)
         return over(sets, name, run)
 
-    return [over(sets, "gasmap balanced", own), *(peer(name, method) for name, method in methods.items())]
+    # The defaults were chosen on every other set of a collection.
+    halves = {"choosing half": sets[::2], "confirming half": sets[1::2]} if len(sets) > 1 else {}
+    ours = [over(sets, "gasmap balanced", own), *(over(half, f"gasmap, {name}", own) for name, half in halves.items())]
+    return [*ours, *(peer(name, method) for name, method in methods.items())]
 
 
 def histograms() -> list[Tool]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import pandas as pd
 import scanpy
 from harness import WORK, Array, digits
 from huggingface_hub import hf_hub_download
@@ -36,7 +37,7 @@ def embed(texts: list[str], tokens: int = 96) -> Array:
     tokenizer.enable_padding()
     model = onnxruntime.InferenceSession(hf_hub_download(TEXT_MODEL, "onnx/model.onnx"))
     vectors = np.zeros((len(texts), 384), "f4")
-    for batch in np.array_split(np.argsort([len(text) for text in texts]), len(texts) // 64):
+    for batch in np.array_split(np.argsort([len(text) for text in texts]), max(1, len(texts) // 64)):
         coded = tokenizer.encode_batch([texts[row] for row in batch])
         ids, mask = np.array([text.ids for text in coded]), np.array([text.attention_mask for text in coded])
         states = model.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
@@ -61,15 +62,48 @@ def intents(folder: Path, name: str) -> Labelled:
     return Labelled(name, np.load(kept), np.unique([intent for _, intent in chosen], return_inverse=True)[1])
 
 
-def embeddings(folder: Path) -> list[Labelled]:
+def short_texts(path: Path) -> Labelled:
+    """A table with a column `text`, and either a column `label` or a file of labels."""
+    table, kept = pd.read_csv(path, keep_default_na=False), WORK / f"{path.stem}-embedded.npy"
+    if not kept.exists():
+        np.save(kept, embed(list(table["text"])))
+    labels = pd.factorize(table["label"])[0] if "label" in table else labels_of(path)
+    return Labelled(path.stem, np.load(kept), labels)
+
+
+def labels_of(path: Path) -> Array:
+    return np.asarray(np.load(path.with_suffix(".labels.npy")), dtype=int)
+
+
+def single_sets(folder: Path) -> list[Labelled]:
     pixels, cells = digits(), scanpy.datasets.pbmc68k_reduced()
+    photos, places = folder / "vectors/cifar10.npy", folder / "cases/table-places.csv"
     assert pixels.labels is not None
     return [
         intents(folder, "banking77"),
         intents(folder, "clinc150"),
         Labelled("mnist", pixels.rows, pixels.labels.astype(int)),
         Labelled("pbmc", np.ascontiguousarray(cells.obsm["X_pca"]), cells.obs["bulk_labels"].cat.codes.to_numpy()),
+        Labelled("cifar10", np.load(photos).astype("f4"), labels_of(photos)),
+        *(short_texts(folder / name) for name in ("texts/tweets.csv", "texts/snippets.csv", "cases/text-few.csv")),
+        Labelled("table-places", pd.read_csv(places).to_numpy(), labels_of(places)),
     ]
+
+
+def standardised(rows: Array) -> Array:
+    return np.asarray((rows - rows.mean(axis=0)) / np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1))
+
+
+def raw_tables(folder: Path) -> list[Labelled]:
+    """As an expert prepares them: numbers standardised with gaps at the mean, and a column for each category."""
+    sets = []
+    for path in sorted(folder.glob("*.csv")):
+        table = pd.read_csv(path).dropna(axis="columns", how="all")
+        numbers = table.select_dtypes("number")
+        parts = [standardised(numbers.fillna(numbers.mean()).to_numpy(float))]
+        parts += [pd.get_dummies(table[name], dummy_na=True).to_numpy() for name in table if name not in numbers]
+        sets.append(Labelled(path.stem, np.hstack(parts).astype("f4"), labels_of(path)))
+    return sets
 
 
 def collection(folder: Path, standardise: bool) -> list[Labelled]:
@@ -78,7 +112,6 @@ def collection(folder: Path, standardise: bool) -> list[Labelled]:
     for labels in sorted(folder.glob("*.labels.npy")):
         name = labels.name.removesuffix(".labels.npy")
         rows = np.load(folder / f"{name}.npy").astype(float)
-        if standardise:
-            rows = (rows - rows.mean(axis=0)) / np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1)
+        rows = standardised(rows) if standardise else rows
         sets.append(Labelled(name, rows.astype("f4"), np.load(labels).astype(int)))
     return sets

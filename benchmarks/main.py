@@ -37,8 +37,7 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
 }
 # These need the folder of labelled sets.
 LABELLED: dict[str, Callable[[], list[Tool]]] = {
-    f"clusters-{name}": partial(clusters.beside_peers, name)
-    for name in ("banking77", "clinc150", "mnist", "pbmc", "shapes", "tables")
+    f"clusters-{name}": partial(clusters.beside_peers, name) for name in clusters.PROBLEMS
 } | {"histograms": clusters.histograms}
 LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}

@@ -10,7 +10,7 @@ import openTSNE
 import pacmap
 import umap
 from harness import WORK, Array, Data, Figures, Tool, digits, gasmap, timed
-from labelled import embeddings
+from labelled import single_sets
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from sklearn import decomposition, neighbors
@@ -110,7 +110,7 @@ def new_umap() -> umap.UMAP:
 
 
 def labelled_set(name: str) -> Data:
-    chosen = next(own for own in embeddings(Path(os.environ["GASMAP_DATA"])) if own.name == name)
+    chosen = next(own for own in single_sets(Path(os.environ["GASMAP_DATA"])) if own.name == name)
     return Data(name, chosen.rows, chosen.labels)
 
 

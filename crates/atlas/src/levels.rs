@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use cluster::Cut;
+use cluster::{Cut, Standing};
 
 use crate::RowAnswer;
 
@@ -19,8 +19,8 @@ pub struct FittedCluster {
     pub size: usize,
     /// The cluster of the next broader level that holds it.
     pub parent: Option<usize>,
-    /// From 0, where as many neighbours cross one of its borders as would cross its middle, to 1,
-    /// where none do. It is 0 for a level's only cluster.
+    /// From 0, where one of its borders is as wide as its middle, to 1,
+    /// where no neighbours cross them. It is 0 for a level's only cluster.
     pub separation: f64,
     /// From 0 to 1: how well it is found again among four fifths of the rows, as a Jaccard index.
     pub stability: f64,
@@ -31,7 +31,8 @@ pub struct FittedCluster {
 pub struct ClusterLevel {
     pub(crate) of_leaves: Vec<usize>,
     pub(crate) clusters: Vec<FittedCluster>,
-    pub(crate) is_partition: bool,
+    /// Than the best cut.
+    pub(crate) is_finer: bool,
 }
 
 impl ClusterLevel {
@@ -45,9 +46,33 @@ impl ClusterLevel {
         BTreeSet::from_iter(&self.of_leaves).len()
     }
 
-    /// Whether it is a mere partition, which also cuts where no evidence parts the rows.
+    /// Whether it is a mere partition: finer than the best cut, or cut from a continuum.
     pub fn is_partition(&self) -> bool {
-        self.is_partition
+        self.is_finer || self.standing() == Some(Standing::Continuum)
+    }
+
+    /// What holds at least for the clusters of most rows. `None` for a single cluster.
+    pub fn standing(&self) -> Option<Standing> {
+        let mut own = Vec::from_iter(
+            self.clusters.iter().map(|own| (Standing::of(own.separation), own.size)),
+        );
+        own.sort_unstable();
+        let (all, mut seen) = (own.iter().map(|own| own.1).sum::<usize>(), 0);
+        own.retain(|own| own.1 > 0 && own.1 < all);
+        let is_middle = |own: &(Standing, usize)| {
+            seen += own.1;
+            2 * seen > all
+        };
+        own.into_iter().find(is_middle).map(|own| own.0)
+    }
+
+    /// How far one of its clusters stands from the others. `None` for a single cluster.
+    pub fn standing_of(&self, cluster: &FittedCluster) -> Option<Standing> {
+        self.clusters
+            .iter()
+            .filter(|own| own.size > 0)
+            .nth(1)
+            .map(|_| Standing::of(cluster.separation))
     }
 
     /// A row's cluster at this level. Panics if another atlas gave the answer.
@@ -56,7 +81,7 @@ impl ClusterLevel {
     }
 
     /// Clusters are numbered by falling size.
-    pub(crate) fn new(cut: Cut, leaf_sizes: &[usize], is_partition: bool) -> Self {
+    pub(crate) fn new(cut: Cut, leaf_sizes: &[usize], is_finer: bool) -> Self {
         let fitted = |support: &cluster::Support| FittedCluster {
             separation: support.separation,
             stability: support.stability,
@@ -66,7 +91,7 @@ impl ClusterLevel {
         cut.clusters.iter().zip(leaf_sizes).for_each(|(&own, size)| clusters[own].size += size);
         let mut order = Vec::from_iter(0..clusters.len());
         order.sort_by_key(|&own| Reverse(clusters[own].size));
-        let mut level = Self { of_leaves: cut.clusters, clusters, is_partition };
+        let mut level = Self { of_leaves: cut.clusters, clusters, is_finer };
         level.renumber(&numeric::indices::inverse(&order));
         level
     }

@@ -60,6 +60,7 @@ mod upgrading;
 pub use answering::Applied;
 pub use archive::{Archive, Element};
 pub use assign::{Pin, PointSet};
+pub use cluster::Standing;
 pub use clustering::Levels;
 pub use landmarks::Landmarks;
 pub use layout::Layout;

@@ -12,7 +12,7 @@ use crate::{AtlasParams, ClusterLevel, Reduction, RowAnswer};
 pub struct Atlas {
     pub(crate) network: Arc<Network>,
     pub(crate) levels: Vec<ClusterLevel>,
-    /// The level that the data supports, and the one that is `cluster`; from 0.
+    /// The level with the best score, and the one that is `cluster`; from 0.
     pub(crate) natural: usize,
     pub(crate) shown: usize,
     /// Without them, the leaves of the levels are the units.

@@ -39,7 +39,7 @@ pub struct AtlasParams {
     /// The number of clusters, at most that of the rows. By default the data decides.
     pub clusters: Option<usize>,
     /// Which level is a row's cluster, from 1 for the broadest; not with `clusters`. By default the
-    /// finest whose clusters stand apart.
+    /// one with the best score.
     pub level: Option<usize>,
     /// Wider data is projected onto this many principal components; 0 keeps all columns.
     pub components: Option<usize>,

@@ -123,7 +123,7 @@ fn load_known(
     Ok(Known { index, leaves, voters, novelty })
 }
 
-fn load_level(archive: &Archive, number: usize, is_partition: bool) -> Result<ClusterLevel> {
+fn load_level(archive: &Archive, number: usize, is_finer: bool) -> Result<ClusterLevel> {
     let [of_leaves, sizes] =
         ["clusters", "sizes"].map(|part| narrow(archive, &format!("levels.{number}.{part}")));
     let (of_leaves, sizes, support) =
@@ -142,6 +142,6 @@ fn load_level(archive: &Archive, number: usize, is_partition: bool) -> Result<Cl
     Ok(ClusterLevel {
         of_leaves,
         clusters: sizes.into_iter().zip(support.iter_rows()).map(cluster).collect(),
-        is_partition,
+        is_finer,
     })
 }

@@ -49,7 +49,7 @@ pub use pipeline::{
     Layout, LayoutScores, Loan, Matrix, Measure, Message, Method, Metric, Missing, Model, Names,
     Neighborhoods, Observer, Place, Places, PointSet, Prepared, Quality, ReadOptions, Reading,
     Recipe, Result, RowAnswer, Sample, Scale, Score, Scoring, Search, Settings, Severity,
-    SparseMatrix, Stage, Supply, Task, Telling, Trait, Unobserved, read_mask,
+    SparseMatrix, Stage, Standing, Supply, Task, Telling, Trait, Unobserved, read_mask,
 };
 pub use report::{
     Format, Output, Poster, PosterFormat, Report, RowScoresFile, Summary, scores_to_json,

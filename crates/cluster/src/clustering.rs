@@ -8,7 +8,7 @@ use numeric::{
 
 use crate::communities::by_consensus;
 use crate::graph::Graph;
-use crate::hierarchy::{self, Hierarchy, Merge};
+use crate::hierarchy::{self, Merge, agglomerate};
 use crate::{MAX_ROWS, Tree, Trust, neighbor_count};
 
 /// A hierarchy over the units of a graph, and the level of it that the data supports.
@@ -41,9 +41,9 @@ impl Clustering {
         let units = prototypes.to_matrix();
         let index = Index::around(rows, units.clone(), observer)?;
         let found = index.search(index.rows().view(), neighbor_count(used) + 1, observer)?;
-        let groups =
-            Tree::grow(index.rows(), &found, &distinct.copies[..used], Trust::All, seed, observer)?
-                .groups;
+        let tree =
+            Tree::grow(index.rows(), &found, &distinct.copies[..used], Trust::All, seed, observer)?;
+        let groups = tree.groups();
         let most_common = |near: &[neighbors::Neighbor]| {
             let votes = members(count(&groups), near.iter().map(|near| groups[near.row as usize]));
             (0..votes.len()).max_by_key(|&group| votes[group].len()).unwrap_or_default()
@@ -53,11 +53,18 @@ impl Clustering {
         let (graph, natural) = (Graph::of_adjacency(graph), renumbered(clusters));
         let communities = by_consensus(&graph.within(&natural), 1.0, seed, observer)?;
         let each = Vec::from_iter(0..units.rows());
-        let hierarchy = Hierarchy::new(&graph, &units, &each, &[&communities, &natural], observer)?;
-        Ok(Self { merges: hierarchy.merges, natural_count: count(&natural) })
+        let merges = agglomerate(
+            &graph,
+            &units,
+            &each,
+            &[&communities, &natural],
+            tree.near.dimension,
+            observer,
+        )?;
+        Ok(Self { merges, natural_count: count(&natural) })
     }
 
-    /// The number of groups that stand apart.
+    /// The number of clusters in the best cut.
     pub fn natural_count(&self) -> usize {
         self.natural_count
     }

@@ -15,8 +15,14 @@ const RUNS: [usize; 4] = [4, 8, 8, 8];
 
 /// One run, which is quick, and depends on the order that `rng` gives the nodes.
 /// A higher `resolution` gives smaller communities; 1 is plain modularity.
-pub(crate) fn once(graph: &Graph, resolution: f64, rng: &mut Rng) -> Vec<usize> {
-    graph.connected_parts(&louvain(graph, resolution / total(graph), rng))
+pub(crate) fn once(
+    graph: &Graph,
+    resolution: f64,
+    rng: &mut Rng,
+    observer: &dyn Observer,
+) -> Result<Vec<usize>> {
+    let communities = louvain(graph, resolution / total(graph), rng, observer);
+    observer.check().map(|()| graph.connected_parts(&communities))
 }
 
 /// Hardly depends on the seed: nodes that several runs all keep together become one node, and the
@@ -34,7 +40,7 @@ pub(crate) fn by_consensus(
         let current = coarse.as_ref().unwrap_or(graph);
         let found = observer.map_blocks(runs, 1, |run| {
             let mut rng = Rng::stream(seed, (round << 8 | run.start) as u64);
-            let communities = louvain(current, penalty, &mut rng);
+            let communities = louvain(current, penalty, &mut rng, observer);
             (loss(current, &communities, penalty), communities)
         })?;
         for (loss, communities) in &found {
@@ -49,11 +55,6 @@ pub(crate) fn by_consensus(
     }
     observer.check()?;
     Ok(graph.connected_parts(&move_nodes(graph, penalty, best.1, &mut Rng::new(seed))))
-}
-
-/// The share of the weight within communities, less what chance would put there.
-pub(crate) fn modularity(graph: &Graph, communities: &[usize]) -> f64 {
-    1.0 - loss(graph, communities, 1.0 / total(graph)) / total(graph)
 }
 
 /// Groups of the nodes that are together in both partitions.
@@ -87,12 +88,12 @@ fn loss(graph: &Graph, communities: &[usize], penalty: f64) -> f64 {
 }
 
 /// Moves nodes, solves the graph of the resulting communities, and then moves the nodes again.
-fn louvain(graph: &Graph, penalty: f64, rng: &mut Rng) -> Vec<usize> {
+fn louvain(graph: &Graph, penalty: f64, rng: &mut Rng, observer: &dyn Observer) -> Vec<usize> {
     let fine = move_nodes(graph, penalty, (0..graph.nodes()).collect(), rng);
-    if count(&fine) == graph.nodes() {
+    if count(&fine) == graph.nodes() || observer.is_cancelled() {
         return fine;
     }
-    let coarse = louvain(&graph.contracted(&fine), penalty, rng);
+    let coarse = louvain(&graph.contracted(&fine), penalty, rng, observer);
     move_nodes(graph, penalty, fine.into_iter().map(|own| coarse[own]).collect(), rng)
 }
 
@@ -151,9 +152,10 @@ mod tests {
     #[test]
     fn cliques_are_found_and_their_modularity_is_the_formulas() {
         let (graph, cliques) = (ring(8), Vec::from_iter((0..40).map(|node| node / 5)));
-        assert_eq!(once(&graph, 1.0, &mut Rng::new(1)), cliques);
+        assert_eq!(once(&graph, 1.0, &mut Rng::new(1), &Unobserved).unwrap(), cliques);
         assert_eq!(by_consensus(&graph, 1.0, 1, &Unobserved).unwrap(), cliques);
-        assert!((modularity(&graph, &cliques) - (10.0 / 11.0 - 1.0 / 8.0)).abs() < 1e-12);
+        let modularity = 1.0 - loss(&graph, &cliques, 1.0 / total(&graph)) / total(&graph);
+        assert!((modularity - (10.0 / 11.0 - 1.0 / 8.0)).abs() < 1e-12);
     }
 
     #[test]

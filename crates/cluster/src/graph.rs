@@ -1,7 +1,10 @@
 //! A weighted graph in one array, as modularity needs it.
 
 use numeric::indices::{count, members};
-use numeric::{Adjacency, Observer, Result};
+use numeric::{Adjacency, Matrix, Observer, Result};
+
+/// A node that another has chosen, and how much that counts.
+pub(crate) type Choice = (u32, f32);
 
 /// Each edge is listed at both its ends.
 #[derive(Clone, Debug)]
@@ -35,24 +38,37 @@ impl Graph {
     }
 
     /// Joins two nodes if one has chosen the other, by the Jaccard index of their choices, in which
-    /// each counts itself. A false neighbour shares few others, so its edge is faint.
-    pub(crate) fn of_shared_neighbors(chosen: &[&[u32]], observer: &dyn Observer) -> Result<Self> {
+    /// each counts itself. A false neighbour shares few others, so its edge is faint. The weight of
+    /// the choice, which must be the same both ways, is a factor.
+    pub(crate) fn of_shared_neighbors(
+        chosen: &[&[Choice]],
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut choosers = Vec::from_iter(chosen.iter().map(|own| Vec::with_capacity(own.len())));
         for (node, own) in (0..).zip(chosen) {
-            own.iter().for_each(|&other| choosers[other as usize].push(node));
+            own.iter().for_each(|&(other, weight)| choosers[other as usize].push((node, weight)));
         }
         let blocks = observer.map_blocks(chosen.len(), 2048, |block| {
             let mut is_own = vec![0u8; chosen.len()];
             Self::build(block.len(), |offset, edges| {
                 let node = block.start + offset;
-                let own = || chosen[node].iter().map(|&other| other as usize).chain([node]);
+                let own = || chosen[node].iter().map(|other| other.0 as usize).chain([node]);
                 own().for_each(|other| is_own[other] = 1);
-                let others = choosers[node].iter().filter(|&&other| is_own[other as usize] == 0);
-                edges.extend(chosen[node].iter().chain(others).map(|&other| {
+                let others = choosers[node].iter().filter(|other| is_own[other.0 as usize] == 0);
+                let all = chosen[node].iter().chain(others).filter(|other| other.1 > 0.0);
+                edges.extend(all.map(|&(other, weight)| {
                     let theirs = chosen[other as usize];
-                    let marks = theirs.iter().chain([&other]).map(|&near| is_own[near as usize]);
+                    let marks = theirs
+                        .iter()
+                        .map(|near| near.0)
+                        .chain([other])
+                        .map(|near| is_own[near as usize]);
                     let shared = marks.map(usize::from).sum::<usize>();
-                    (other, shared as f32 / (chosen[node].len() + theirs.len() + 2 - shared) as f32)
+                    (
+                        other,
+                        weight * shared as f32
+                            / (chosen[node].len() + theirs.len() + 2 - shared) as f32,
+                    )
                 }));
                 own().for_each(|other| is_own[other] = 0);
             })
@@ -71,18 +87,31 @@ impl Graph {
         self.volumes.len()
     }
 
-    /// A node's neighbours with their weights. In a graph of shared neighbours its own choices come first.
+    /// A node's neighbours with their weights.
     #[inline(always)]
     pub(crate) fn edges(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
         let edges = self.edges[self.starts[node]..self.starts[node + 1]].iter();
         edges.map(|&(other, weight)| (other as usize, weight.into()))
     }
 
-    /// One of a node's [`edges`](Self::edges).
-    #[inline(always)]
-    pub(crate) fn edge(&self, node: usize, rank: usize) -> (usize, f64) {
-        let (other, weight) = self.edges[self.starts[node] + rank];
-        (other as usize, weight.into())
+    /// Joins groups of nodes by the weight of the choices between them, both ways, of the nodes that count.
+    pub(crate) fn of_choices(
+        chosen: &Matrix<Choice>,
+        groups: &[usize],
+        counts: impl Fn(usize) -> bool,
+    ) -> Self {
+        let mut outer = vec![Vec::new(); count(groups)];
+        for (node, &own) in groups.iter().enumerate().filter(|own| counts(own.0)) {
+            for &(other, weight) in chosen.row(node).iter().filter(|own| own.1 > 0.0) {
+                let other = groups[other as usize];
+                if other != own {
+                    outer[own].push((other as u32, weight));
+                    outer[other].push((own as u32, weight));
+                }
+            }
+        }
+        let each = Vec::from_iter(0..outer.len());
+        Self::build(outer.len(), |group, edges| edges.append(&mut outer[group])).contracted(&each)
     }
 
     /// A node for each group.
@@ -182,18 +211,21 @@ mod tests {
         let mut rng = Rng::new(1);
         let choose = |node: u32| {
             let steps = rng.sample(20, 1 + node as usize % 6);
-            Vec::from_iter(steps.into_iter().map(|step| (node + 2990 + step as u32 * 2 + 1) % 3000))
+            Vec::from_iter(
+                steps.into_iter().map(|step| ((node + 2990 + step as u32 * 2 + 1) % 3000, 0.5)),
+            )
         };
         let chosen = Vec::from_iter((0..3000).map(choose));
         let lists = Vec::from_iter(chosen.iter().map(Vec::as_slice));
         let graph = Graph::of_shared_neighbors(&lists, &Unobserved).unwrap();
-        let closed =
-            |node: usize| BTreeSet::from_iter([&chosen[node][..], &[node as u32]].concat());
+        let closed = |node: usize| {
+            BTreeSet::from_iter(chosen[node].iter().map(|own| own.0).chain([node as u32]))
+        };
         for (a, own) in chosen.iter().enumerate() {
-            assert!(graph.edges(a).zip(own).all(|(edge, &own)| edge.0 == own as usize));
+            assert!(graph.edges(a).zip(own).all(|(edge, &own)| edge.0 == own.0 as usize));
             for (b, weight) in graph.edges(a) {
                 let (both, either) = (&closed(a) & &closed(b), &closed(a) | &closed(b));
-                assert!((weight - both.len() as f64 / either.len() as f64).abs() < 1e-6);
+                assert!((2.0 * weight - both.len() as f64 / either.len() as f64).abs() < 1e-6);
                 assert_eq!(graph.edges(b).filter(|&edge| edge == (a, weight)).count(), 1);
             }
         }

@@ -1,25 +1,32 @@
 //! A tree over the nodes of a graph, in which given partitions are levels.
 //!
-//! Nodes merge by average linkage on the edges' weights. The average is over the groups' volumes,
-//! not their nodes, or a cut would spend its clusters on single faint ones. What no edge joins
-//! merges by Ward's rule.
+//! Nodes merge by the weight between them over a power of their volumes, that by which a surface grows. In
+//! many dimensions that is average linkage, under which the halves of a long, flat shape would merge last.
+//! What no edge joins merges by Ward's rule.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
 
-use numeric::indices::{count, members, renumbered};
+use neighbors::halve;
+use numeric::indices::{count, inverse, members, renumbered};
 use numeric::kernels::{squared_distance, vectorized};
 use numeric::{Matrix, Observer, Result};
 
 use crate::graph::Graph;
 
-/// One step of a hierarchy. With M units, merge number i makes the node M + i.
+/// Ward's rule compares a node with at most so many near ones, so that time grows only with their number.
+const COMPARED: usize = 256;
+
+/// One step of a hierarchy. With M leaves, merge number i makes the node M + i.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Merge {
-    /// The two nodes: units, or earlier merges.
+    /// The two nodes: leaves, or earlier merges.
     pub(crate) children: [usize; 2],
-    /// The weight of the edges between the two, over what chance would give for their total weights.
-    pub(crate) strength: f64,
+    /// Of the edges between the two.
+    pub(crate) weight: f64,
+    /// With edges, 1 over their strength; and else what it adds to the squared error.
+    pub(crate) cost: f64,
 }
 
 /// Each leaf's cluster when there are `count` of them, numbered by their first leaves.
@@ -32,148 +39,197 @@ pub(crate) fn cut(merges: &[Merge], count: usize) -> Vec<usize> {
     renumbered(tops[..leaves].iter().copied())
 }
 
-struct Node {
-    /// One of its leaves.
-    leaf: usize,
+/// The same tree, in which the merges for which `is_late` holds come last. It must hold for their parents too.
+pub(crate) fn postponed(merges: &[Merge], is_late: &[bool]) -> Vec<Merge> {
+    let (leaves, mut order) = (merges.len() + 1, Vec::from_iter(0..merges.len()));
+    order.sort_by_key(|&index| is_late[index]);
+    let places = inverse(&order);
+    let moved = |node: usize| node.checked_sub(leaves).map_or(node, |index| leaves + places[index]);
+    order
+        .iter()
+        .map(|&index| Merge { children: merges[index].children.map(moved), ..merges[index] })
+        .collect()
+}
+
+/// Lays the leaves' items out in a line, so that those under any node lie together. Gives each node's stretch.
+pub(crate) fn spans(merges: &[Merge], sizes: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
+    let mut spans = Vec::from_iter(sizes.map(|size| 0..size));
+    merges
+        .iter()
+        .for_each(|merge| spans.push(0..merge.children.iter().map(|&own| spans[own].end).sum()));
+    for (index, merge) in merges.iter().enumerate().rev() {
+        let (whole, [first, second]) = (spans[merges.len() + 1 + index].clone(), merge.children);
+        let middle = whole.start + spans[first].end;
+        (spans[first], spans[second]) = (whole.start..middle, middle..whole.end);
+    }
+    spans
+}
+
+/// `leaves` groups the nodes of `graph`, whose values are `rows`. Each of the `stages` groups
+/// those nodes more coarsely than the one before, and is completed before the next begins. The rows
+/// extend in so many directions as `dimension` says.
+pub(crate) fn agglomerate(
+    graph: &Graph,
+    rows: &Matrix,
+    leaves: &[usize],
+    stages: &[&[usize]],
+    dimension: f64,
+    observer: &dyn Observer,
+) -> Result<Vec<Merge>> {
+    let (graph, members) =
+        (graph.contracted(leaves), members(count(leaves), leaves.iter().copied()));
+    let power = (1.0 - 1.0 / dimension).max(0.5);
+    let tree = |(node, own): (usize, &Vec<usize>)| {
+        let (size, volume, borders) =
+            (own.len() as f64, graph.volumes[node], graph.edges(node).collect());
+        Some(Subtree { node, size, center: rows.mean_of(own), volume, borders })
+    };
+    let mut forest =
+        Forest { trees: members.iter().enumerate().map(tree).collect(), merges: Vec::new(), power };
+    let of_leaves = |stage: &&[usize]| Vec::from_iter(members.iter().map(|own| stage[own[0]]));
+    for groups in stages.iter().map(of_leaves).chain([vec![0; members.len()]]) {
+        forest.merge_joined(&groups, observer)?;
+        while forest.merge_apart(&groups, observer)? {}
+    }
+    Ok(forest.merges)
+}
+
+struct Subtree {
+    node: usize,
     size: f64,
     center: Vec<f64>,
     volume: f64,
-    /// The total weight to each other unmerged node.
+    /// The total weight to each other subtree.
     borders: BTreeMap<usize, f64>,
 }
 
-pub(crate) struct Hierarchy {
-    /// The unmerged ones.
-    nodes: BTreeMap<usize, Node>,
-    leaves: usize,
-    total_volume: f64,
-    pub(crate) merges: Vec<Merge>,
-    /// For each merge 1 over its strength, or else what it adds to the squared error.
-    pub(crate) costs: Vec<f64>,
+/// A subtree goes by the number of one of its leaves.
+struct Forest {
+    power: f64,
+    trees: Vec<Option<Subtree>>,
+    merges: Vec<Merge>,
 }
 
-impl Hierarchy {
-    /// `leaves` groups the nodes of `graph`, whose values are `rows`. Each of the `stages` groups
-    /// those nodes more coarsely than the one before, and is completed before the next begins.
-    pub(crate) fn new(
-        graph: &Graph,
-        rows: &Matrix,
-        leaves: &[usize],
-        stages: &[&[usize]],
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        let (graph, members) =
-            (graph.contracted(leaves), members(count(leaves), leaves.iter().copied()));
-        let node = |(leaf, own): (usize, &Vec<usize>)| {
-            let (size, center) = (own.len() as f64, rows.mean_of(own));
-            (
-                leaf,
-                Node {
-                    leaf,
-                    size,
-                    center,
-                    volume: graph.volumes[leaf],
-                    borders: graph.edges(leaf).collect(),
-                },
-            )
-        };
-        let mut hierarchy = Self {
-            nodes: members.iter().enumerate().map(node).collect(),
-            leaves: members.len(),
-            total_volume: graph.volumes.iter().sum(),
-            merges: Vec::new(),
-            costs: Vec::new(),
-        };
-        observer.check()?;
-        let of_leaves = |stage: &&[usize]| Vec::from_iter(members.iter().map(|own| stage[own[0]]));
-        for groups in stages.iter().map(of_leaves).chain([vec![0; members.len()]]) {
-            hierarchy.merge_joined(&groups, observer)?;
-            hierarchy.merge_apart(&groups, observer)?;
-        }
-        Ok(hierarchy)
+impl Forest {
+    /// The bits of a strength, which rise with it.
+    fn strength(&self, [first, second]: [usize; 2]) -> Option<u64> {
+        let (own, other) = (self.trees[first].as_ref()?, self.trees[second].as_ref()?);
+        Some(
+            (own.borders.get(&second)? / libm::pow(own.volume * other.volume, self.power))
+                .to_bits(),
+        )
     }
 
     fn merge_joined(&mut self, groups: &[usize], observer: &dyn Observer) -> Result<()> {
-        // The bits of a positive float rise with it.
-        let offers = |this: &Self, own: usize| {
-            let node = &this.nodes[&own];
-            let offer = |(other, weight): (&usize, &f64)| {
-                let partner = &this.nodes[other];
-                let strength = weight * this.total_volume / (node.volume * partner.volume);
-                (groups[node.leaf] == groups[partner.leaf])
-                    .then_some((strength.to_bits(), [*other, own]))
-            };
-            Vec::from_iter(node.borders.range(..own).filter_map(offer))
+        let offer = |this: &Self, pair: [usize; 2]| {
+            this.strength(pair).zip((groups[pair[0]] == groups[pair[1]]).then_some(pair))
         };
-        let mut heap = BinaryHeap::from_iter(self.nodes.keys().flat_map(|&own| offers(self, own)));
-        while let Some((bits, children)) = heap.pop() {
-            if children.iter().all(|child| self.nodes.contains_key(child)) {
-                observer.check()?;
-                let strength = f64::from_bits(bits);
-                let merged = self.merge(Merge { children, strength }, 1.0 / strength);
-                heap.extend(offers(self, merged));
+        let of_tree = |own: usize| {
+            self.trees[own]
+                .iter()
+                .flat_map(move |tree| tree.borders.range(..own).map(move |other| [*other.0, own]))
+        };
+        let mut heap = BinaryHeap::from_iter(
+            (0..groups.len()).flat_map(of_tree).filter_map(|pair| offer(self, pair)),
+        );
+        // As a subtree grows its other offers only fall, so they are renewed when they come up.
+        while let Some((bits, pair)) = heap.pop() {
+            match self.strength(pair) {
+                Some(now) if now < bits => heap.push((now, pair)),
+                Some(now) => {
+                    observer.check()?;
+                    let (kept, changed) = self.merge(pair, 1.0 / f64::from_bits(now));
+                    heap.extend(changed.into_iter().filter_map(|other| offer(self, [other, kept])));
+                }
+                None => {}
             }
         }
         Ok(())
     }
 
-    fn merge_apart(&mut self, groups: &[usize], observer: &dyn Observer) -> Result<()> {
-        // Merging never brings a node nearer by Ward's rule, so an offer holds while its partner lasts.
-        let offer = |this: &Self, own: usize| {
-            let (node, mut best) = (this.nodes.get(&own)?, None);
+    /// Completes each group. Where some are too large for that it merges half of the subtrees, and returns true.
+    fn merge_apart(&mut self, groups: &[usize], observer: &dyn Observer) -> Result<bool> {
+        let (ids, centers): (Vec<usize>, Vec<&[f64]>) = (0..)
+            .zip(&self.trees)
+            .filter_map(|(id, tree)| Some((id, &tree.as_ref()?.center[..])))
+            .unzip();
+        let centers = Matrix::from_rows(&centers)?.map(|value| value as f32);
+        let (mut open, mut blocks) =
+            (members(count(groups), ids.iter().map(|&id| groups[id])), Vec::new());
+        let crowded: usize = open.iter().map(Vec::len).filter(|&size| size > COMPARED).sum();
+        while let Some(block) = open.pop() {
+            match block.len() > COMPARED {
+                true => open.extend(halve(&centers, &block)),
+                false => blocks.push(Vec::from_iter(block.into_iter().map(|place| ids[place]))),
+            }
+        }
+        // Merging never brings a subtree nearer by Ward's rule, so an offer holds while both are unchanged.
+        let offer = |this: &Self, own: usize, block: usize| {
+            let (tree, mut best) = (this.trees[own].as_ref()?, None);
             vectorized(
                 #[inline(always)]
                 || {
-                    for (&other, partner) in &this.nodes {
-                        if other != own && groups[partner.leaf] == groups[node.leaf] {
-                            let mass = node.size * partner.size / (node.size + partner.size);
-                            let cost = mass * squared_distance(&node.center, &partner.center);
-                            best = best.max(Some(Reverse((cost.to_bits(), own, other))));
-                        }
+                    for &other in blocks[block].iter().filter(|&&other| other != own) {
+                        let Some(partner) = &this.trees[other] else { continue };
+                        let mass = tree.size * partner.size / (tree.size + partner.size);
+                        let cost = mass * squared_distance(&tree.center, &partner.center);
+                        best = best.max(Some(Reverse((
+                            cost.to_bits(),
+                            [own, other],
+                            [tree.node, partner.node],
+                            block,
+                        ))));
                     }
                 },
             );
             best
         };
-        let ids = Vec::from_iter(self.nodes.keys().copied());
-        let offers = observer.map_blocks(ids.len(), 64, |block| {
-            Vec::from_iter(ids[block].iter().filter_map(|&own| offer(self, own)))
+        let offers = observer.map_blocks(blocks.len(), 1, |block| {
+            Vec::from_iter(
+                blocks[block.start].iter().filter_map(|&own| offer(self, own, block.start)),
+            )
         })?;
-        let mut heap = BinaryHeap::from(offers.concat());
-        while let Some(Reverse((bits, mut own, other))) = heap.pop() {
+        let (mut heap, goal) = (BinaryHeap::from(offers.concat()), self.merges.len() + crowded / 2);
+        while let Some(Reverse((bits, pair, nodes, block))) =
+            heap.pop().filter(|_| crowded == 0 || self.merges.len() < goal)
+        {
             observer.check()?;
-            if self.nodes.contains_key(&own) && self.nodes.contains_key(&other) {
-                let children = [own.min(other), own.max(other)];
-                own = self.merge(Merge { children, strength: 0.0 }, f64::from_bits(bits));
-            }
-            heap.extend(offer(self, own));
+            let own = match [0, 1].map(|end| {
+                self.trees[pair[end]].as_ref().is_some_and(|tree| tree.node == nodes[end])
+            }) {
+                [true, true] => self.merge(pair, f64::from_bits(bits)).0,
+                [true, false] => pair[0],
+                _ => continue,
+            };
+            heap.extend(offer(self, own, block));
         }
-        Ok(())
+        Ok(crowded > 0)
     }
 
-    /// Returns the new node.
-    fn merge(&mut self, merge: Merge, cost: f64) -> usize {
-        let id = self.leaves + self.merges.len();
-        let [mut merged, other] =
-            merge.children.map(|child| self.nodes.remove(&child).expect("it is unmerged"));
-        (merged.size, merged.volume) = (merged.size + other.size, merged.volume + other.volume);
-        for (own, value) in merged.center.iter_mut().zip(other.center) {
-            *own += (value - *own) * other.size / merged.size;
+    /// Returns the number that the new subtree goes by, and those whose border with it has grown.
+    fn merge(&mut self, mut pair: [usize; 2], cost: f64) -> (usize, Vec<usize>) {
+        pair.sort_by_key(|&own| Reverse(self.trees[own].as_ref().map(|tree| tree.borders.len())));
+        let ([mut kept, mut other], [id, gone]) =
+            (pair.map(|own| self.trees[own].take().expect("it is unmerged")), pair);
+        other.borders.remove(&id);
+        let (weight, children) =
+            (kept.borders.remove(&gone).unwrap_or(0.0), [kept.node, other.node]);
+        (kept.size, kept.volume) = (kept.size + other.size, kept.volume + other.volume);
+        for (own, value) in kept.center.iter_mut().zip(other.center) {
+            *own += (value - *own) * other.size / kept.size;
         }
-        for (neighbor, weight) in other.borders {
-            *merged.borders.entry(neighbor).or_default() += weight;
+        for (&neighbor, weight) in &other.borders {
+            let total = kept.borders.entry(neighbor).or_default();
+            *total += weight;
+            let theirs =
+                &mut self.trees[neighbor].as_mut().expect("borders lead to subtrees").borders;
+            theirs.remove(&gone);
+            theirs.insert(id, *total);
         }
-        merged.borders.retain(|neighbor, _| !merge.children.contains(neighbor));
-        for (neighbor, &weight) in &merged.borders {
-            let borders =
-                &mut self.nodes.get_mut(neighbor).expect("borders lead to unmerged nodes").borders;
-            merge.children.iter().for_each(|child| _ = borders.remove(child));
-            borders.insert(id, weight);
-        }
-        self.nodes.insert(id, merged);
-        self.merges.push(merge);
-        self.costs.push(cost);
-        id
+        kept.node = self.trees.len() + self.merges.len();
+        self.merges.push(Merge { children, weight, cost });
+        self.trees[id] = Some(kept);
+        (id, other.borders.into_keys().collect())
     }
 }
 
@@ -191,12 +247,47 @@ mod tests {
             &Adjacency::new(7, [(0, 1, 0.1), (1, 2, 1.0), (2, 3, 1.0)]).unwrap(),
         );
         let (leaves, stage) = (Vec::from_iter(0..7), [0, 1, 1, 2, 3, 4, 5]);
-        let merges =
-            Hierarchy::new(&graph, &places, &leaves, &[&stage], &Unobserved).unwrap().merges;
+        let merges = agglomerate(&graph, &places, &leaves, &[&stage], 2.0, &Unobserved).unwrap();
         assert_eq!((cut(&merges, 7), cut(&merges, 6)), (leaves, stage.to_vec()));
         assert_eq!(cut(&merges, 4), [0, 0, 0, 0, 1, 2, 3]);
         assert_eq!(cut(&merges, 3), [0, 0, 0, 0, 1, 1, 2]);
         assert_eq!(cut(&merges, 2), [0, 0, 0, 0, 1, 1, 0]);
-        assert!((merges[0].strength - 4.2 / (1.1 * 2.0)).abs() < 1e-6);
+        assert!((merges[0].cost - (1.1f64 * 2.0).sqrt()).abs() < 1e-6);
+        let late = postponed(&merges, &[false, false, true, false, true, true]);
+        assert_eq!(cut(&late, 4), [0, 1, 1, 1, 2, 2, 3]);
+    }
+
+    #[test]
+    fn renewing_offers_late_gives_the_merges_of_the_plain_rule() {
+        let mut rng = numeric::Rng::new(1);
+        let edges = (0..60).flat_map(|a| [1, 7, 20].map(|step| (a, (a + step) % 60)));
+        let edges = Vec::from_iter(edges.map(|(a, b)| (a, b, 0.1 + rng.uniform())));
+        let (graph, each) =
+            (Graph::of_adjacency(&Adjacency::new(60, edges).unwrap()), Vec::from_iter(0..60));
+        let merges =
+            agglomerate(&graph, &Matrix::zeros(60, 1), &each, &[], 2.0, &Unobserved).unwrap();
+        for (done, merge) in merges.iter().enumerate() {
+            let left = &graph.contracted(&cut(&merges, 60 - done));
+            let costs = |a: usize| {
+                left.edges(a)
+                    .map(move |(b, weight)| (left.volumes[a] * left.volumes[b]).sqrt() / weight)
+            };
+            let least = (0..left.nodes()).flat_map(costs).fold(f64::MAX, f64::min);
+            assert!((merge.cost / least - 1.0).abs() < 1e-5, "merge {done}");
+        }
+    }
+
+    #[test]
+    fn more_nodes_than_are_compared_still_merge_with_their_kin_first() {
+        let places = Matrix::from_fn(2000, 1, |leaf, _| (leaf + leaf / 250 * 10_000) as f32);
+        let (graph, each) =
+            (Graph::of_adjacency(&Adjacency::new(2000, []).unwrap()), Vec::from_iter(0..2000));
+        let merges = agglomerate(&graph, &places, &each, &[], 2.0, &Unobserved).unwrap();
+        assert_eq!(cut(&merges, 8), Vec::from_iter((0..2000).map(|leaf| leaf / 250)));
+        let spans = spans(&merges, (0..2000).map(|_| 2));
+        assert!(
+            spans[3998] == (0..4000)
+                && merges[1998].children.iter().all(|&own| spans[own].len() % 500 == 0)
+        );
     }
 }

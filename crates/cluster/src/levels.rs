@@ -1,34 +1,32 @@
 //! Which cuts of the tree are worth showing.
 
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::Merge;
 
-/// Levels lie near these multiples of the natural count: a small and a large step each way.
-const STEPS: [f64; 4] = [1.0 / 3.4, 1.0 / 1.5, 1.5, 3.4];
+/// Levels lie near the chosen count times this, and times its cube, each way.
+const STEP: f64 = 1.5;
 /// One more is left for a count that the user gives.
 const MAX_LEVELS: usize = 5;
-/// A level moves from its aim by up to this factor, so that no two meet.
-const LEEWAY: f64 = 1.45;
-/// It moves all that way for a place where merging costs e to this power more at once.
-const CLEAR_BREAK: f64 = 1.5;
 
-/// The levels' counts of clusters in rising order, with `natural` among them.
-pub(crate) fn counts(hierarchy: &Hierarchy, natural: usize, pieces: usize) -> Vec<usize> {
-    let leaves = hierarchy.merges.len() + 1;
+/// The levels' counts of clusters in rising order, with `chosen` among them.
+pub(crate) fn counts(merges: &[Merge], chosen: usize, pieces: usize) -> Vec<usize> {
+    let leaves = merges.len() + 1;
+    // A level moves a whole step from its aim for a place where merging costs e times more at once.
     let near = |aim: f64| {
         let merit = |count: usize| {
-            let distance = libm::log(count as f64 / aim) / libm::log(LEEWAY);
-            sharpness(hierarchy, count) - CLEAR_BREAK * distance * distance
+            let distance = libm::log(count as f64 / aim) / libm::log(STEP);
+            sharpness(merges, count) - distance * distance
         };
-        let range = ((aim / LEEWAY).ceil() as usize).max(2)..=((aim * LEEWAY) as usize).min(leaves);
-        range.filter(|&count| count != natural).max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
+        let range =
+            ((aim / STEP) as usize + 1).max(2)..((aim * STEP).ceil() as usize).min(leaves + 1);
+        range.filter(|&count| count != chosen).max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
     };
-    let mut counts = Vec::from_iter(STEPS.iter().filter_map(|step| near(step * natural as f64)));
-    counts.push(natural);
+    let aims = [-3.0, -1.0, 1.0, 3.0].map(|power| chosen as f64 * libm::pow(STEP, power));
+    let mut counts = Vec::from_iter(aims.into_iter().filter_map(near).chain([chosen]));
     counts.sort_unstable();
     counts.dedup();
     // Few groups have no broader levels, which leaves room for what modularity itself finds.
     for finer in [pieces, leaves] {
-        if counts.len() < MAX_LEVELS && finer as f64 > LEEWAY * counts[counts.len() - 1] as f64 {
+        if counts.len() < MAX_LEVELS && finer as f64 > STEP * counts[counts.len() - 1] as f64 {
             counts.push(finer);
         }
     }
@@ -36,14 +34,14 @@ pub(crate) fn counts(hierarchy: &Hierarchy, natural: usize, pieces: usize) -> Ve
 }
 
 /// How much more the merge after a cut costs than the one before it, as a logarithm.
-fn sharpness(hierarchy: &Hierarchy, count: usize) -> f64 {
-    let next = hierarchy.merges.len() + 1 - count;
+fn sharpness(merges: &[Merge], count: usize) -> f64 {
+    let next = merges.len() + 1 - count;
     let Some(last) = next.checked_sub(1) else { return 0.0 };
-    match [last, next].map(|merge| hierarchy.merges[merge].strength > 0.0) {
+    match [last, next].map(|merge| merges[merge].weight > 0.0) {
         // The cut leaves the graph's connected parts.
-        [true, false] => CLEAR_BREAK,
+        [true, false] => 1.0,
         [false, true] => 0.0,
-        _ => libm::log(hierarchy.costs[next] / hierarchy.costs[last]).max(0.0),
+        _ => libm::log(merges[next].cost / merges[last].cost).max(0.0),
     }
 }
 
@@ -62,9 +60,15 @@ mod tests {
     ) -> Vec<usize> {
         let places = Matrix::from_fn(leaves, 1, |leaf, _| place(leaf) as f32);
         let graph = Graph::of_adjacency(&Adjacency::new(leaves, []).unwrap());
-        let hierarchy =
-            Hierarchy::new(&graph, &places, &Vec::from_iter(0..leaves), &[], &Unobserved);
-        counts(&hierarchy.unwrap(), natural, pieces)
+        let merges = crate::hierarchy::agglomerate(
+            &graph,
+            &places,
+            &Vec::from_iter(0..leaves),
+            &[],
+            2.0,
+            &Unobserved,
+        );
+        counts(&merges.unwrap(), natural, pieces)
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! Nested clusters on the graph of nearest rows.
 //!
-//! Modularity cuts the graph into pieces where it is thinnest. It also cuts smooth data, so the
-//! pieces are joined again unless a narrow throat or a dip in density parts them. A whole that is
-//! lumpier than a smooth twin keeps all but its closest pieces apart. A tree over finer
-//! communities then has a cut for every count. [`Clustering`] hands the result to any prototypes.
+//! Modularity cuts the graph into pieces where it is thinnest, and a tree joins those and their parts.
+//! The cut that is chosen says the most about the rows at the borders that part them best, and leaves a
+//! smooth cloud whole. [`Clustering`] hands the result to any prototypes.
 //!
 //! ```
 //! use gasmap_cluster::{Adjacency, Clustering, Matrix, Prototypes};
@@ -19,23 +18,22 @@
 //! ```
 
 mod border;
-mod branches;
+mod choosing;
 mod clustering;
 mod communities;
 mod graph;
 mod hierarchy;
-mod joining;
 mod levels;
 mod neighborhoods;
 #[cfg(test)]
 mod samples;
+mod smooth;
+mod stability;
 mod support;
-mod survey;
 mod tree;
-mod twin;
 
 pub use clustering::Clustering;
-pub use neighborhoods::{Trust, neighbor_count};
+pub use neighborhoods::{LEAST_GROUP, Trust, neighbor_count};
 pub use numeric::{Adjacency, Error, Matrix, Observer, Prototypes, Result, Rows};
-pub use support::Support;
-pub use tree::{Cut, LEAST_GROUP, MAX_ROWS, Nesting, Tree};
+pub use support::{Standing, Support};
+pub use tree::{Cut, MAX_ROWS, Nesting, Tree};

@@ -1,19 +1,23 @@
 //! Each row's nearest rows, and what their distances tell of the data around it.
 
-use neighbors::{Index, Neighbor};
+use neighbors::Neighbor;
 use numeric::{Matrix, Observer, Result};
 
-use crate::graph::Graph;
+use crate::graph::{Choice, Graph};
 
-/// Enough to tell a false neighbour by the others, and fewer than the smallest groups worth finding.
+/// Enough to tell a false neighbour by the others, and for no gap in their graph to be chance.
 pub(crate) const USUAL_NEIGHBORS: usize = 15;
-/// With fewer, the graph of one smooth cloud falls apart by chance.
-const LEAST_NEIGHBORS: usize = 8;
+/// The neighbour that tells a row's own scale. A group shows as one only if it has more rows.
+pub(crate) const CLOSE: usize = 3;
+/// So many copies of one row are a group, if no other row is near.
+pub const LEAST_GROUP: usize = 10;
+/// No other row is near if the nearest is so many times farther than that one's own neighbours.
+pub(crate) const ISOLATED: f32 = 3.0;
 
-/// How many neighbours each of so many distinct rows gets. Few rows have small groups.
+/// How many neighbours each of so many distinct rows gets: the root of half their number, since few
+/// rows have small groups.
 pub fn neighbor_count(rows: usize) -> usize {
-    let usual = ((0.7 * (rows as f64).sqrt()) as usize).clamp(LEAST_NEIGHBORS, USUAL_NEIGHBORS);
-    usual.min(rows.div_ceil(3)).min(rows.saturating_sub(1))
+    (rows / 2).isqrt().clamp(CLOSE + 1, USUAL_NEIGHBORS).min(rows.saturating_sub(1))
 }
 
 /// Over 0 and up to 1 for two rows, in either order.
@@ -33,84 +37,120 @@ pub enum Trust<'a> {
 /// Distinct rows, each with its nearest others.
 pub(crate) struct Neighborhoods<'a> {
     pub(crate) rows: &'a Matrix,
-    /// Nearest first.
-    pub(crate) chosen: Matrix<u32>,
-    /// The distance to the first neighbour.
-    pub(crate) nearest_gaps: Vec<f64>,
-    /// The logarithm of the distance to the last neighbour, which falls as the density rises.
-    pub(crate) sparseness: Vec<f64>,
-    /// How far the logarithms of the others' distances lie under that, on average.
-    shortfalls: Vec<f64>,
+    /// Nearest first. A choice weighs 1, or 0 if it spans a gap or touches a heap.
+    pub(crate) chosen: Matrix<Choice>,
+    /// The logarithm of the squared distance to each row's last neighbour, which falls as the density rises.
+    pub(crate) sparseness: Vec<f32>,
+    /// In how many directions the data extends around a row.
+    pub(crate) dimension: f64,
     pub(crate) graph: Graph,
-    pub(crate) crossing_trust: Option<&'a Weighing<'a>>,
 }
 
 impl<'a> Neighborhoods<'a> {
     /// `found` is what a search for the rows among themselves gave, with one more than is needed.
+    /// `copies` says how often each row occurs.
     pub(crate) fn new(
         rows: &'a Matrix,
         found: &Matrix<Neighbor>,
+        copies: &[usize],
+        trust: Trust<'_>,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let count = found.columns() - 1;
-        let others = |row: usize| {
-            found.row(row).iter().filter(move |near| near.row as usize != row).take(count)
+        let others =
+            |row| found.row(row).iter().filter(move |near| near.row as usize != row).take(count);
+        // Distinct rows can be too close for `f32` to tell.
+        let entry = |near: &Neighbor| (near.row, near.squared.max(f32::MIN_POSITIVE));
+        let squares = Matrix::new(
+            (0..rows.rows()).flat_map(others).map(entry).collect(),
+            rows.rows(),
+            count,
+        )?;
+        let dimension = dimension(&squares);
+        let is_heap = Vec::from_iter((0..rows.rows()).map(|row| is_heap(&squares, copies, row)));
+        let close = |row: usize| squares.row(row)[CLOSE.min(count) - 1].1;
+        let widest = libm::pow(count.max(2) as f64, 2.0 / dimension) as f32;
+        let mut chosen = Matrix::from_fn(rows.rows(), count, |row, rank| {
+            let (other, squared) = squares.row(row)[rank];
+            // In evenly spread data the last neighbour's ball holds `count / CLOSE` times the close one's.
+            // One that would hold `count` times as much spans a gap.
+            let ratio = squared / close(row).max(close(other as usize));
+            (other, f32::from(ratio < widest && !is_heap[row] && !is_heap[other as usize]))
+        });
+        let mut graph = Graph::of_shared_neighbors(&Vec::from_iter(chosen.iter_rows()), observer)?;
+        match trust {
+            Trust::All => {}
+            Trust::InEdges(trust) => graph = graph.reweighted(trust),
+            Trust::InCrossings(trust) => {
+                for (at, choice) in chosen.values_mut().iter_mut().enumerate() {
+                    choice.1 *= trust(at / count, choice.0 as usize) as f32;
+                }
+            }
+        }
+        let sparseness = (0..rows.rows()).map(|row| {
+            let last = squares.row(row).iter().zip(chosen.row(row)).rfind(|own| own.1.1 > 0.0);
+            last.map_or(0.0, |own| libm::logf(own.0.1))
+        });
+        let sparseness = sparseness.collect();
+        Ok(Self { rows, chosen, sparseness, dimension, graph })
+    }
+}
+
+/// In d dimensions, j times the step in the logarithm of the distance from the j-th neighbour to the next is
+/// exponential with mean 1/d (Levina and Bickel 2004). Each row's longest step is left out, as it may span a gap.
+fn dimension(squares: &Matrix<Choice>) -> f64 {
+    let of_row = |row: usize| {
+        let step = |(rank, pair): (u32, &[Choice])| {
+            f64::from(rank as f32 * libm::logf((pair[1].1 / pair[0].1).min(1e30))) / 2.0
         };
-        let chosen = (0..rows.rows()).flat_map(others).map(|near| near.row).collect();
-        let chosen = Matrix::new(chosen, rows.rows(), count)?;
-        let log = |squared: f64| 0.5 * libm::log(squared);
-        let measure = |row: usize| {
-            // Distinct rows can be too close for `f32` to tell.
-            let squares = || others(row).map(|near| f64::from(near.squared.max(f32::MIN_POSITIVE)));
-            let (first, last) = (squares().next().unwrap_or(1.0), squares().last().unwrap_or(1.0));
-            let ratios = squares().map(|squared| (squared / last).max(1e-12)).product::<f64>();
-            (first.sqrt(), (log(last), -log(ratios) / (count.max(2) - 1) as f64))
-        };
-        let (nearest_gaps, (sparseness, shortfalls)) = (0..rows.rows()).map(measure).unzip();
-        let graph = Graph::of_shared_neighbors(&Vec::from_iter(chosen.iter_rows()), observer)?;
-        Ok(Self { rows, chosen, nearest_gaps, sparseness, shortfalls, graph, crossing_trust: None })
-    }
+        let steps = (1..).zip(squares.row(row).windows(2)).map(step);
+        let (sum, longest) =
+            steps.fold((0.0, 0.0), |(sum, longest), step| (sum + step, step.max(longest)));
+        sum - longest
+    };
+    let expected: f64 = (1..squares.columns()).map(|rank| 1.0 - 1.0 / rank as f64).sum();
+    let found = (0..squares.rows()).map(of_row).sum::<f64>() / squares.rows() as f64;
+    (expected / found.max(1e-9)).clamp(1.0, squares.rows() as f64)
+}
 
-    pub(crate) fn among(index: &'a Index, observer: &dyn Observer) -> Result<Self> {
-        let rows = index.rows();
-        Self::new(
-            rows,
-            &index.search(rows.view(), neighbor_count(rows.rows()) + 1, observer)?,
-            observer,
-        )
-    }
-
-    /// The rows that a row has chosen, with the weights of their edges.
-    pub(crate) fn choices(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
-        self.graph.edges(row).take(self.chosen.columns())
-    }
-
-    /// In how many directions the data extends around these rows (Levina and Bickel 2004).
-    pub(crate) fn dimension(&self, rows: &[usize]) -> f64 {
-        rows.len() as f64 / rows.iter().map(|&row| self.shortfalls[row]).sum::<f64>().max(1e-9)
-    }
+/// Whether a row is isolated and has many copies. The graph would see such a heap as one stray row.
+fn is_heap(squares: &Matrix<Choice>, copies: &[usize], row: usize) -> bool {
+    let (own, last) = (squares.row(row), squares.columns().saturating_sub(1));
+    let is_beyond =
+        |near: &Choice| own[0].1 > ISOLATED * ISOLATED * squares.row(near.0 as usize)[last].1;
+    // Among a handful of rows there is no density to compare with.
+    copies[row] >= LEAST_GROUP && (copies.len() < LEAST_GROUP || own.iter().any(is_beyond))
 }
 
 #[cfg(test)]
 mod tests {
-    use numeric::Unobserved;
-
     use super::*;
-    use crate::samples::cloud;
+    use crate::samples::{cloud, neighborhoods};
 
     #[test]
     fn the_dimension_is_that_of_the_data_and_not_of_its_columns() {
         for (spreads, expected) in
             [([1.0, 0.0, 0.0, 0.0], 1.0), ([1.0, 1.0, 0.0, 0.0], 2.0), ([1.0; 4], 4.0)]
         {
-            let index = cloud(&[(1000, 0.0)], &spreads, 1);
-            let near = Neighborhoods::among(&index, &Unobserved).unwrap();
-            assert!((near.dimension(&Vec::from_iter(0..1000)) / expected - 1.0).abs() < 0.12);
+            let rows = cloud(&[(1000, 0.0)], &spreads, 1);
+            assert!((neighborhoods(&rows).dimension / expected - 1.0).abs() < 0.12);
         }
     }
 
     #[test]
     fn few_rows_get_fewer_neighbours() {
-        assert_eq!([1, 2, 3, 12, 100, 300, 9000].map(neighbor_count), [0, 1, 1, 4, 8, 12, 15]);
+        assert_eq!([1, 2, 3, 25, 100, 300, 9000].map(neighbor_count), [0, 1, 2, 4, 7, 12, 15]);
+    }
+
+    #[test]
+    fn only_choices_across_a_gap_weigh_nothing_and_four_rows_make_a_group() {
+        let faint_share = |far_rows: usize, rows: std::ops::Range<usize>| {
+            let all = cloud(&[(600, 0.0), (far_rows, 300.0)], &[1.0; 3], 1);
+            let chosen = neighborhoods(&all).chosen.select_rows(&Vec::from_iter(rows));
+            chosen.values().iter().filter(|own| own.1 < 0.5).count() as f64
+                / chosen.values().len() as f64
+        };
+        assert!(faint_share(4, 0..600) < 0.02);
+        assert_eq!([faint_share(4, 600..604), faint_share(3, 600..603)], [12.0 / 15.0, 0.0]);
     }
 }

@@ -1,26 +1,20 @@
 //! The method, step by step: from the rows' neighbours to a tree whose leaves are small communities.
 
 use neighbors::{Neighbor, halve};
-use numeric::indices::{count, members, renumbered};
+use numeric::indices::{count, members};
 use numeric::{Matrix, Observer, Result, Rng};
 
-use crate::branches::branches;
-use crate::communities::{LEAF_RESOLUTION, by_consensus, common_parts, once};
-use crate::hierarchy::{Hierarchy, cut};
+use crate::border::Borders;
+use crate::choosing::best_cut;
+use crate::communities::{LEAF_RESOLUTION, by_consensus, once};
+use crate::hierarchy::{Merge, agglomerate, cut, postponed};
+use crate::levels;
 use crate::neighborhoods::{Neighborhoods, Trust};
-use crate::support::{Support, separations, stabilities};
-use crate::survey::Survey;
-use crate::{joining, levels, twin};
+use crate::stability::Resamples;
+use crate::support::{Support, separations};
 
 /// More rows are clustered by a sample, since they would show hardly any more groups.
 pub const MAX_ROWS: usize = 100_000;
-/// Up to this dimension a group is a line or a sheet. If it bends, it is lumpier than any Gaussian
-/// without having lumps, but it can show a fork.
-const FLAT: f64 = 2.5;
-/// So many copies of one row are a group, if no other row is near.
-pub const LEAST_GROUP: usize = 10;
-/// No other row is near if the nearest is so many times farther than that one's own neighbours.
-const ISOLATED: f64 = 3.0;
 
 /// One partition of the leaves.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,19 +32,19 @@ pub struct Nesting {
     pub leaves: Vec<usize>,
     /// One to six, from broad to fine.
     pub cuts: Vec<Cut>,
-    /// The cut whose clusters stand apart, while their parts do not.
+    /// The cut with the best score.
     pub natural: usize,
 }
 
 /// Distinct rows, and all ways to group them.
 pub struct Tree<'a> {
-    near: Neighborhoods<'a>,
+    pub(crate) near: Neighborhoods<'a>,
     leaves: Vec<usize>,
-    pieces: usize,
-    /// Each row's group.
-    pub(crate) groups: Vec<usize>,
-    hierarchy: Hierarchy,
-    seed: u64,
+    pieces: Vec<usize>,
+    /// Of the leaves. The last ones are those that the best cut undoes.
+    merges: Vec<Merge>,
+    chosen: usize,
+    resamples: Resamples,
 }
 
 impl<'a> Tree<'a> {
@@ -60,47 +54,59 @@ impl<'a> Tree<'a> {
         rows: &'a Matrix,
         found: &Matrix<Neighbor>,
         copies: &[usize],
-        trust: Trust<'a>,
+        trust: Trust<'_>,
         seed: u64,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut near = Neighborhoods::new(rows, found, observer)?;
-        match trust {
-            Trust::All => {}
-            Trust::InEdges(trust) => near.graph = near.graph.reweighted(trust),
-            Trust::InCrossings(trust) => near.crossing_trust = Some(trust),
-        }
+        let near = Neighborhoods::new(rows, found, copies, trust, observer)?;
         let pieces = by_consensus(&near.graph, 1.0, seed, observer)?;
-        let groups = groups(&near, &pieces, seed, observer)?;
-        observer.check()?;
-        let leaves = once(&near.graph.within(&pieces), LEAF_RESOLUTION, &mut Rng::new(seed));
-        observer.check()?;
-        let heaps = heaps(&near, copies);
-        let [leaves, pieces, groups] =
-            [leaves, pieces, groups].map(|own| common_parts(&own, &heaps));
-        let hierarchy = Hierarchy::new(&near.graph, rows, &leaves, &[&pieces, &groups], observer)?;
-        Ok(Self { near, leaves, pieces: count(&pieces), groups, hierarchy, seed })
+        let leaves =
+            once(&near.graph.within(&pieces), LEAF_RESOLUTION, &mut Rng::new(seed), observer)?;
+        let resamples = Resamples::new(&near, seed, observer)?;
+        let of_pieces = agglomerate(&near.graph, rows, &pieces, &[], near.dimension, observer)?;
+        let is_undone =
+            best_cut(&Borders::new(&near, &pieces), &of_pieces, &resamples, seed, observer)?;
+        let chosen = 1 + is_undone.iter().filter(|&&own| own).count();
+        let groups = cut(&postponed(&of_pieces, &is_undone), chosen);
+        let groups = Vec::from_iter(pieces.iter().map(|&piece| groups[piece]));
+        let merges =
+            agglomerate(&near.graph, rows, &leaves, &[&pieces, &groups], near.dimension, observer)?;
+        Ok(Self { near, leaves, pieces, merges, chosen, resamples })
+    }
+
+    /// Each row's cluster in the best cut.
+    pub(crate) fn groups(&self) -> Vec<usize> {
+        let clusters = cut(&self.merges, self.chosen);
+        self.leaves.iter().map(|&leaf| clusters[leaf]).collect()
     }
 
     /// The levels, with their support. One has `wanted` clusters, if there are so many rows.
     pub fn nesting(&self, wanted: Option<usize>, observer: &dyn Observer) -> Result<Nesting> {
-        let natural = count(&self.groups);
-        let mut counts = levels::counts(&self.hierarchy, natural, self.pieces);
+        let mut counts = levels::counts(&self.merges, self.chosen, count(&self.pieces));
         counts.extend(wanted.map(|wanted| wanted.min(self.leaves.len())));
         counts.sort_unstable();
         counts.dedup();
         let (leaves, cuts) = self.cuts(&counts);
-        let survey = Survey::new(&self.near, &leaves);
+        let of_pieces = Borders::new(&self.near, &self.pieces);
         observer.check()?;
-        let stabilities = stabilities(&self.near, &leaves, &cuts, self.seed, observer)?;
-        let with_support = |(clusters, stabilities): (Vec<usize>, Vec<f64>)| {
-            let both = separations(&survey, &clusters, observer)?.into_iter().zip(stabilities);
+        let with_support = |clusters: Vec<usize>| {
+            let of_rows = Vec::from_iter(leaves.iter().map(|&leaf| clusters[leaf]));
+            // A cut that is finer than the pieces makes its own.
+            let finer = (count(&clusters) > of_pieces.rows.len())
+                .then(|| Borders::new(&self.near, &of_rows));
+            let borders = finer.as_ref().unwrap_or(&of_pieces);
+            let owners = Vec::from_iter(borders.rows.iter().map(|rows| of_rows[rows[0]]));
+            let members = members(count(&clusters), of_rows.iter().copied());
+            let stabilities = observer.map_blocks(members.len(), 1, |own| {
+                self.resamples.stability(&members[own.start])
+            })?;
+            let both = separations(borders, &owners, observer)?.into_iter().zip(stabilities);
             let support =
                 both.map(|(separation, stability)| Support { separation, stability }).collect();
             Ok(Cut { clusters, support })
         };
-        let cuts = cuts.into_iter().zip(stabilities).map(with_support).collect::<Result<_>>()?;
-        Ok(Nesting { leaves, cuts, natural: counts.partition_point(|&count| count < natural) })
+        let cuts = cuts.into_iter().map(with_support).collect::<Result<_>>()?;
+        Ok(Nesting { leaves, cuts, natural: counts.partition_point(|&count| count < self.chosen) })
     }
 
     /// Each row's leaf, and each leaf's cluster for each of the rising `counts`. If the last is over
@@ -120,7 +126,7 @@ impl<'a> Tree<'a> {
         }
         let at = |&count: &usize| match count <= first {
             true => {
-                let clusters = cut(&self.hierarchy.merges, count);
+                let clusters = cut(&self.merges, count);
                 origins.iter().map(|&leaf| clusters[leaf]).collect()
             }
             false => Vec::from_iter(0..count),
@@ -129,69 +135,17 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// Each row's group: pieces join unless they stand apart. Where that gives a lumpy whole they join
-/// only if they are close, and a flat whole is parted where it forks.
-fn groups(
-    near: &Neighborhoods<'_>,
-    pieces: &[usize],
-    seed: u64,
-    observer: &dyn Observer,
-) -> Result<Vec<usize>> {
-    let survey = Survey::new(near, pieces).bridged(observer)?;
-    let broad = joining::unless_apart(&survey, observer)?;
-    let rows = members(count(&broad), pieces.iter().map(|&piece| broad[piece]));
-    let parts = members(rows.len(), broad.iter().copied());
-    let is_flat = |rows: &[usize]| near.dimension(rows) <= FLAT;
-    let lumpy = observer.map_blocks(rows.len(), 1, |group| {
-        let own = &rows[group.start];
-        Ok(parts[group.start].len() > 1
-            && !is_flat(own)
-            && twin::is_lumpy(near, own, seed, observer)?)
-    })?;
-    let lumpy = lumpy.into_iter().collect::<Result<Vec<bool>>>()?;
-    let narrow =
-        joining::if_close(&survey, &|a, b| broad[a] == broad[b] && lumpy[broad[a]], observer)?;
-    let mut groups = Vec::from_iter(
-        broad
-            .iter()
-            .zip(narrow)
-            .map(|(&own, narrow)| if lumpy[own] { rows.len() + narrow } else { own }),
-    );
-    // Beside other groups, one that forks is just a group of that shape, like a letter among letters.
-    if let Some(main) = rows.iter().position(|own| 2 * own.len() > pieces.len() && is_flat(own)) {
-        let taken = count(&groups);
-        parts[main]
-            .iter()
-            .zip(branches(&survey, &parts[main]))
-            .for_each(|(&piece, branch)| groups[piece] = taken + branch);
-    }
-    Ok(renumbered(pieces.iter().map(|&piece| groups[piece])))
-}
-
-/// A number of its own for each isolated row with many copies, and 0 for all others. The graph
-/// sees such a heap as one stray row.
-fn heaps(near: &Neighborhoods<'_>, copies: &[usize]) -> Vec<usize> {
-    let is_isolated = |row: usize| {
-        let beyond = |&other: &u32| {
-            near.nearest_gaps[row] > ISOLATED * libm::exp(near.sparseness[other as usize])
-        };
-        // Among a handful of rows there is no density to compare with.
-        copies.len() < LEAST_GROUP || near.chosen.row(row).iter().any(beyond)
-    };
-    let is_heap = |row: usize| copies[row] >= LEAST_GROUP && is_isolated(row);
-    renumbered((0..copies.len()).map(|row| if is_heap(row) { row + 1 } else { 0 }))
-}
-
 #[cfg(test)]
 mod tests {
     use numeric::Unobserved;
 
     use super::*;
+    use crate::communities::common_parts;
     use crate::neighbor_count;
     use crate::samples::cloud;
 
     fn nest(blobs: &[(usize, f64)], copies_of_last: usize, wanted: Option<usize>) -> Nesting {
-        let index = cloud(blobs, &[1.0; 4], 1);
+        let index = neighbors::Index::flat(cloud(blobs, &[1.0; 4], 1));
         let (rows, mut copies) = (index.rows(), vec![1; index.rows().rows()]);
         copies[rows.rows() - 1] = copies_of_last;
         let found = index.search_here(rows.view(), neighbor_count(rows.rows()) + 1);

@@ -56,7 +56,7 @@ pub use analysis::{Analysis, Evaluation};
 pub use answers::Task;
 pub use answers::{Answers, Fit};
 pub use assign::PointSet;
-pub use atlas::{Atlas, ClusterLevel, FittedCluster, Quality, RowAnswer};
+pub use atlas::{Atlas, ClusterLevel, FittedCluster, Quality, RowAnswer, Standing};
 pub use clusters::Cluster;
 pub use comparing::Comparison;
 pub use data::Supply;

@@ -97,7 +97,7 @@ impl Settings {
         quality: Quality,
         /// The number of clusters. By default the data decides.
         clusters: usize,
-        /// Which level of clusters is `cluster`, from 1 for the broadest. By default the finest whose clusters stand apart.
+        /// Which level of clusters is `cluster`, from 1 for the broadest. By default the most useful one.
         level: usize,
         /// The most units of the gas. By default it follows from the quality and the rows.
         units: usize,

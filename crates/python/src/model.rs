@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gasmap::{Analysis, Choice, Cluster, Names, Report, Settings};
+use gasmap::{Analysis, Choice, Cluster, Names, Report, Settings, Standing};
 use numpy::PyReadonlyArray2;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -19,7 +19,12 @@ use crate::running::{quietly, run};
 #[pyclass(frozen, module = "gasmap._native")]
 pub(crate) struct Model(Arc<gasmap::Model>);
 
-fn described(analysis: &Analysis<'_>, number: usize, cluster: &Cluster) -> Value {
+fn described(
+    analysis: &Analysis<'_>,
+    number: usize,
+    cluster: &Cluster,
+    standing: Option<Standing>,
+) -> Value {
     let telling = cluster
         .telling
         .iter()
@@ -28,6 +33,7 @@ fn described(analysis: &Analysis<'_>, number: usize, cluster: &Cluster) -> Value
         "cluster": number,
         "name": cluster.name,
         "size": cluster.size,
+        "standing": standing.map(|own| own.name()),
         "keywords": cluster.keywords,
         "examples": cluster.examples,
         "typical_rows": cluster.typical_rows,
@@ -138,19 +144,17 @@ impl Model {
         let data = about.added_to(&rows.data).map_err(raised)?;
         run(monitor, |observer| {
             let analysis = self.0.analyze(&rows.answers, &data, observer)?;
-            let list = |clusters: &[Cluster]| {
-                Value::from_iter(
-                    clusters
-                        .iter()
-                        .enumerate()
-                        .map(|(number, own)| described(&analysis, number, own)),
-                )
+            let list = |(clusters, level): (&Vec<Cluster>, &gasmap::ClusterLevel)| {
+                Value::from_iter(clusters.iter().enumerate().map(|(number, own)| {
+                    described(&analysis, number, own, level.standing_of(&level.clusters()[number]))
+                }))
             };
-            let levels = Vec::from_iter(analysis.levels().iter().map(|level| list(level)));
+            let levels =
+                Vec::from_iter(analysis.levels().iter().zip(rows.answers.levels()).map(list));
             let groups = analysis
                 .novel_groups()
                 .iter()
-                .map(|(number, own)| described(&analysis, *number, own));
+                .map(|(number, own)| described(&analysis, *number, own, None));
             let found = json!({ "levels": levels, "novel_groups": Value::from_iter(groups) });
             Ok((Self(analysis.named_model().into()), found.to_string()))
         })

@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use data::spreadsheet_safe;
-use pipeline::{Analysis, Cluster, ClusterLevel, FittedCluster};
+use pipeline::{Analysis, Choice, Cluster, ClusterLevel, FittedCluster};
 
 use crate::tally::Tally;
 use crate::text::rounded;
@@ -33,14 +33,14 @@ fn header(analysis: &Analysis<'_>) -> Vec<&'static str> {
     let labels: &[&str] =
         if analysis.input.labels.is_some() { &["label", "label_share"] } else { &[] };
     let usual = ["cluster", "size", "share", "units", "typical_rows", "telling_columns"];
-    [&usual, labels, &["separation", "stability"], &WORDS].concat()
+    [&usual, labels, &["separation", "stability", "standing"], &WORDS].concat()
 }
 
 fn cells(
     analysis: &Analysis<'_>,
     number: usize,
     cluster: &Cluster,
-    fitted: &FittedCluster,
+    (level, fitted): (&ClusterLevel, &FittedCluster),
 ) -> Vec<String> {
     let input = &analysis.input;
     let typical = Vec::from_iter(cluster.typical_rows.iter().map(|&row| input.source.id(row)));
@@ -62,6 +62,7 @@ fn cells(
         );
     }
     cells.extend([fitted.separation, fitted.stability].map(|value| format!("{value:.3}")));
+    cells.push(level.standing_of(fitted).map_or("", |own| own.name()).to_owned());
     cells.extend(words(cluster));
     cells
 }
@@ -79,7 +80,8 @@ fn in_use<'a>(
 }
 
 pub(crate) fn clusters(out: &mut dyn Write, analysis: &Analysis<'_>, level: usize) -> Result<()> {
-    let line = |(number, cluster, fitted)| cells(analysis, number, cluster, fitted);
+    let found = &analysis.answers().levels()[level - 1];
+    let line = |(number, cluster, fitted)| cells(analysis, number, cluster, (found, fitted));
     write(out, &header(analysis), in_use(analysis, level).map(line))
 }
 
@@ -89,19 +91,20 @@ pub(crate) fn kind(level: &ClusterLevel) -> &'static str {
 }
 
 pub(crate) fn levels(out: &mut dyn Write, analysis: &Analysis<'_>) -> Result<()> {
-    let of_level = |(level, found): (usize, &ClusterLevel)| {
+    let of_level = |level: usize| {
+        let found = &analysis.answers().levels()[level - 1];
         let kind = kind(found);
         in_use(analysis, level).map(move |(number, cluster, fitted)| {
             let parent = fitted.parent.map(|parent| parent.to_string()).unwrap_or_default();
             [
                 vec![level.to_string(), kind.to_owned(), parent],
-                cells(analysis, number, cluster, fitted),
+                cells(analysis, number, cluster, (found, fitted)),
             ]
             .concat()
         })
     };
     let header = [vec!["level", "kind", "parent"], header(analysis)].concat();
-    write(out, &header, (1..).zip(analysis.answers().levels()).flat_map(of_level))
+    write(out, &header, (1..=analysis.levels().len()).flat_map(of_level))
 }
 
 pub(crate) fn markers(out: &mut dyn Write, analysis: &Analysis<'_>, shown: usize) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The clusters in a few lines of words.
 
 use pipeline::wording::{counted, shortened};
-use pipeline::{Analysis, Atlas, Cluster, ClusterLevel, Task};
+use pipeline::{Analysis, Atlas, Cluster, ClusterLevel, Standing, Task};
 
 use crate::cluster_tables::Share;
 use crate::tally::Tally;
@@ -27,7 +27,9 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
             tally,
             atlas.level(),
         ))),
-        _ => lines.extend(of_names(analysis).into_iter().chain(of_levels(atlas))),
+        _ => lines.extend(
+            of_standing(atlas).into_iter().chain(of_names(analysis)).chain(of_levels(atlas)),
+        ),
     }
     lines
 }
@@ -87,29 +89,43 @@ fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
         .collect()
 }
 
-fn of_levels(atlas: &Atlas) -> Vec<String> {
-    let (levels, mut lines) = (atlas.levels(), Vec::new());
-    let supported = levels.iter().filter(|level| !level.is_partition()).count();
-    if levels[supported - 1].count() == 1 {
-        lines.push("  no group stands apart: the rows are one group".to_owned());
+fn of_standing(atlas: &Atlas) -> Option<String> {
+    let level = &atlas.levels()[atlas.level() - 1];
+    let Some(standing) = level.standing() else {
+        let is_found = (atlas.params().clusters, atlas.params().level) == (None, None);
+        return is_found.then(|| "  the rows cannot be told from one smooth cloud".to_owned());
+    };
+    let count = |standing| {
+        level
+            .clusters()
+            .iter()
+            .filter(|own| own.size > 0 && level.standing_of(own) == Some(standing))
+            .count()
+    };
+    let words = match standing {
+        Standing::Apart => "stand apart",
+        Standing::Touching => "touch, but the rows thin out between them",
+        Standing::Continuum => "are cut from a continuum, with no gap between them",
+    };
+    if count(standing) == level.count() {
+        return Some(format!("  they {words}"));
     }
-    if levels.len() > 1 {
-        let counts = some_of(&Vec::from_iter(levels.iter().map(ClusterLevel::count)));
-        let (last, shown) = (levels.len(), atlas.level());
-        lines.push(format!("  levels 1 to {last} have {counts} clusters; this is level {shown}, and --level N chooses another"));
-    }
-    match levels.len() - supported {
-        0 => {}
-        1 => lines.push(format!(
-            "  level {} is a mere partition, which also cuts where there is no gap",
-            levels.len()
-        )),
-        _ => lines.push(format!(
-            "  levels from {} on are mere partitions, which also cut where there is no gap",
-            supported + 1
-        )),
-    }
-    lines
+    let kinds = [
+        (Standing::Apart, "apart"),
+        (Standing::Touching, "touching"),
+        (Standing::Continuum, "from a continuum"),
+    ];
+    let counts = kinds
+        .iter()
+        .filter(|own| count(own.0) > 0)
+        .map(|own| format!("{} {}", count(own.0), own.1));
+    Some(format!("  on the whole they {words} ({})", Vec::from_iter(counts).join(", ")))
+}
+
+fn of_levels(atlas: &Atlas) -> Option<String> {
+    let (last, shown) = (atlas.levels().len(), atlas.level());
+    let counts = some_of(&Vec::from_iter(atlas.levels().iter().map(ClusterLevel::count)));
+    (last > 1).then(|| format!("  levels 1 to {last} have {counts} clusters; this is level {shown}, and --level N chooses another"))
 }
 
 fn of_novelty(tally: &Tally) -> Vec<String> {

@@ -115,8 +115,10 @@ pub(crate) fn to_json(
         summary["input"]["embedder"] = json!(embedded.embedder);
     }
     if let Some(atlas) = analysis.model().atlas().filter(|atlas| atlas.keeps_rows()) {
-        let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": kind(level) });
+        let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": kind(level), "standing": level.standing().map(|own| own.name()) });
         summary["level"] = atlas.level().into();
+        summary["standing"] =
+            json!(atlas.levels()[atlas.level() - 1].standing().map(|own| own.name()));
         summary["levels"] = (1..).zip(atlas.levels()).map(level).collect();
         if analysis.task() == Task::Apply {
             let sizes = &tally.novel_groups;

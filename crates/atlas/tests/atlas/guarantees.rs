@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use gasmap_atlas::{AtlasParams, Matrix};
+use gasmap_atlas::{AtlasParams, Matrix, Standing};
 use metrics::Agreement;
 use numeric::Rng;
 
@@ -98,16 +98,49 @@ fn moons_rings_and_spirals_are_their_parts() {
 }
 
 #[test]
-fn a_fork_is_its_branches() {
-    // About one fork in seventy is missed, so this is no guarantee for every seed.
-    for seed in 0..3 {
-        let (mut rng, labels) = (Rng::new(seed), Vec::from_iter((0..2400).map(|row| row % 3)));
-        let mut point = |&arm: &usize| {
-            let (radius, angle) = (rng.uniform(), arm as f64 * 2.0 * PI / 3.0);
-            [angle.cos(), angle.sin()].map(|value| (radius * value + 0.02 * rng.normal()) as f32)
-        };
-        let data = Matrix::from_rows(&Vec::from_iter(labels.iter().map(&mut point))).unwrap();
-        assert_found(&data, &labels, 0.7, seed, "three arms");
+fn a_few_rows_in_tight_groups_are_those_groups() {
+    for (seed, [groups, size, columns]) in seeds()
+        .flat_map(|seed| [[5, 5, 8], [5, 5, 384], [3, 12, 20], [30, 10, 16]].map(|own| (seed, own)))
+    {
+        let labels = Vec::from_iter((0..groups * size).map(|row| row % groups));
+        assert_found(
+            &around_centers(&labels, columns, 10.0, seed),
+            &labels,
+            1.0,
+            seed,
+            &format!("{groups} of {size} in {columns}"),
+        );
+    }
+}
+
+#[test]
+fn piles_within_towns_do_not_hide_the_towns() {
+    let labels = Vec::from_iter((0..3000).map(|row| row % 6));
+    for seed in seeds() {
+        let (mut data, mut rng) = (around_centers(&labels, 2, 0.0, seed), Rng::new(seed));
+        for (row, &town) in labels.iter().enumerate() {
+            // Half of a town's rows lie at ten addresses.
+            if row >= 1500 {
+                let address =
+                    [0, 1].map(|axis| data.row(row % 60)[axis] + 0.01 * rng.normal() as f32);
+                data.row_mut(row).copy_from_slice(&address);
+            } else {
+                data.row_mut(row)[town % 2] += 100.0 * town as f32;
+            }
+        }
+        let ami = Agreement::between(&clusters(&fit(&data, seed), &data), &labels).unwrap().ami;
+        assert!(ami > 0.85, "seed {seed}: {ami}");
+    }
+}
+
+#[test]
+fn tiny_outlying_groups_do_not_hide_the_overlapping_ones_within_a_giant() {
+    let labels = Vec::from_iter((0..3000).map(|row| if row < 40 { 8 + row % 2 } else { row % 8 }));
+    for seed in seeds() {
+        let mut data = around_centers(&labels, 60, 0.4, seed);
+        (0..40).for_each(|row| data.row_mut(row)[row % 2] += 25.0);
+        let ami = Agreement::between(&clusters(&fit(&data, seed), &data), &labels).unwrap().ami;
+        assert!(ami > 0.5, "seed {seed}: {ami}");
     }
 }
 
@@ -124,6 +157,21 @@ fn neither_copies_nor_the_order_of_the_rows_change_anything() {
         assert_eq!(
             Agreement::between(&clusters(&plain, &data), &clusters(&padded, &data)).unwrap().ari,
             1.0
+        );
+    }
+}
+
+#[test]
+fn two_gaussians_with_a_valley_between_them_are_two_that_touch() {
+    let labels = Vec::from_iter((0..2000).map(|row| row % 2));
+    for seed in seeds() {
+        let mut data = around_centers(&labels, 2, 0.0, seed);
+        (1..2000).step_by(2).for_each(|row| data.row_mut(row)[0] += 5.5);
+        let atlas = fit(&data, seed);
+        let standing = atlas.levels()[atlas.level() - 1].standing();
+        assert!(
+            atlas.clusters() == 2 && standing != Some(Standing::Continuum),
+            "seed {seed}: {standing:?}"
         );
     }
 }

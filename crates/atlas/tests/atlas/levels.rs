@@ -25,7 +25,7 @@ fn levels_are_nested_and_show_families_of_groups() {
     assert_eq!(Agreement::between(&at(1), &families).unwrap().ari, 1.0);
     assert_eq!(Agreement::between(&at(atlas.level()), &labels).unwrap().ari, 1.0);
     for (number, level) in (1..).zip(levels) {
-        assert_eq!(level.is_partition(), number > atlas.level());
+        assert!(level.is_partition() || number <= atlas.level());
         for (row, cluster) in at(number).into_iter().enumerate().step_by(50) {
             let fitted = level.clusters()[cluster];
             assert_eq!(fitted.parent, (number > 1).then(|| at(number - 1)[row]));

@@ -81,7 +81,7 @@ class Atlas(Mapper, Clusterer):
     n_clusters : int, optional
         By default the data decides.
     level : int, optional
-        Which level gives `labels_`, from 1 for the broadest. By default the finest whose clusters stand apart.
+        Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
     metric : {"euclidean", "cosine"}, optional
         How far apart rows are. Default euclidean.
     scale : {"none", "center", "standard"}, optional

@@ -4,7 +4,7 @@ import json
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ class Cluster(TypedDict):
     cluster: int
     name: str
     size: int
+    standing: Literal["apart", "touching", "continuum"] | None
     keywords: list[str]
     examples: list[str]
     typical_rows: list[int]
@@ -65,7 +66,7 @@ class Clusterer(ClusterMixin, Pipelined):
     n_clusters : int, optional
         By default the data decides.
     level : int, optional
-        Which level gives `labels_`, from 1 for the broadest. By default the finest whose clusters stand apart.
+        Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
     metric : {"euclidean", "cosine"}, optional
         How far apart rows are. Default euclidean.
     scale : {"none", "center", "standard"}, optional

@@ -2,7 +2,7 @@
 
 use graph_layout::Point;
 use numeric::indices::members;
-use pipeline::{Analysis, Cluster, Telling};
+use pipeline::{Analysis, Choice, Cluster, Telling};
 use serde_json::{Value, json};
 
 use crate::cluster_tables::Share;
@@ -37,6 +37,7 @@ pub(super) fn to_json(
     for (level, (clusters, colors)) in
         analysis.levels().iter().zip(of_levels(analysis)).enumerate().rev()
     {
+        let own_level = &fitted[level];
         let groups = members(clusters.len(), own.iter().copied());
         let cluster = |(number, cluster): (usize, &Cluster)| {
             let (mut about, fitted) = (words(cluster, analysis), fitted[level].clusters()[number]);
@@ -46,10 +47,10 @@ pub(super) fn to_json(
             about["typical"] = cluster.typical_rows.iter().filter_map(place_of).collect();
             about["parent"] = json!(fitted.parent);
             about["support"] = json!(keeps_rows.then_some([fitted.separation, fitted.stability]));
+            about["standing"] = json!(own_level.standing_of(&fitted).map(|own| own.name()));
             about
         };
-        let is_partition = fitted[level].is_partition();
-        all.insert(0, json!({ "isPartition": is_partition, "clusters": Vec::from_iter(clusters.iter().enumerate().map(cluster)) }));
+        all.insert(0, json!({ "standing": own_level.standing().map(|own| own.name()), "clusters": Vec::from_iter(clusters.iter().enumerate().map(cluster)) }));
         own.iter_mut().for_each(|own| *own = fitted[level].clusters()[*own].parent.unwrap_or(0));
     }
     all

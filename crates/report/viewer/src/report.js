@@ -2,6 +2,8 @@ import { byId } from "./dom.js";
 
 // What src/page/ writes into the page. A long list is a blob, which is known by its number.
 
+/** @typedef {"apart" | "touching" | "continuum"} Standing */
+
 /**
  * @typedef {number} Blob
  * @typedef {number[]} Color red, green and blue
@@ -33,6 +35,7 @@ import { byId } from "./dom.js";
  * @property {number[]} typical rows
  * @property {number | null} parent
  * @property {[number, number] | null} support separation and stability
+ * @property {Standing | null} standing
  */
 
 /**
@@ -109,7 +112,7 @@ import { byId } from "./dom.js";
  * @property {Color[]} ramp
  * @property {string[]} emptyWords
  * @property {number} level the one that is `cluster`, from 0
- * @property {{ isPartition: boolean, clusters: Cluster[] }[]} levels
+ * @property {{ standing: Standing | null, clusters: Cluster[] }[]} levels
  * @property {PackedPlaces} places
  * @property {PackedPlaces | null} earlier those of the fitted rows, under new ones
  * @property {PackedRows} rows

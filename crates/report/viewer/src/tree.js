@@ -89,10 +89,22 @@ function startRenaming(branch, name) {
   input.select();
 }
 
+const STANDINGS = {
+  apart: { ofOne: "It stands apart.", ofAll: "On the whole they stand apart." },
+  touching: {
+    ofOne: "It touches another.",
+    ofAll: "On the whole they touch, but the rows thin out between them.",
+  },
+  continuum: {
+    ofOne: "It is cut from a continuum.",
+    ofAll: "On the whole they are cut from a continuum, with no gap between them.",
+  },
+};
+
 /** @type {(branch: Branch, name: HTMLElement) => HTMLElement} */
 function card(branch, name) {
   const { level, cluster } = branch;
-  const { size, keywords, telling, typical, support } = report.levels[level].clusters[cluster];
+  const { size, keywords, telling, typical, support, standing } = report.levels[level].clusters[cluster];
   const rows = rowsOf({ kind: "cluster", level, cluster });
   const novel = report.isApplied ? rows.filter((row) => novelGroups()[row] > 0).length : 0;
   const actions = [
@@ -102,9 +114,10 @@ function card(branch, name) {
     button("", "Rename", () => startRenaming(branch, name)),
   ];
   const [separation, stability] = support?.map((value) => value.toFixed(2)) ?? [];
-  const isAlone = report.levels[level].clusters.length === 1;
   const supported =
-    support && !isAlone ? ` Separation ${separation} and stability ${stability}, where 1 is best.` : "";
+    support && standing
+      ? ` ${STANDINGS[standing].ofOne} Separation ${separation} and stability ${stability}, where 1 is best.`
+      : "";
   return element(
     "div",
     "cluster",
@@ -165,7 +178,8 @@ function introduction() {
   const given = givenNames();
   const save = () =>
     saveCsv("names.csv", ["level", "cluster", "name", "size"], given.length, (line) => given[line]);
-  const count = report.levels[report.level].clusters.length;
+  const { clusters, standing } = report.levels[report.level];
+  const count = clusters.length;
   const top = heading(
     counted(count, "cluster"),
     ...(given.length > 0 ? [button("link", "Save names", save)] : []),
@@ -174,9 +188,7 @@ function introduction() {
     report.levels.length > report.level + 1 ? " Its parts only divide the cloud; they are not groups." : "";
   const lines = [
     hasClusters ? "" : `No group stands apart from the rest: the rows form one connected cloud.${parts}`,
-    hasClusters && report.levels[report.level].isPartition
-      ? "They divide the rows, but do not stand apart."
-      : "",
+    standing ? STANDINGS[standing].ofAll : "",
     given.length > 0
       ? "Your names are kept in this browser. To have them in the files and the model, save them and run again with --names names.csv."
       : "",

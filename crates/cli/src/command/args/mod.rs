@@ -78,7 +78,7 @@ pub(crate) struct GasArgs {
     /// The number of clusters [default: the data decides]
     #[arg(long, value_name = "K", value_parser = count(limits::CLUSTERS))]
     pub(crate) clusters: Option<usize>,
-    /// The level of clusters to use, from 1 for the broadest [default: the finest that stands apart]
+    /// The level of clusters to use, from 1 for the broadest [default: the most useful one]
     #[arg(long, value_name = "N", value_parser = count(limits::LEVELS), conflicts_with = "clusters")]
     pub(crate) level: Option<usize>,
     /// The most units of the gas [default: by quality and rows]
