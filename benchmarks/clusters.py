@@ -58,7 +58,8 @@ def own_levels(rows: Array, seed: int, *flags: str) -> tuple[list[Array], Figure
     cost = gasmap("cluster", Data("rows", rows).file, "-o", "out", "--tables-only", "--seed", str(seed), *flags)
     with (WORK / "out/rows.csv").open() as file:
         table = list(csv.DictReader(file))
-    return [np.array([int(row[name]) for row in table]) for name in table[0] if name.startswith("cluster")], cost
+    names = [name for name in table[0] if name.startswith("cluster") and name != "cluster_name"]
+    return [np.array([int(row[name]) for row in table]) for name in names], cost
 
 
 def own(data: Labelled, seed: int) -> Figures:
@@ -80,9 +81,13 @@ def by_evoc(data: Labelled, seed: int) -> list[Array]:
     return [method.fit_predict(data.rows), *method.cluster_layers_]
 
 
+def projected(rows: Array, seed: int, beyond: int) -> Array:
+    pca = decomposition.PCA(min(50, len(rows) - 1), random_state=seed)
+    return pca.fit_transform(rows) if rows.shape[1] > beyond else rows
+
+
 def by_leiden(data: Labelled, seed: int) -> list[Array]:
-    rows = decomposition.PCA(50, random_state=seed).fit_transform(data.rows) if data.rows.shape[1] > 50 else data.rows
-    cells = scanpy.AnnData(rows)
+    cells = scanpy.AnnData(projected(data.rows, seed, beyond=50))
     # The exact search is as quick at this size, and this scanpy fails with the latest pynndescent.
     scanpy.pp.neighbors(cells, n_neighbors=15, use_rep="X", transformer="sklearn", random_state=seed)
     scanpy.tl.leiden(cells, flavor="igraph", n_iterations=2, random_state=seed)
@@ -96,8 +101,7 @@ def by_umap(data: Labelled, seed: int) -> list[Array]:
 
 
 def by_hdbscan(data: Labelled, seed: int) -> list[Array]:
-    rows = decomposition.PCA(50, random_state=seed).fit_transform(data.rows) if data.rows.shape[1] > 200 else data.rows
-    return [cluster.HDBSCAN(10, copy=True).fit_predict(rows)]
+    return [cluster.HDBSCAN(10, copy=True).fit_predict(projected(data.rows, seed, beyond=200))]
 
 
 def by_k_means(data: Labelled, seed: int) -> list[Array]:
