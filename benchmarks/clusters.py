@@ -49,28 +49,40 @@ def judge(data: Labelled, partitions: list[Array]) -> Figures:
 def over(sets: list[Labelled], name: str, run: Callable[[Labelled, int], Figures]) -> Tool:
     def means(seed: int) -> Figures:
         runs = [run(data, seed) for data in sets]
-        return {key: float(np.mean([figures[key] for figures in runs])) for key in runs[0]}
+        # The defaults were chosen on every other set of a collection.
+        halves = {"ami_choosing": runs[::2], "ami_confirming": runs[1::2]} if len(sets) > 1 else {}
+        of_halves = {key: float(np.mean([figures["ami"] for figures in half])) for key, half in halves.items()}
+        return {key: float(np.mean([figures[key] for figures in runs])) for key in runs[0]} | of_halves
 
     return Tool(name, means)
 
 
-def own_levels(rows: Array, seed: int, *flags: str) -> tuple[list[Array], Figures]:
-    cost = gasmap("cluster", Data("rows", rows).file, "-o", "out", "--tables-only", "--seed", str(seed), *flags)
+def file_of(data: Labelled, rows: Array) -> str:
+    if data.raw is None:
+        return Data("rows", data.rows[rows]).file
+    header, *lines = data.raw.read_text().splitlines()
+    (WORK / "raw.csv").write_text("\n".join([header, *(lines[row] for row in rows), ""]))
+    return "raw.csv"
+
+
+def own_levels(file_name: str, seed: int, *flags: str) -> tuple[list[Array], Figures]:
+    """A row that is left out is noise."""
+    cost = gasmap("cluster", file_name, "-o", "out", "--tables-only", "--seed", str(seed), *flags)
     with (WORK / "out/rows.csv").open() as file:
         table = list(csv.DictReader(file))
     names = [name for name in table[0] if name.startswith("cluster") and name != "cluster_name"]
-    return [np.array([int(row[name]) for row in table]) for name in names], cost
+    return [np.array([int(row[name] or -1) for row in table]) for name in names], cost
 
 
 def own(data: Labelled, seed: int) -> Figures:
-    levels, cost = own_levels(data.rows, seed)
-    told = own_levels(data.rows, seed, "--clusters", str(data.classes))[0][0]
+    whole = file_of(data, np.arange(len(data.rows)))
+    levels, cost = own_levels(whole, seed)
+    told = own_levels(whole, seed, "--clusters", str(data.classes))[0][0]
     order = np.random.default_rng(seed).permutation(len(data.rows))
-    other = own_levels(data.rows[order], seed + 100)[0][0]
+    other = own_levels(file_of(data, order), seed + 100)[0][0]
     repeated = metrics.adjusted_rand_score(levels[0][order], other)
-    counts = [
-        len(np.unique(found)) for found in (levels[0], own_levels(data.rows[order[len(order) // 5 :]], seed)[0][0])
-    ]
+    fewer = own_levels(file_of(data, order[len(order) // 5 :]), seed)[0][0]
+    counts = [found.max() + 1 for found in (levels[0], fewer)]
     more = {"told": ami(data, told), "ari_to_other_seed_and_order": repeated}
     return cost | judge(data, levels) | more | {"count_moves_by_a_third": float(abs(counts[1] / counts[0] - 1) > 1 / 3)}
 
@@ -112,7 +124,7 @@ def beside_peers(problem: str) -> list[Tool]:
     warnings.simplefilter("ignore")
     sets = problems()[problem]
     methods: dict[str, Method] = (
-        {"EVoC": by_evoc, "UMAP with HDBSCAN": by_umap} if len(sets) == 1 and len(sets[0].rows) > 100 else {}
+        {"EVoC": by_evoc, "UMAP with HDBSCAN": by_umap} if len(sets) == 1 and min(sets[0].rows.shape) >= 50 else {}
     )
     methods |= {"Leiden": by_leiden, "HDBSCAN": by_hdbscan, "k-means, told": by_k_means}
 
@@ -126,10 +138,7 @@ def beside_peers(problem: str) -> list[Tool]:
             method(sets[0], 0)
         return over(sets, name, run)
 
-    # The defaults were chosen on every other set of a collection.
-    halves = {"choosing half": sets[::2], "confirming half": sets[1::2]} if len(sets) > 1 else {}
-    ours = [over(sets, "gasmap balanced", own), *(over(half, f"gasmap, {name}", own) for name, half in halves.items())]
-    return [*ours, *(peer(name, method) for name, method in methods.items())]
+    return [over(sets, "gasmap balanced", own), *(peer(name, method) for name, method in methods.items())]
 
 
 def histograms() -> list[Tool]:

@@ -24,6 +24,8 @@ class Labelled:
     name: str
     rows: Array
     labels: Array
+    #: The file that gasmap gets, where the peers get `rows` that were prepared for them.
+    raw: Path | None = None
 
     @property
     def classes(self) -> int:
@@ -102,7 +104,7 @@ def raw_tables(folder: Path) -> list[Labelled]:
         numbers = table.select_dtypes("number")
         parts = [standardised(numbers.fillna(numbers.mean()).to_numpy(float))]
         parts += [pd.get_dummies(table[name], dummy_na=True).to_numpy() for name in table if name not in numbers]
-        sets.append(Labelled(path.stem, np.hstack(parts).astype("f4"), labels_of(path)))
+        sets.append(Labelled(path.stem, np.hstack(parts).astype("f4"), labels_of(path), path))
     return sets
 
 

@@ -27,6 +27,7 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "scores": peers.scores,
     "scale": scale.scale,
     "million": scale.million,
+    "preparing": scale.preparing,
     "large-maps": scale.large_maps,
     "threads": scale.threads,
     "parquet": reading.parquet,

@@ -30,6 +30,8 @@ def sample_size(data: Data) -> int:
 
 
 def own_map(name: str, data: Data, *flags: str) -> Tool:
+    flags = flags if "--layout" in flags else (*flags, "--layout", "grid")
+
     def run(seed: int) -> Figures:
         cost = gasmap("map", data.file, "-o", "out", "--tables-only", "--seed", str(seed), *flags)
         return cost | data.score("out/rows.csv", sample_size(data))

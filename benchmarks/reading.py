@@ -76,7 +76,7 @@ def sparse() -> list[Tool]:
     np.save(WORK / "topics.npy", np.arange(100_000) % 20)
 
     def run(seed: int) -> Figures:
-        flags = ["--metric", "cosine", "--labels", "topics.npy", "--seed", str(seed)]
+        flags = ["--layout", "grid", "--labels", "topics.npy", "--seed", str(seed)]
         cost = gasmap("map", "counts.npz", "-o", "out", *flags)
         return cost | {"ami": json.loads((WORK / "out/summary.json").read_text())["scores"]["ami"]}
 

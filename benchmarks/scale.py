@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 from harness import WORK, Data, Figures, Tool, gasmap
 
 
@@ -22,7 +23,7 @@ def whole_map(rows: int, columns: int) -> Tool:
     file = clouds(rows, columns).file
 
     def run(seed: int) -> Figures:
-        cost = gasmap("map", file, "-o", "out", "--seed", str(seed))
+        cost = gasmap("map", file, "-o", "out", "--layout", "grid", "--seed", str(seed))
         scores = json.loads((WORK / "out/summary.json").read_text())["scores"]
         return cost | {key: scores[key] for key in ("trustworthiness", "continuity")}
 
@@ -49,6 +50,34 @@ def million() -> list[Tool]:
     return [on_threads(1), on_threads(2)]
 
 
+def preparing() -> list[Tool]:
+    """A million raw rows beside the same rows as bare numbers, prepared beforehand."""
+    rows, rng = clouds(1_000_000, 12).rows.astype(float), np.random.default_rng(0)
+    raw = pd.DataFrame({f"size {chr(97 + own)}": (rows[:, own] * 10.0 ** (own % 4)).round(3) for own in range(6)})
+    raw["spend"], raw["visits"] = np.exp(rows[:, 6] / 3).round(2), np.exp(rows[:, 7] / 3).round()
+    raw["plan"], raw["region"] = (pd.qcut(rows[:, own], 4, list("abcd")) for own in (8, 9))
+    scaled = raw.assign(spend=np.log1p(raw["spend"]), visits=np.log1p(raw["visits"])).select_dtypes("number")
+    ready = ((scaled - scaled.mean()) / scaled.std()).round(4).join(pd.get_dummies(raw[["plan", "region"]], dtype=int))
+    raw.loc[rng.random(len(raw)) < 0.05, "size a"] = np.nan
+    raw.loc[rng.random(len(raw)) < 0.02, "spend"] = -999
+    days = np.datetime64("2020-01-01") + rng.integers(1500, size=len(raw))
+    carried = {"account_no": 1_000_000 + rng.permutation(len(raw)), "joined": days}
+    raw.assign(**carried).to_csv(WORK / "raw.csv", index=False)
+    ready.assign(**carried).to_csv(WORK / "ready.csv", index=False)
+    wide = clouds(1_000_000, 64).file
+    runs = {
+        "raw table": ["raw.csv"],
+        "prepared table, plain": ["ready.csv", "--kind", "plain", "--text-columns", "account_no"],
+        "64 columns": [wide],
+        "64 columns, plain": [wide, "--kind", "plain"],
+    }
+
+    def tool(name: str) -> Tool:
+        return Tool(name, lambda _: gasmap("cluster", *runs[name], "-o", "out", "--tables-only"))
+
+    return [tool(name) for name in runs]
+
+
 def large_maps() -> list[Tool]:
     """Maps with their tables, scored on 500 rows. Ten million rows take 10 GB of memory."""
 
@@ -70,7 +99,7 @@ def threads() -> list[Tool]:
     np.save(WORK / "scattered.npy", np.random.default_rng(0).random((10_000, 2)))
     commands = {
         "cluster": ["cluster", file, "-o", "out", "--tables-only"],
-        "map": ["map", file, "-o", "out", "--tables-only"],
+        "map": ["map", file, "-o", "out", "--layout", "grid", "--tables-only"],
         "ELMVIS+ map": ["map", file, "--method", "elmvis", "-o", "out", "--tables-only"],
         "score": ["score", "mnist-10k", "scattered.npy"],
     }

@@ -61,7 +61,9 @@ fn graph(rows: usize, gpu: &Processor) -> Outcome<bool> {
 
 fn scores(rows: usize, gpu: &Processor) -> Outcome<bool> {
     let data = clouds::clouds(rows);
-    let layout = pipeline::Settings::default().fit(&pipeline::Dataset::new(data.clone())?)?;
+    let layout = pipeline::Settings::default()
+        .layout(pipeline::PointSet::Grid)
+        .fit(&pipeline::Dataset::new(data.clone())?)?;
     let places = layout.answers().positions().ok_or("a map has places")?.view();
     let score = |processor: &Processor| {
         let mut params = ScoreParams::default();

@@ -51,14 +51,14 @@ fn report(name: &str, data: Matrix) -> Result<()> {
 }
 
 fn of_report(path: &str) -> pipeline::Result<()> {
-    let (data, plain) = (Dataset::read(path)?, Settings::default());
+    let (data, plain) = (Dataset::read(path)?, Settings::default().kind(pipeline::Kind::Plain));
     let rows = plain.prepare(&data, &Unobserved)?.into_matrix();
     let asked = Rng::new(2).sample(rows.rows(), 500);
     let truth = nearest_rows(&rows, &asked, COUNT)?;
     let kinds = [
         ("clusters", plain.clone().clusters_only()),
         ("free", plain.clone().layout(Layout::Free)),
-        ("grid", plain),
+        ("grid", plain.layout(pipeline::PointSet::Grid)),
     ];
     for (kind, settings) in kinds {
         let fit = settings.fit(&data)?;

@@ -85,7 +85,7 @@ fn peak<T>(watch: &Watch, what: &str, estimate: usize, work: impl FnOnce() -> T)
 }
 
 fn main() -> pipeline::Result<()> {
-    let map = Settings::default;
+    let map = || Settings::default().layout(pipeline::PointSet::Grid);
     let cases = [
         ("wide", 2000, 20_000, map()),
         ("embeddings", 10_000, 768, map()),

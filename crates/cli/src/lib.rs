@@ -46,10 +46,11 @@ pub mod command;
 pub use pipeline::{
     Analysis, Answers, Atlas, Choice, Cluster, ClusterLevel, Comparison, Contrast, Dataset,
     DecimalMark, Device, Duplicates, EmbedderId, Error, ErrorKind, Evaluation, Fit, FittedCluster,
-    Layout, LayoutScores, Loan, Matrix, Measure, Message, Method, Metric, Missing, Model, Names,
-    Neighborhoods, Observer, Place, Places, PointSet, Prepared, Quality, ReadOptions, Reading,
-    Recipe, Result, RowAnswer, Sample, Scale, Score, Scoring, Search, Settings, Severity,
-    SparseMatrix, Stage, Standing, Supply, Task, Telling, Trait, Unobserved, read_mask,
+    Kind, Layout, LayoutScores, Loan, Matrix, Measure, Message, Method, Metric, Missing, Model,
+    Names, Neighborhoods, Observer, Place, Places, PointSet, Preparation, Prepared, Quality,
+    ReadOptions, Reading, Recipe, Result, RowAnswer, Sample, Scale, Score, Scoring, Search,
+    Settings, Severity, SparseMatrix, Stage, Standing, Supply, Taking, Task, Telling, Trait,
+    Treatment, Unobserved, read_mask,
 };
 pub use report::{
     Format, Output, Poster, PosterFormat, Report, RowScoresFile, Summary, scores_to_json,

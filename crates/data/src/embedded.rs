@@ -39,6 +39,6 @@ impl Source {
         self.unreadable = (0..self.len).filter(|&row| vectors.row(row)[0].is_nan()).collect();
         self.columns = (1..=vectors.columns()).map(|number| number.to_string()).collect();
         (self.values, self.features) = (vectors.into(), Features::default());
-        (self.has_header, self.are_pixels, self.are_found) = (false, false, false);
+        (self.has_header, self.are_pixels) = (false, false);
     }
 }

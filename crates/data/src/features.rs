@@ -2,7 +2,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-/// The columns of a table that gave its values, where some gave several: vectors or categories.
+use crate::Dates;
+
+/// The columns of a table that gave its values, where some are more than bare numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Features(pub Vec<Feature>);
 
@@ -21,16 +23,50 @@ pub struct Feature {
 pub enum Shape {
     /// One.
     Number,
+    /// One, which is written with this unit.
+    Amount(String),
     /// So many.
     Vector(usize),
-    /// One for each of these, which is 1 in its rows and else 0.
+    /// One for each of these, which is 1 in its rows and else 0. An empty last one is for missing cells.
     Categories(Vec<String>),
+    /// Those of its [parts](Dates::parts).
+    Dates(Dates),
+}
+
+/// Why a column of a table gives no values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftOut {
+    /// It names rows, accounts or places.
+    Identifiers,
+    /// It holds dates or times.
+    Dates,
+    /// More than half of its cells are missing.
+    MostlyEmpty,
+    /// All its texts are the same.
+    Constant,
+    /// Its texts are too many or too long for categories.
+    Texts,
+    /// It has numbers among other texts.
+    Mixed,
+    /// It has categories, but the values are vectors.
+    Categories,
 }
 
 impl Shape {
+    /// Whether the column is one number.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number | Self::Amount(_))
+    }
+
+    /// Whether the values are made from cells that are also carried.
+    pub fn is_derived(&self) -> bool {
+        matches!(self, Self::Categories(_) | Self::Dates(_))
+    }
+
     pub(crate) fn width(&self) -> usize {
         match self {
-            Self::Number => 1,
+            Self::Number | Self::Amount(_) => 1,
+            Self::Dates(dates) => dates.parts().iter().map(|part| part.1).sum(),
             Self::Vector(length) => *length,
             Self::Categories(names) => names.len(),
         }
@@ -38,7 +74,7 @@ impl Shape {
 }
 
 impl Features {
-    /// Whether each column gave one value.
+    /// Whether each column is one bare number.
     pub fn is_plain(&self) -> bool {
         self.0.is_empty()
     }
@@ -65,17 +101,26 @@ impl Features {
         })
     }
 
-    /// The columns of values that each column of categories gave.
-    pub fn categories(&self) -> Vec<Range<usize>> {
-        let spans =
-            self.spans().filter(|(feature, _)| matches!(feature.shape, Shape::Categories(_)));
-        spans.map(|(_, span)| span).collect()
+    /// The columns of values that mark a missing category.
+    pub fn gap_marks(&self) -> Vec<usize> {
+        let has_one = |shape: &Shape| matches!(shape, Shape::Categories(all) if all.last().is_some_and(String::is_empty));
+        self.spans().filter(|own| has_one(&own.0.shape)).map(|own| own.1.end - 1).collect()
+    }
+
+    /// Whether any values are [derived](Shape::is_derived).
+    pub fn has_derived(&self) -> bool {
+        self.0.iter().any(|feature| feature.shape.is_derived())
     }
 
     /// The name of each column of values.
     pub(crate) fn names(&self) -> Vec<String> {
         let of_feature = |Feature { name, shape }: &Feature| match shape {
-            Shape::Number => vec![name.clone()],
+            Shape::Number | Shape::Amount(_) => vec![name.clone()],
+            Shape::Dates(dates) => {
+                let of_part =
+                    |(part, width)| (1..=width).map(move |axis| format!("{name} {part}[{axis}]"));
+                dates.parts().into_iter().flat_map(of_part).collect()
+            }
             Shape::Vector(length) => (1..=*length).map(|axis| format!("{name}[{axis}]")).collect(),
             Shape::Categories(all) => all.iter().map(|own| format!("{name}={own}")).collect(),
         };

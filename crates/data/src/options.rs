@@ -17,6 +17,28 @@ impl numeric::Choice for DecimalMark {
     }
 }
 
+/// Which columns of a table give its values, where `columns` does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Taking {
+    /// Those that measure something: numbers, amounts with a unit, and categories. A word among
+    /// numbers is a missing value.
+    #[default]
+    Measures,
+    /// The same without categories.
+    Numbers,
+    /// Every column of numbers, since a model has chosen them. A word among them is a missing value.
+    Fitted,
+    /// Every column of bare numbers. A word among them is an error.
+    Plain,
+}
+
+impl Taking {
+    /// Whether each column is judged by its cells.
+    pub(crate) fn judges(self) -> bool {
+        matches!(self, Self::Measures | Self::Numbers)
+    }
+}
+
 /// How to read a file. What is left at its default is worked out from the file, and where that
 /// would be a guess, the error names the option.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,9 +58,11 @@ pub struct ReadOptions {
     pub id_column: Option<String>,
     /// The column of labels.
     pub label_column: Option<String>,
-    /// The columns of values, by name or as `first:last`; they may hold numbers, vectors or categories.
-    /// By default the one column of vectors, or else all numbers that are not named like an id or a label.
+    /// The columns of values, by name or as `first:last`; they may hold numbers, vectors, categories or dates.
+    /// By default the one column of vectors, or else those of `taking` that are not named like an id or a label.
     pub columns: Option<Vec<String>>,
+    /// What is taken for values.
+    pub taking: Taking,
     /// Columns to carry as text, though they hold numbers.
     pub text_columns: Vec<String>,
     /// Takes the place of `columns` in a table with a header, and is ignored in any other input.

@@ -48,7 +48,10 @@ impl Positions {
 
     /// Every place, in the file's order.
     pub fn all(&self) -> Result<Matrix<f64>> {
-        self.0.require_complete("fill it or remove the row")?;
+        let missing = self.0.values.find(f64::is_nan);
+        if !missing.is_empty() {
+            return Err(self.0.missing_error(&missing, "fill it or remove the row"));
+        }
         Ok(self.0.values.select_columns(&Vec::from_iter(0..self.0.columns.len())))
     }
 

@@ -9,7 +9,7 @@ use crate::bytes::Bytes;
 use crate::folders::Folder;
 use crate::sink::Sink;
 use crate::table::Purpose;
-use crate::{ReadOptions, Result, Source, content, documents, images, mnist};
+use crate::{Frame, ReadOptions, Result, Source, content, documents, images, mnist};
 
 /// What rows are read from.
 pub enum Supply<'a> {
@@ -17,12 +17,14 @@ pub enum Supply<'a> {
     Path(&'a Path),
     /// A stream, with its name for messages.
     Stream(&'a mut dyn Read, &'a Path),
+    /// Columns in memory, likewise.
+    Frame(&'a Frame<'a>, &'a Path),
 }
 
 impl<'a> Supply<'a> {
     /// Its name in messages.
     pub fn name(&self) -> &'a Path {
-        let (Self::Path(path) | Self::Stream(_, path)) = self;
+        let (Self::Path(path) | Self::Stream(_, path) | Self::Frame(_, path)) = self;
         path
     }
 
@@ -32,6 +34,7 @@ impl<'a> Supply<'a> {
             Self::Stream(bytes, name) => {
                 return content::read(Bytes::new(bytes, name, observer)?, name, sink);
             }
+            Self::Frame(frame, name) => return frame.read(name, sink),
             Self::Path(path) if !path.is_dir() => {
                 return content::read(Bytes::open(path, observer)?, path, sink);
             }

@@ -5,8 +5,8 @@ use crate::error::quoted;
 use crate::limits::MAX_VALUE;
 use crate::origins::Origins;
 use crate::{
-    Carried, Error, Features, Labels, Note, NumberColumn, Pictures, Result, Samples, TextColumn,
-    Values,
+    Carried, Error, Features, Labels, LeftOut, Note, NumberColumn, Pictures, Result, Samples,
+    TextColumn, Values,
 };
 
 /// Everything that an input holds, before any row is dropped or any value scaled.
@@ -43,8 +43,8 @@ pub struct Source {
     pub first_row: usize,
     /// Whether no part follows.
     pub is_last: bool,
-    /// Whether the values are those of a table's columns that held numbers, with no one's say.
-    pub(crate) are_found: bool,
+    /// The columns of a table that were looked at and give no values.
+    pub left_out: Vec<(String, LeftOut)>,
     /// Whether the rows were dealt into folders by their values, which has lost their order.
     pub(crate) is_partitioned: bool,
     /// The number of rows, which outlasts the values.
@@ -75,7 +75,7 @@ impl Source {
             embedded: Vec::new(),
             first_row: 0,
             is_last: true,
-            are_found: false,
+            left_out: Vec::new(),
             is_partitioned: false,
             origins: Origins::default(),
             unreadable: Vec::new(),
@@ -128,16 +128,30 @@ impl Source {
         self.ids.as_ref().is_some_and(|ids| self.texts.iter().any(|text| text.name == ids.name))
     }
 
+    /// The input's column that a column of values comes from. Panics if there is no such one.
+    pub fn origin_of(&self, column: usize) -> &str {
+        let feature = self.features.spans().find(|(_, span)| span.contains(&column));
+        feature.map_or(&self.columns[column], |(feature, _)| &feature.name)
+    }
+
+    /// The input's columns that give values.
+    pub fn value_names(&self) -> Vec<&str> {
+        match self.features.is_plain() {
+            true => self.columns.iter().map(String::as_str).collect(),
+            false => self.features.0.iter().map(|feature| feature.name.as_str()).collect(),
+        }
+    }
+
     /// An error about a column of values. `what` ends a sentence that begins with its name.
     pub fn column_error(&self, column: usize, what: &str, remedy: &str) -> Error {
-        let name = &self.columns[column];
+        let name = self.origin_of(column);
         Error::new(&self.path, format!("column {} {what}", quoted(name)), remedy).in_column(name)
     }
 
     /// An error about one value, by its row and column. `what` ends a sentence that begins with its place.
     pub fn cell_error(&self, (row, column): (usize, usize), what: &str, remedy: &str) -> Error {
         let id = self.ids.as_ref().map(|ids| format!(" (id {})", quoted(&ids.cells[row])));
-        let own = self.features.lone_vector().unwrap_or(&self.columns[column]);
+        let own = self.origin_of(column);
         let (id, name) = (id.unwrap_or_default(), quoted(own));
         let error = self
             .origins
@@ -164,30 +178,20 @@ impl Source {
         ))
     }
 
-    /// The rows that could be read and have every value.
-    pub fn complete_rows(&self) -> Vec<usize> {
-        let mut incomplete = self.values.find(f64::is_nan).into_iter().peekable();
-        let rows = 0..self.values.rows();
-        rows.filter(|&row| incomplete.next_if(|&(other, _)| other == row).is_none()).collect()
-    }
-
     /// All rows but those of unreadable images.
     pub fn readable_rows(&self) -> Vec<usize> {
-        (0..self.values.rows()).filter(|row| self.unreadable.binary_search(row).is_err()).collect()
+        (0..self.len).filter(|row| self.unreadable.binary_search(row).is_err()).collect()
     }
 
-    /// Fails at the first missing value of a readable row, with the given remedy.
-    pub fn require_complete(&self, remedy: &str) -> Result<()> {
-        let mut missing = self.values.find(f64::is_nan);
-        missing.retain(|(row, _)| self.unreadable.binary_search(row).is_err());
-        let Some(&first) = missing.first() else { return Ok(()) };
+    /// An error about the first of some rows that lack a value, each with such a column. Panics if there is none.
+    pub fn missing_error(&self, missing: &[(usize, usize)], remedy: &str) -> Error {
         let others = match missing.len() - 1 {
             0 => String::new(),
             1 => ", and 1 later row lacks a value too".to_owned(),
             count => format!(", and {count} later rows lack values too"),
         };
-        let kind = if self.origins.error(first.0, "", "").is_none() { " (NaN)" } else { "" };
-        Err(self.cell_error(first, &format!("has a missing value{kind}{others}"), remedy))
+        let kind = if self.origins.name(missing[0].0).is_none() { " (NaN)" } else { "" };
+        self.cell_error(missing[0], &format!("has a missing value{kind}{others}"), remedy)
     }
 
     /// Fails at the first row that has no label, where there are labels.

@@ -17,8 +17,8 @@ impl Model {
         self.apply_observed(data, &Settings::default(), &Unobserved)
     }
 
-    /// Like [`apply`](Self::apply), under an observer. Of the settings, `missing` counts, and
-    /// `metric` and `scale` must be the model's if they are set.
+    /// Like [`apply`](Self::apply), under an observer. Of the settings, `missing` takes the place of the
+    /// model's, and `kind`, `metric` and `scale` must be the model's if they are set.
     pub fn apply_observed<'a>(
         &self,
         data: impl Into<Loan<'a>>,
@@ -44,6 +44,11 @@ impl Model {
                 }
             })
         })?;
+        self.warn_of_shifts(
+            &ready,
+            found.rows.iter().filter(|row| row.is_novel).count(),
+            &mut notes,
+        );
         if self.atlas().is_some_and(|atlas| !atlas.keeps_rows()) {
             notes.info("This model is of format 1, which has no levels and tells no novel rows; a new fit does");
         }

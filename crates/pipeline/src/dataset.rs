@@ -191,13 +191,23 @@ impl<'a> Loan<'a> {
         }
     }
 
-    pub(crate) fn split(self) -> (&'a Dataset, Cow<'a, Values>) {
-        match self.0 {
+    pub(crate) fn split(self) -> Result<(&'a Dataset, Cow<'a, Values>)> {
+        let source = &self.data().source;
+        if source.values.rows() != source.rows() {
+            let remedy = "read it again, or pass it by reference";
+            return Err(Error::of_file(
+                ErrorKind::BadInput,
+                &source.path,
+                "its values are spent",
+                remedy,
+            ));
+        }
+        Ok(match self.0 {
             Terms::Borrowed(data) => (data, Cow::Borrowed(&data.source.values)),
             Terms::Spent(data) => {
                 let values = data.source.take_values();
                 (data, Cow::Owned(values))
             }
-        }
+        })
     }
 }

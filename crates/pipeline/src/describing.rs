@@ -104,7 +104,22 @@ fn figure(found: &Telling) -> String {
 }
 
 /// A telling column as a part of a name, and with its value as a keyword.
-fn in_words(found: &Telling, own: &Trait) -> (String, String) {
+fn in_words(found: &Telling, traits: &[Trait]) -> (String, String) {
+    let own = &traits[found.column];
+    // Only all rows are 100%.
+    let percent =
+        |share: f64| if share > 1.0 - 1e-5 { 100.0 } else { (100.0 * share).round().min(99.0) };
+    if own.is_flag && own.name().parse::<u64>().is_err() {
+        let (word, share) =
+            if found.difference > 0.0 { ("", found.mean) } else { ("not ", 1.0 - found.mean) };
+        // A flag that most rows lack may still be more common than elsewhere.
+        let part = format!(
+            "{}{word}{}",
+            if share < 0.5 { "often " } else { "" },
+            shortened(own.name(), 40)
+        );
+        return (part.clone(), format!("{part} ({}%)", percent(share)));
+    }
     let Some(category) = own.category() else {
         let side = if found.is_middle {
             "medium"
@@ -119,11 +134,12 @@ fn in_words(found: &Telling, own: &Trait) -> (String, String) {
     };
     let full = format!("{}: {}", own.name(), shortened(category, 40));
     let speaks = category.chars().filter(|letter| letter.is_alphabetic()).count() > 3
-        && category.parse::<bool>().is_err();
-    // Only all rows are 100%.
-    let percent =
-        if found.mean > 1.0 - 1e-9 { 100.0 } else { (100.0 * found.mean).round().min(99.0) };
-    (if speaks { shortened(category, 40) } else { full.clone() }, format!("{full} ({percent}%)"))
+        && category.parse::<bool>().is_err()
+        && traits.iter().filter(|other| other.category() == Some(category)).count() == 1;
+    (
+        if speaks { shortened(category, 40) } else { full.clone() },
+        format!("{full} ({}%)", percent(found.mean)),
+    )
 }
 
 /// Each group's name, which is empty if nothing can be said of it, and its keywords.
@@ -158,8 +174,7 @@ pub(crate) fn name(
                 group.examples.to_vec(),
             );
         }
-        let (parts, keywords) =
-            group.telling.iter().map(|found| in_words(found, &traits[found.column])).unzip();
+        let (parts, keywords) = group.telling.iter().map(|found| in_words(found, traits)).unzip();
         let strength = |found: &Telling| if found.is_middle { 1.0 } else { found.difference.abs() };
         let is_worthy = |found: &&Telling| strength(found) >= WORTHY * strength(&group.telling[0]);
         (

@@ -15,7 +15,9 @@ impl Settings {
     pub(crate) fn with_inherited(&self) -> Result<Cow<'_, Self>> {
         let Some(earlier) = &self.earlier else { return Ok(Cow::Borrowed(self)) };
         earlier.check_applicable(self)?;
-        Ok(Cow::Owned(self.clone().metric(earlier.schema.metric).scale(earlier.schema.scale)))
+        let (schema, own) = (&earlier.schema, self.clone().kind(earlier.schema.preparation.kind));
+        let own = own.missing(self.missing.unwrap_or(schema.preparation.missing));
+        Ok(Cow::Owned(own.metric(schema.metric).scale(schema.scale)))
     }
 
     /// For the rows of `data` that a fit will use, if it starts from an earlier map.

@@ -27,7 +27,9 @@ impl Settings {
         observer: &dyn Observer,
     ) -> Result<Fit> {
         self.validate()?;
-        self.with_inherited()?.ready(observer)?.run(data.into(), Notes::new(observer))
+        let data = data.into();
+        let settings = self.with_inherited()?.laid_out(data.data().has_pictures());
+        settings.ready(observer)?.run(data, Notes::new(observer))
     }
 
     fn run(&self, data: Loan<'_>, mut notes: Notes<'_>) -> Result<Fit> {

@@ -35,11 +35,14 @@ mod input;
 mod layout;
 pub mod limits;
 pub mod memory;
+mod missing;
 mod model;
 mod names;
 mod neighborhoods;
+mod new_rows;
 mod notes;
 mod parts;
+mod preparation;
 mod preparing;
 mod reading;
 mod resolved;
@@ -47,8 +50,10 @@ mod resuming;
 mod schema;
 mod scoring;
 mod settings;
+mod shifts;
 mod stored;
 mod traits;
+mod variables;
 pub mod wording;
 
 pub use analysis::agreement;
@@ -60,7 +65,7 @@ pub use atlas::{Atlas, ClusterLevel, FittedCluster, Quality, RowAnswer, Standing
 pub use clusters::Cluster;
 pub use comparing::Comparison;
 pub use data::Supply;
-pub use data::{DecimalMark, ReadOptions, read_mask};
+pub use data::{DecimalMark, ReadOptions, Taking, read_mask};
 pub use dataset::{Dataset, Loan};
 pub use describe::{Contrast, Telling};
 pub use device::open_device;
@@ -73,6 +78,7 @@ pub use error::{Error, Place, Result};
 pub use input::Input;
 pub use layout::{Layout, Places};
 pub use metrics::Measure;
+pub use missing::Missing;
 pub use model::Model;
 pub use names::Names;
 pub use neighborhoods::Neighborhoods;
@@ -81,11 +87,12 @@ pub use numeric::{
     Choice, Device, ErrorKind, Matrix, Message, Metric, Observer, Severity, SparseMatrix, Stage,
     Unobserved,
 };
-pub use preprocess::{Prepared, Recipe, Scale};
+pub use preparation::{Preparation, Treatment};
+pub use preprocess::{Kind, Prepared, Recipe, Scale};
 pub use reading::Reading;
 pub use scoring::usual_k;
 pub use scoring::{LayoutScores, Sample, Score, Scoring};
-pub use settings::{Method, Missing, Settings};
+pub use settings::{Method, Settings};
 pub use stored::MODEL_FILE;
 pub use traits::Trait;
 pub use traits::is_prose;

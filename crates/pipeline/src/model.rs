@@ -8,7 +8,7 @@ use preprocess::Recipe;
 
 use crate::names::{Kept, Name, Names};
 use crate::schema::Schema;
-use crate::{Dataset, EmbedderId, Error, Metric, Result, Scale};
+use crate::{Dataset, EmbedderId, Error, Metric, Missing, Preparation, Result, Scale};
 
 /// All that a fit has learnt: how to prepare rows, and their clusters and places.
 #[derive(Clone, Debug)]
@@ -87,6 +87,7 @@ impl Model {
 
     /// Says that the columns of `data` are the model's own, in its order.
     pub fn adopt_columns(&self, mut data: Dataset) -> Result<Dataset> {
+        self.check_width(&data.source)?;
         data = data.with_columns(self.columns())?;
         (data.source.has_header, data.source.features) =
             (self.schema.has_header, self.schema.features.clone());
@@ -113,6 +114,21 @@ impl Model {
     /// The axes of its map, if it has one.
     pub fn axes(&self) -> Option<usize> {
         self.fitted_places().map(|(places, _)| places.columns())
+    }
+
+    /// What it took its input for, and what it does to each column.
+    pub fn preparation(&self) -> &Preparation {
+        &self.schema.preparation
+    }
+
+    /// What it does where a value is missing.
+    pub fn missing(&self) -> Missing {
+        self.schema.preparation.missing
+    }
+
+    /// The columns that new rows must have. One of categories or vectors gives several [`columns`](Self::columns).
+    pub fn input_columns(&self) -> Vec<String> {
+        self.schema.inputs()
     }
 
     /// How far apart it takes rows to be.

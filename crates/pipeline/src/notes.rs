@@ -24,7 +24,9 @@ impl<'a> Notes<'a> {
     }
 
     pub(crate) fn detail(&self, text: impl Display) {
-        self.observer.note(Severity::Detail, &Message::plain(text));
+        if !self.is_muted {
+            self.observer.note(Severity::Detail, &Message::plain(text));
+        }
     }
 
     /// `remedy` is a [`Message::template`].

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use data::{Companions, Note, Positions, ReadOptions, Source, Supply, mnist};
+use data::{Companions, Note, Positions, ReadOptions, Source, Supply, Taking, mnist};
 use numeric::{Message, Observer, Severity, Stage, Unobserved};
 
 use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
 use crate::notes::Notes;
 use crate::traits::is_prose;
 use crate::wording::{counted, listed};
-use crate::{Dataset, Model, Result};
+use crate::{Dataset, Kind, Model, Result};
 
 const TEST_DIGITS: &str = "mnist-10k";
 /// A table of sentences with no more numbers than this may be about its sentences.
@@ -50,6 +50,17 @@ impl Reading {
     /// With the dialect of a table, and the uses of its columns.
     pub fn new(options: ReadOptions) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// Reads a table's columns as this kind of input needs, which [`Settings::kind`](crate::Settings::kind) comes too late
+    /// for. Under [`Kind::Plain`] every column of bare numbers is used, and under [`Kind::Vectors`] no categories are.
+    pub fn kind(mut self, kind: Kind) -> Self {
+        self.options.taking = match kind {
+            Kind::Plain => Taking::Plain,
+            Kind::Vectors => Taking::Numbers,
+            _ => Taking::Measures,
+        };
+        self
     }
 
     /// With all the files that go with the input at once.
@@ -238,7 +249,9 @@ fn built_in<'a>(supply: &Supply<'a>) -> Option<&'a str> {
 }
 
 fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
-    let (rows, columns) = (counted(source.rows(), "row"), counted(source.columns.len(), "column"));
+    let width =
+        if source.features.has_derived() { source.features.0.len() } else { source.columns.len() };
+    let (rows, columns) = (counted(source.rows(), "row"), counted(width, "column"));
     let name = source.path.display();
     if source.first_row > 0 {
         return notes.info(format_args!(
@@ -259,7 +272,7 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
     } else if let Some(name) = source.features.lone_vector() {
         notes.detail(format_args!("values: the vectors in {name:?}"));
     } else if source.has_header {
-        notes.detail(format_args!("values: {}", listed(&source.columns)));
+        notes.detail(format_args!("values: {}", listed(source.value_names())));
     }
     let ids = match &source.ids {
         Some(ids) if ids.name.is_empty() => "the index column".to_owned(),
@@ -269,11 +282,18 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
     let label =
         source.label.as_ref().map_or("none".to_owned(), |label| format!("{:?}", label.name));
     notes.detail(format_args!("id: {ids}; label: {label}"));
-    if !source.texts.is_empty() {
-        let names = listed(source.texts.iter().map(|text| &text.name));
+    let used = source.value_names();
+    let mut carried = source
+        .texts
+        .iter()
+        .map(|text| text.name.as_str())
+        .filter(|name| !source.features.has_derived() || !used.contains(name))
+        .peekable();
+    if carried.peek().is_some() {
+        let names = listed(carried);
         notes.detail(format_args!("carried as text: {names}"));
         let prose = source.texts.iter().find(|column| is_prose(column, source));
-        if let Some(prose) = prose.filter(|_| !is_embedded && source.columns.len() <= FEW_COLUMNS) {
+        if let Some(prose) = prose.filter(|_| !is_embedded && width <= FEW_COLUMNS) {
             let hint =
                 Message::plain(format_args!("to go by the texts in {:?} instead, ", prose.name));
             notes

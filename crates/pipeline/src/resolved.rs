@@ -30,9 +30,10 @@ impl Answers {
             &mut resolved,
             json!({
                 "method": method.name(),
+                "kind": model.preparation().kind().name(),
                 "metric": model.metric().name(),
                 "scale": model.scale().name(),
-                "missing": settings.missing.name(),
+                "missing": settings.missing.unwrap_or(model.missing()).name(),
                 "seed": seed,
             }),
         );

@@ -1,16 +1,17 @@
-use data::{Features, ReadOptions};
+use data::{Features, LeftOut, ReadOptions, Taking};
 use elmvis::Objective;
 use numeric::Metric;
+use preprocess::Kind;
 use serde::{Deserialize, Serialize};
 
-use crate::{Dataset, EmbedderId};
+use crate::{Dataset, EmbedderId, Preparation};
 
 /// How the fitted rows were read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Schema {
     pub(crate) columns: Vec<String>,
     pub(crate) has_header: bool,
-    /// Whether the user chose them.
+    /// Whether they are only some of the input's numbers.
     pub(crate) selected: bool,
     id_column: Option<String>,
     label_column: Option<String>,
@@ -19,6 +20,8 @@ pub(crate) struct Schema {
     pub(crate) metric: Metric,
     #[serde(with = "numeric::by_name")]
     pub(crate) scale: preprocess::Scale,
+    #[serde(default)]
+    pub(crate) preparation: Preparation,
     /// Stored apart.
     #[serde(skip)]
     pub(crate) features: Features,
@@ -28,17 +31,35 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
-    pub(crate) fn new(data: &Dataset, metric: Metric, scale: preprocess::Scale) -> Self {
+    pub(crate) fn new(
+        data: &Dataset,
+        metric: Metric,
+        scale: preprocess::Scale,
+        preparation: Preparation,
+    ) -> Self {
         let Dataset { source, options, .. } = data;
+        // New rows must carry as text what may look like numbers.
+        let codes = source
+            .left_out
+            .iter()
+            .filter(|own| matches!(own.1, LeftOut::Identifiers | LeftOut::Dates));
+        let is_choice =
+            options.columns.is_some() && source.features.is_plain() || !source.left_out.is_empty();
         Self {
             columns: source.columns.clone(),
             has_header: source.has_header,
-            selected: options.columns.is_some() && source.features.is_plain(),
+            selected: is_choice,
             features: source.features.clone(),
             embedder: data.embedded.as_ref().map(|embedded| embedded.embedder.clone()),
             id_column: options.id_column.clone(),
             label_column: options.label_column.clone(),
-            text_columns: options.text_columns.clone(),
+            text_columns: options
+                .text_columns
+                .iter()
+                .chain(codes.map(|own| &own.0))
+                .cloned()
+                .collect(),
+            preparation,
             metric,
             scale,
         }
@@ -48,12 +69,19 @@ impl Schema {
         self.columns.iter().collect::<std::collections::BTreeSet<_>>().len() == self.columns.len()
     }
 
-    /// The user's options for new rows, with the model's own where they say nothing.
-    pub(crate) fn options(&self, mut given: ReadOptions) -> ReadOptions {
-        let inputs = match self.features.is_plain() {
+    /// The input's columns that gave the values.
+    pub(crate) fn inputs(&self) -> Vec<String> {
+        match self.features.is_plain() {
             true => self.columns.clone(),
             false => self.features.0.iter().map(|feature| feature.name.clone()).collect(),
-        };
+        }
+    }
+
+    /// The user's options for new rows, with the model's own where they say nothing.
+    pub(crate) fn options(&self, mut given: ReadOptions) -> ReadOptions {
+        let inputs = self.inputs();
+        given.taking =
+            if self.preparation.kind == Kind::Plain { Taking::Plain } else { Taking::Fitted };
         given.expected_features = self.features.clone();
         if self.has_header && self.has_unique_names() {
             given.expected_columns = Some(inputs.clone());
@@ -62,7 +90,12 @@ impl Schema {
                 names.len() == inputs.len() && names.iter().all(|name| inputs.contains(name))
             };
             given.columns.take_if(same);
-        } else if !self.has_header && (self.selected || !self.features.categories().is_empty()) {
+        } else if !self.has_header
+            && (self.selected
+                || self.features.0.iter().any(|own| {
+                    own.shape.is_derived() || matches!(own.shape, data::Shape::Amount(_))
+                }))
+        {
             given.columns.get_or_insert(inputs);
         }
         let named = given.id_column.is_some()

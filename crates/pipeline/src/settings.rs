@@ -4,9 +4,9 @@ use std::sync::Arc;
 use atlas::{AtlasParams, MapParams, MapStart, Neurons, Quality};
 use elmvis::Search;
 use numeric::{Choice, Device, Metric, require};
-use preprocess::Scale;
+use preprocess::{Kind, Scale};
 
-use crate::{Error, Layout, Result, limits};
+use crate::{Error, Layout, Missing, Result, limits};
 
 /// How a map is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,25 +25,6 @@ impl Choice for Method {
     }
 }
 
-/// What to do where a value is missing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Missing {
-    /// Name the first one in an error.
-    #[default]
-    Error,
-    /// Leave its row out.
-    Drop,
-    /// Use its column's mean.
-    Mean,
-}
-
-impl Choice for Missing {
-    fn names() -> Vec<(&'static str, Self)> {
-        vec![("error", Self::Error), ("drop", Self::Drop), ("mean", Self::Mean)]
-    }
-}
-
 /// What to fit, and how. The defaults are those of `gasmap map`, and the names those of its flags.
 ///
 /// A method that takes `None` goes back to the default with it.
@@ -52,7 +33,9 @@ impl Choice for Missing {
 pub struct Settings {
     pub(crate) metric: Option<Metric>,
     pub(crate) scale: Option<Scale>,
-    pub(crate) missing: Missing,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) missing: Option<Missing>,
+    pub(crate) missing_codes: Option<Vec<f64>>,
     pub(crate) seed: Option<u64>,
     pub(crate) device: Device,
     pub(crate) method: Method,
@@ -66,6 +49,8 @@ pub struct Settings {
     pub(crate) neurons: Option<usize>,
     pub(crate) search: Option<Search>,
     pub(crate) layout: Layout,
+    /// Until it has, `layout` is only a stand-in.
+    has_layout: bool,
     pub(crate) dimensions: Option<usize>,
     pub(crate) earlier: Option<Arc<crate::Model>>,
     pub(crate) clusters_only: bool,
@@ -87,9 +72,13 @@ macro_rules! optional_settings {
 
 impl Settings {
     optional_settings! {
-        /// How far apart rows are: Euclidean, the default, or cosine, the default of [`Method::Elmvis`].
+        /// What the input is taken for. By default that of [`Reading::kind`](crate::Reading::kind), or else its columns tell.
+        kind: Kind,
+        /// What to do where a value is missing. By default it is filled in, but under [`Kind::Plain`] it is an error.
+        missing: Missing,
+        /// How far apart rows are. By default cosine for embeddings and under [`Method::Elmvis`], and else Euclidean.
         metric: Metric,
-        /// What is done to each column first. Default nothing.
+        /// What is done to each column first. By default [`Scale::Range`] where the columns are unlike, and else nothing.
         scale: Scale,
         /// One seed gives the same results at any thread count. Default 0.
         seed: u64,
@@ -115,9 +104,9 @@ impl Settings {
         search: Search,
     }
 
-    /// What to do where a value is missing. Default an error.
-    pub fn missing(self, missing: Missing) -> Self {
-        Self { missing, ..self }
+    /// The numbers that stand for a missing value, in every column; none turns the search for such codes off.
+    pub fn missing_codes(self, codes: impl IntoIterator<Item = f64>) -> Self {
+        Self { missing_codes: Some(codes.into_iter().collect()), ..self }
     }
 
     /// How the map is made. Default the atlas.
@@ -125,9 +114,22 @@ impl Settings {
         Self { method, ..self }
     }
 
-    /// Where the rows may lie. Default a grid.
+    /// Where the rows may lie. By default anywhere, but on a grid if they have pictures or the settings need fixed points.
     pub fn layout(self, layout: impl Into<Layout>) -> Self {
-        Self { layout: layout.into(), clusters_only: false, ..self }
+        Self { layout: layout.into(), has_layout: true, clusters_only: false, ..self }
+    }
+
+    /// With the default layout, if none is set.
+    pub(crate) fn laid_out(&self, has_pictures: bool) -> Self {
+        let is_pinned = self.pin_file.is_some() || !self.pins.is_empty();
+        let needs_points = self.method == Method::Elmvis || is_pinned || self.spare > 0;
+        let is_free =
+            !self.has_layout && !needs_points && (!has_pictures || self.dimensions.is_some());
+        Self {
+            layout: if is_free { Layout::Free } else { self.layout.clone() },
+            has_layout: true,
+            ..self.clone()
+        }
     }
 
     /// Makes no map, as `gasmap cluster` does.
@@ -136,7 +138,7 @@ impl Settings {
     }
 
     /// Starts the map from an earlier model's, so that the two can be compared. The data must have that
-    /// model's columns, and is fitted anew; `metric` and `scale` default to the model's.
+    /// model's columns, and is fitted anew; it is prepared as that model's kind, with its `metric` and `scale`.
     pub fn from(self, model: impl Into<Arc<crate::Model>>) -> Self {
         Self { earlier: Some(model.into()), ..self }
     }
@@ -165,7 +167,14 @@ impl Settings {
 
     /// Checks every range, and that the settings go together, as fitting does.
     pub fn validate(&self) -> Result<()> {
-        self.check_combination()?;
+        self.laid_out(false).check_combination()?;
+        let codes = self.missing_codes.as_deref().unwrap_or_default();
+        require(
+            codes.iter().all(|code| code.is_finite()),
+            "missing_codes",
+            "finite",
+            format_args!("{codes:?}"),
+        )?;
         let metric = self.metric.unwrap_or_default();
         require(
             Metric::all().contains(&metric),

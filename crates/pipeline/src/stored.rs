@@ -75,6 +75,9 @@ impl Model {
         archive.put_settings("kind", &kind);
         archive.put_settings("input", &self.schema);
         archive.put_vector("input.fill", &steps.fill);
+        if !steps.knees.is_empty() {
+            archive.put_vector("input.knees", &steps.knees);
+        }
         archive.put_vector("input.center", &steps.center);
         archive.put_vector("input.spread", &steps.spread);
         archive.put_vector("input.origin", &steps.origin);
@@ -113,10 +116,17 @@ impl Model {
         (steps.spread, steps.origin) =
             (archive.vector("input.spread")?, archive.vector("input.origin")?);
         steps.unit = archive.vector("input.unit")?.first().copied().unwrap_or_default();
+        if archive.contains("input.knees") {
+            steps.knees = archive.vector("input.knees")?;
+        }
         steps.clamps = archive.contains("clamps") && archive.settings("clamps")?;
         steps.narrows = archive.contains("narrows") && archive.settings("narrows")?;
         steps.unit_length = schema.metric == Metric::Cosine;
-        let fits = steps.is_valid() && steps.fill.len() == schema.columns.len();
+        let (width, preparation) = (schema.columns.len(), &schema.preparation);
+        let fits = steps.is_valid()
+            && steps.fill.len() == width
+            && preparation.gaps.fits(width)
+            && preparation.usual.iter().all(|own| own.0 < width);
         consistent(fits, "its preprocessing does not fit its columns")?;
 
         // Every stage checks the width of its rows, even of none.

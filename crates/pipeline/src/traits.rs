@@ -2,33 +2,20 @@
 //!
 //! The label is neither, since it is what a description is checked against.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use data::{Shape, Source, TextColumn, is_label_name};
+use data::{Dates, SENTENCE_BYTES, Source, TextColumn, WEEKDAYS, is_label_name};
 
 use crate::input::Input;
+use crate::variables::{AXIS_NAMES, stem};
 
 /// So many columns that are only numbered are the axes of an embedding.
 const MANY_AXES: usize = 16;
-/// What tools call their axes, before the number.
-const AXIS_NAMES: [&str; 12] = [
-    "pc",
-    "pca",
-    "x_pca",
-    "umap",
-    "tsne",
-    "dim",
-    "dimension",
-    "component",
-    "emb",
-    "embed",
-    "embedding",
-    "vector",
-];
 /// Of a column with more categories, the most common count.
 const MAX_CATEGORIES: usize = 100;
-/// Longer texts are sentences even if they repeat.
-const SENTENCE_BYTES: usize = 28;
+const FEW_YEARS: usize = 3;
+/// Six hours each, from midnight.
+const PARTS_OF_DAY: [&str; 4] = ["night", "morning", "afternoon", "evening"];
 const SAMPLE_ROWS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +32,8 @@ pub struct Trait {
     name: String,
     category: Option<String>,
     is_clustered: bool,
+    /// Whether it is a value that is only 0 or 1.
+    pub(crate) is_flag: bool,
     origin: Origin,
 }
 
@@ -85,14 +74,10 @@ fn named_values(input: &Input<'_>) -> Vec<usize> {
         return Vec::new();
     }
     let mut columns = Vec::from_iter(0..names.len());
-    for (_, span) in features.spans().filter(|(feature, _)| feature.shape != Shape::Number) {
+    for (_, span) in features.spans().filter(|(feature, _)| !feature.shape.is_number()) {
         columns.retain(|column| !span.contains(column));
     }
-    let stem = |column: usize| {
-        let stem = names[column].trim_end_matches(|letter: char| letter.is_ascii_digit());
-        (stem.len() < names[column].len())
-            .then(|| stem.trim_end_matches(['_', ' ', '.', '-']).to_lowercase())
-    };
+    let stem = |column: usize| stem(&names[column]);
     // Genes and wavelengths are numbered too, but not one after another from the start.
     let (mut runs, number) = (HashMap::<String, Vec<u64>>::new(), |column: usize| {
         names[column].rsplit(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
@@ -113,10 +98,20 @@ fn named_values(input: &Input<'_>) -> Vec<usize> {
     columns
 }
 
+fn is_flag(input: &Input<'_>, column: usize) -> bool {
+    let mut cells = (0..input.rows()).map(|row| input.prepared.original(row, column));
+    cells.all(|cell| cell.abs().min((cell - 1.0).abs()) < 1e-5)
+}
+
 /// Whether a column holds sentences or names, and not categories, codes or dates.
 pub fn is_prose(column: &TextColumn, source: &Source) -> bool {
     if source.embedded.contains(&column.name) {
         return true;
+    }
+    if Dates::of(column.cells.iter().map(String::as_str)).is_some()
+        || source.features.0.iter().any(|own| own.name == column.name)
+    {
+        return false;
     }
     let cells = column
         .cells
@@ -134,7 +129,7 @@ pub fn is_prose(column: &TextColumn, source: &Source) -> bool {
     let are_long = cells.iter().map(|cell| cell.len()).sum::<usize>() > SENTENCE_BYTES * count;
     cells.sort_unstable();
     cells.dedup();
-    3 * worded > count && (are_long || cells.len() > MAX_CATEGORIES || 4 * cells.len() > count)
+    3 * worded > count && (are_long || 4 * cells.len() > count)
 }
 
 /// The traits of some rows.
@@ -154,6 +149,7 @@ impl Traits {
                 name,
                 category: None,
                 is_clustered: true,
+                is_flag: is_flag(input, column),
                 origin: Origin::Value(column),
             });
         }
@@ -167,6 +163,7 @@ impl Traits {
                     name: column.name.clone(),
                     category: None,
                     is_clustered: false,
+                    is_flag: false,
                     origin: Origin::Number(index),
                 });
             }
@@ -177,9 +174,43 @@ impl Traits {
             .filter(|column| !is_label_name(&column.name) && !is_prose(column, source))
         {
             let is_clustered = source.features.0.iter().any(|feature| feature.name == column.name);
-            traits.add_categories(&column.name, is_clustered, input, &|row| &column.cells[row]);
+            match Dates::of(column.cells.iter().map(String::as_str)) {
+                Some(dates) => traits.add_dates(column, dates, is_clustered, input),
+                None => traits
+                    .add_categories(&column.name, is_clustered, input, &|row| &column.cells[row]),
+            }
         }
         traits
+    }
+
+    /// As categories: the year, or the month if the dates span under three years; the weekday; and the part of the day.
+    fn add_dates(
+        &mut self,
+        column: &TextColumn,
+        dates: Dates,
+        is_clustered: bool,
+        input: &Input<'_>,
+    ) {
+        let moments = Vec::from_iter(column.cells.iter().map(|cell| dates.read(cell)));
+        let month = |row: usize| moments[row]?.month();
+        let months = Vec::from_iter(BTreeSet::from_iter((0..moments.len()).filter_map(month)));
+        let years = BTreeSet::from_iter(months.iter().map(|own| own.0));
+        let by_year = years.len() >= FEW_YEARS || dates.are_ambiguous();
+        let period = |&(year, month): &(i32, u32)| {
+            if by_year { year.to_string() } else { format!("{year}-{month:02}") }
+        };
+        let periods = Vec::from_iter(months.iter().map(period));
+        let mut add = |part: &dyn Fn(usize) -> Option<usize>, names: &[&str]| {
+            self.add_categories(&column.name, is_clustered, input, &|row| {
+                part(row).map_or("", |own| names[own])
+            });
+        };
+        add(
+            &|row| months.binary_search(&month(row)?).ok(),
+            &Vec::from_iter(periods.iter().map(String::as_str)),
+        );
+        add(&|row| moments[row]?.weekday().filter(|_| !dates.are_ambiguous()), &WEEKDAYS);
+        add(&|row| Some(moments[row]?.hour()? as usize / 6 % 4), &PARTS_OF_DAY);
     }
 
     fn add_categories<'a>(
@@ -205,6 +236,7 @@ impl Traits {
                 name: name.to_owned(),
                 category: Some(category.to_owned()),
                 is_clustered,
+                is_flag: false,
                 origin,
             });
         }

@@ -9,6 +9,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A number to six digits.
+pub(crate) fn figure(value: f64) -> String {
+    let rounded = format!("{value:.5e}").parse().unwrap_or(value);
+    data::shortest(if value.fract() == 0.0 { value } else { rounded })
+}
+
 /// The first few names, in quotes.
 pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter().map(|name| format!("{:?}", name.as_ref()));

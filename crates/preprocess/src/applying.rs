@@ -9,6 +9,7 @@ use numeric::{
 };
 
 use crate::prepared::Held;
+use crate::ranges::shortened;
 use crate::recipe::{reach, to_unit_length};
 use crate::{Prepared, Recipe};
 
@@ -123,7 +124,7 @@ impl Recipe {
         let outcomes = matrix.change_rows(|columns, values| {
             let scaled = |(&column, &value): (&u32, &f32)| {
                 let value = if value.is_nan() { self.fill[column as usize] } else { value.into() };
-                value / self.spread[column as usize]
+                shortened(value, self.knee(column as usize)) / self.spread[column as usize]
             };
             let mut cells = Vec::from_iter(columns.iter().zip(&*values).map(scaled));
             let length = if self.unit_length { to_unit_length(&mut cells) } else { 1.0 };

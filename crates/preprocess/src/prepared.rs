@@ -2,6 +2,7 @@ use numeric::kernels::vectorized;
 use numeric::{Matrix, Rows, SparseMatrix};
 
 use crate::Recipe;
+use crate::ranges::lengthened;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Held {
@@ -47,7 +48,8 @@ impl Prepared {
             Held::Dense(matrix) => matrix.row(row)[column],
             Held::Sparse(matrix) => matrix.get(row, column),
         };
-        self.restored(row, column, [value].into_iter()).next().expect("there is such a column")
+        let restored = self.restored(row, column, [value].into_iter()).next();
+        lengthened(restored.expect("there is such a column"), self.recipe.knee(column))
     }
 
     /// Overwrites `out` with a row of [`original`](Self::original) values. Panics if there is no such row.
@@ -62,9 +64,12 @@ impl Prepared {
                 out.iter_mut().zip(restored).for_each(|(out, value)| *out = value);
             },
         );
+        out.iter_mut()
+            .zip(&self.recipe.knees)
+            .for_each(|(out, &knee)| *out = lengthened(*out, knee));
     }
 
-    /// `values` are a row's, from the column `first` on.
+    /// `values` are a row's, from the column `first` on. Their tails stay short.
     #[inline]
     fn restored(
         &self,

@@ -1,15 +1,16 @@
 //! The stage that looks at some values, and decides what is done to each column.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use numeric::kernels::vectorized;
-use numeric::{Error, Observer, Result, Values};
+use numeric::{Error, Observer, Result, Values, require};
 
-use crate::Scale;
 use crate::narrowing::{narrowed, rounded, survive_narrowing};
+use crate::profile::{Profile, sample};
+use crate::ranges::{Ranges, makes_slices, shortened};
 use crate::scaling::Moments;
 use crate::wild::{Measure, find_wild};
+use crate::{Scale, Sort, Variable, agreement};
 
 /// The rows that a column's bulk is judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -28,15 +29,21 @@ pub struct RecipeParams {
     pub keep_origin: bool,
     /// Whether values are rounded to `f32` first, if they lose nothing by it. Default false.
     pub narrows: bool,
-    /// The runs of columns that each mark the categories of one column. Default none.
-    pub categories: Vec<Range<usize>>,
+    /// What the columns stand for. By default each is a number.
+    pub variables: Vec<Variable>,
+    /// Columns that may have no value at all. Default none.
+    pub unused: Vec<usize>,
+    /// Whether categories count only as far as other variables bear them out. Default false.
+    pub weighs: bool,
+    /// Whether a number's median stands in for a missing one, in place of its mean. Default false.
+    pub fills_medians: bool,
 }
 
 impl RecipeParams {
     /// The rows that lie too far from all others to be learnt from, in rising order.
     pub fn wild_rows(&self, values: &Values, observer: &dyn Observer) -> Result<Vec<usize>> {
         let measure = match self.scale {
-            Scale::Standard => Measure::Spreads,
+            Scale::Standard | Scale::Range => Measure::Spreads,
             Scale::None if self.unit_length => Measure::Angle,
             _ => Measure::Distance,
         };
@@ -53,14 +60,18 @@ pub struct Findings {
     pub wild: Vec<usize>,
     /// A column that drowns the others and is left so, with its share of all variance.
     pub dominant: Option<(usize, f64)>,
+    /// Each variable's weight, up to 1; empty where nothing was weighed.
+    pub weights: Vec<f64>,
 }
 
 /// The steps from a value as read to a value as used, in the order of the fields and in `f64`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// Each column's mean, which stands in for a missing value.
+    /// Each column's mean or median, which stands in for a missing value.
     pub fill: Vec<f64>,
+    /// Where a column's knee is above 0, a value becomes asinh(value / knee). Empty if none is.
+    pub knees: Vec<f64>,
     /// Subtracted from each column.
     pub center: Vec<f64>,
     /// Each column is divided by this.
@@ -88,6 +99,8 @@ impl Recipe {
         parts
             .iter()
             .all(|part| part.len() == self.fill.len() && part.iter().all(|value| value.is_finite()))
+            && [0, self.fill.len()].contains(&self.knees.len())
+            && self.knees.iter().all(|&knee| knee >= 0.0 && knee.is_finite())
             && self.spread.iter().chain([&self.unit]).all(|&value| value > 0.0 && value.is_finite())
     }
 
@@ -99,16 +112,28 @@ impl Recipe {
         observer: &dyn Observer,
     ) -> Result<(Self, Findings)> {
         let RecipeParams { scale, unit_length, keep_origin, .. } = *params;
+        let numbers =
+            Variable::numbers(if params.variables.is_empty() { values.columns() } else { 0 });
+        let variables = if params.variables.is_empty() { &numbers } else { &params.variables };
+        let named = variables.iter().flat_map(|own| &own.columns).chain(&params.unused);
+        let fit = named.max() < Some(&values.columns())
+            && variables.iter().all(|own| !own.columns.is_empty());
+        require(fit, "variables", "some of the columns", "not")?;
         let narrows = params.narrows && survive_narrowing(values);
         if narrows && values.precision() == 8 {
             *values = Cow::Owned(narrowed(values));
         }
         let (values, wild) = (&**values, params.wild_rows(values, observer)?);
         let mut moments = Moments::of(values, &wild, observer)?;
+        for &column in &params.unused {
+            (moments.means[column], moments.deviations[column]) = (0.0, 0.0);
+        }
         // A column may have its only values in wild rows.
         if moments.means.iter().any(|mean| mean.is_nan()) {
             let all = Moments::of(values, &[], observer)?;
-            if let Some(column) = all.means.iter().position(|mean| mean.is_nan()) {
+            if let Some(column) = (0..values.columns())
+                .find(|&own| all.means[own].is_nan() && moments.means[own].is_nan())
+            {
                 return Err(Error::NotFinite { row: 0, column });
             }
             for (column, mean) in moments.means.iter_mut().enumerate().filter(|own| own.1.is_nan())
@@ -116,27 +141,70 @@ impl Recipe {
                 (*mean, moments.deviations[column]) = (all.means[column], all.deviations[column]);
             }
         }
-        let (mut center, spread) = scale.transforms(&moments, &params.categories);
+        let weighs = params.weighs
+            && (scale == Scale::Range || variables.iter().any(|own| own.sort == Sort::Categories));
+        let sample = if weighs || params.fills_medians || scale == Scale::Range {
+            sample(values, &wild)
+        } else {
+            Vec::new()
+        };
+        let profiles = Profile::of_each(&sample);
+        let Ranges { mut knees, centers: mut center, spreads: mut spread } =
+            scale.steps(&moments, variables, &profiles);
+        if knees.iter().all(|&knee| knee == 0.0) {
+            knees.clear();
+        }
+        let is_weighed = |own: &Variable| {
+            weighs
+                && (scale == Scale::Range || own.sort == Sort::Categories)
+                && makes_slices(own, &profiles)
+        };
+        let mut weights = if variables.iter().any(is_weighed) {
+            agreement::weights(variables, &sample, &profiles)
+        } else {
+            Vec::new()
+        };
+        // The other numbers share one weight, since a lone column with a gap is a finding too.
+        let of_others =
+            variables.iter().zip(&weights).filter(|own| !is_weighed(own.0)).map(|own| *own.1);
+        let shared = if scale == Scale::Range { of_others.fold(0.0, f64::max) } else { 1.0 };
+        for (variable, weight) in variables.iter().zip(&mut weights) {
+            *weight = if is_weighed(variable) { *weight } else { shared };
+            variable.columns.iter().for_each(|&column| spread[column] /= *weight);
+        }
+        observer.check()?;
         // A shift changes no distance, and would fill the matrix.
         let is_sparse = values.sparse().is_some();
         if is_sparse && !unit_length && !keep_origin {
             center.fill(0.0);
         }
-        let (fill, origin) = (moments.means.clone(), vec![0.0; values.columns()]);
+        let (mut fill, origin) = (moments.means.clone(), vec![0.0; values.columns()]);
+        let filled =
+            variables.iter().filter(|own| params.fills_medians && own.sort == Sort::Number);
+        for column in
+            filled.map(|own| own.columns[0]).filter(|&column| !profiles[column].0.is_empty())
+        {
+            fill[column] = profiles[column].quantile(0.5);
+        }
         let clamps = !wild.is_empty();
         let mut steps =
-            Self { fill, center, spread, unit_length, origin, unit: 1.0, clamps, narrows };
+            Self { fill, knees, center, spread, unit_length, origin, unit: 1.0, clamps, narrows };
         if !keep_origin && !is_sparse {
             steps.origin = steps.find_origin(values);
         }
         steps.unit = steps.find_unit(values, &wild, observer)?;
-        let dominant = moments.dominant().filter(|_| scale != Scale::Standard);
-        Ok((steps, Findings { wild, dominant }))
+        let dominant = moments.dominant().filter(|_| matches!(scale, Scale::None | Scale::Center));
+        Ok((steps, Findings { wild, dominant, weights }))
     }
 
     /// Whether a zero stays zero, and so a sparse matrix sparse.
     pub fn keeps_zeros(&self) -> bool {
         self.center.iter().chain(&self.origin).all(|&shift| shift == 0.0)
+    }
+
+    #[inline]
+    pub(crate) fn knee(&self, column: usize) -> f64 {
+        self.knees.get(column).copied().unwrap_or(0.0)
     }
 
     /// All steps but the unit. Returns the length that the row was divided by.
@@ -152,10 +220,12 @@ impl Recipe {
         if self.narrows {
             row.iter_mut().for_each(|value| *value = rounded(*value));
         }
-        for ((value, fill), (center, spread)) in
-            row.iter_mut().zip(&self.fill).zip(self.center.iter().zip(&self.spread))
-        {
-            *value = (if value.is_nan() { *fill } else { *value } - center) / spread;
+        for (value, fill) in row.iter_mut().zip(&self.fill) {
+            *value = if value.is_nan() { *fill } else { *value };
+        }
+        row.iter_mut().zip(&self.knees).for_each(|(value, &knee)| *value = shortened(*value, knee));
+        for (value, (center, spread)) in row.iter_mut().zip(self.center.iter().zip(&self.spread)) {
+            *value = (*value - center) / spread;
         }
         let length = if self.unit_length { to_unit_length(row) } else { 1.0 };
         row.iter_mut().zip(&self.origin).for_each(|(value, origin)| *value -= origin);
@@ -188,6 +258,10 @@ impl Recipe {
     fn find_unit(&self, values: &Values, wild: &[usize], observer: &dyn Observer) -> Result<f64> {
         // Rows of length 1 cannot be too large, so one that is large enough settles it.
         if self.unit_length && COMFORTABLE.contains(&reach(&self.transformed(values, 0))) {
+            return Ok(1.0);
+        }
+        // By range, a column's bulk is near 1, and a value that is not wild cannot be far beyond.
+        if !self.knees.is_empty() {
             return Ok(1.0);
         }
         let reaches = observer.map_blocks(values.rows(), 1024, |block| {

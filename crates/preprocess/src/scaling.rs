@@ -1,7 +1,9 @@
-use std::ops::Range;
-
 use numeric::kernels::vectorized;
 use numeric::{Matrix, Observer, Result, Unobserved, Values};
+
+use crate::Variable;
+use crate::profile::{Profile, sample};
+use crate::ranges::{Ranges, shortened};
 
 /// A smaller spread, relative to the mean, is the noise of rounding.
 const ROUNDING_NOISE: f64 = 1e-14;
@@ -17,11 +19,18 @@ pub enum Scale {
     Center,
     /// Subtract the mean and divide by the standard deviation. A constant column becomes 0.
     Standard,
+    /// Shorten a long tail, subtract the mean, and divide by the range of the middle 99%.
+    Range,
 }
 
 impl numeric::Choice for Scale {
     fn names() -> Vec<(&'static str, Self)> {
-        vec![("none", Self::None), ("center", Self::Center), ("standard", Self::Standard)]
+        vec![
+            ("none", Self::None),
+            ("center", Self::Center),
+            ("standard", Self::Standard),
+            ("range", Self::Range),
+        ]
     }
 }
 
@@ -96,35 +105,48 @@ impl Moments {
 }
 
 impl Scale {
-    /// What to subtract from each column, and what to divide it by. The columns that mark the
-    /// `categories` of one column get a variance of 1 together.
-    pub(crate) fn transforms(
+    /// Each column's steps. Unless by range, the marks of one column of categories get a variance of 1 together.
+    pub(crate) fn steps(
         self,
         moments: &Moments,
-        categories: &[Range<usize>],
-    ) -> (Vec<f64>, Vec<f64>) {
+        variables: &[Variable],
+        profiles: &[Profile],
+    ) -> Ranges {
+        if self == Self::Range {
+            return Ranges::new(variables, profiles, &moments.means, &moments.deviations);
+        }
         let transform = |(&mean, &deviation): (&f64, &f64)| match self {
-            Self::None => (0.0, 1.0),
             Self::Standard if deviation > ROUNDING_NOISE * mean.abs() => (mean, deviation),
             // A constant, however large, must not leave its rounding errors behind as a signal.
             Self::Standard => (mean, mean.abs().max(1.0)),
             Self::Center => (mean, 1.0),
+            Self::None | Self::Range => (0.0, 1.0),
         };
         let (centers, mut spreads): (_, Vec<f64>) =
             moments.means.iter().zip(&moments.deviations).map(transform).unzip();
-        for marks in categories {
-            let variance: f64 = moments.deviations[marks.clone()].iter().map(|own| own * own).sum();
-            spreads[marks.clone()].fill(if variance > 0.0 { variance.sqrt() } else { 1.0 });
+        for Variable { columns, .. } in
+            variables.iter().filter(|own| own.sort == crate::Sort::Categories)
+        {
+            let variance: f64 =
+                columns.iter().map(|&own| moments.deviations[own] * moments.deviations[own]).sum();
+            columns
+                .iter()
+                .for_each(|&own| spreads[own] = if variance > 0.0 { variance.sqrt() } else { 1.0 });
         }
-        (centers, spreads)
+        Ranges { knees: Vec::new(), centers, spreads }
     }
 
     /// Scales every column.
     pub fn apply(self, values: &Values) -> Matrix {
         let moments = Moments::of(values, &[], &Unobserved).expect("nothing cancels it");
-        let (centers, spreads) = self.transforms(&moments, &[]);
+        let profiles =
+            if self == Self::Range { Profile::of_each(&sample(values, &[])) } else { Vec::new() };
+        let Ranges { knees, centers, spreads } =
+            self.steps(&moments, &Variable::numbers(values.columns()), &profiles);
         Matrix::from_fn(values.rows(), values.columns(), |row, column| {
-            ((values.get(row, column) - centers[column]) / spreads[column]) as f32
+            let value =
+                shortened(values.get(row, column), knees.get(column).copied().unwrap_or(0.0));
+            ((value - centers[column]) / spreads[column]) as f32
         })
     }
 }

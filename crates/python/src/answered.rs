@@ -20,6 +20,13 @@ impl Answered {
         self.data.rows()
     }
 
+    /// The names of the columns that a frame has brought along.
+    fn carried(&self) -> Vec<&str> {
+        let source = self.data.source();
+        let own = source.ids.iter().chain(&source.label).map(|column| column.name.as_str());
+        own.chain(source.carried().into_iter().map(|column| column.name())).collect()
+    }
+
     #[getter]
     fn objective(&self) -> Option<f64> {
         self.answers.objective()
@@ -93,6 +100,10 @@ impl About<'_> {
                 data.with_numbers(&name, &Vec::from_iter(values.as_array().iter().map(as_written)))
             }
             Cells::Wide(values) => data.with_numbers(&name, &values.as_array().to_vec()),
+            // They are often one of the frame's own columns.
+            Cells::Texts(texts) if data.source().texts.iter().any(|own| own.cells == texts) => {
+                Ok(data)
+            }
             Cells::Texts(texts) => data.with_texts(&name, texts),
         })
     }

@@ -10,7 +10,7 @@ use numpy::{Element, IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 /// What messages call the data.
-const NAME: &str = "X";
+pub(crate) const NAME: &str = "X";
 
 #[derive(FromPyObject)]
 pub(crate) enum Array<'py> {

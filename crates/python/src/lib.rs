@@ -8,6 +8,7 @@ mod arrays;
 mod embedding;
 mod errors;
 mod gas;
+mod inputs;
 mod machine;
 mod model;
 mod params;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gasmap::{Analysis, Choice, Cluster, Names, Report, Settings, Standing};
+use gasmap::{Analysis, Choice, Cluster, Names, Reading, Report, Settings, Standing};
 use numpy::PyReadonlyArray2;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -11,8 +11,9 @@ use pyo3::types::PyType;
 use serde_json::{Value, json};
 
 use crate::answered::{About, Answered};
-use crate::arrays::{Array, matrix};
+use crate::arrays::matrix;
 use crate::errors::raised;
+use crate::inputs::{Input, Seen};
 use crate::params::Params;
 use crate::running::{quietly, run};
 
@@ -64,7 +65,7 @@ impl Model {
     #[staticmethod]
     fn fit(
         kind: &str,
-        values: Array<'_>,
+        values: Input<'_>,
         columns: Option<Vec<String>>,
         params: Params<'_>,
         start: Option<PyRef<'_, Self>>,
@@ -73,10 +74,11 @@ impl Model {
         let settings = start
             .iter()
             .fold(params.settings(kind)?, |settings, start| settings.from(start.0.clone()));
-        let values = values.view()?;
+        let (values, mut reading) = (values.view()?, params.reading()?);
+        reading = start.iter().fold(reading, |reading, start| reading.like(&start.0));
         run(monitor, |observer| {
             settings.validate()?;
-            let mut data = values.dataset(0, observer)?;
+            let mut data = values.dataset(&reading, observer)?;
             data = columns.into_iter().try_fold(data, gasmap::Dataset::with_columns)?;
             let (model, answers) = settings.fit_observed(data.spend(), observer)?.into_parts();
             Ok((Self(model.into()), Answered { answers, data }))
@@ -85,15 +87,20 @@ impl Model {
 
     fn apply(
         &self,
-        values: Array<'_>,
+        values: Input<'_>,
         first_row: usize,
         params: Params<'_>,
         monitor: &Bound<'_, PyAny>,
     ) -> PyResult<Answered> {
         let (settings, values) = (Settings::default().missing(params.missing()?), values.view()?);
         run(monitor, |observer| {
-            let mut data =
-                self.0.adopt_columns(values.dataset(first_row, observer)?.among_others())?;
+            let mut data = match values {
+                Seen::Array(values) => {
+                    self.0.adopt_columns(values.dataset(first_row, observer)?)?
+                }
+                table => table.dataset(&Reading::default().like(&self.0), observer)?,
+            }
+            .among_others();
             Ok(Answered {
                 answers: self.0.apply_observed(data.spend(), &settings, observer)?,
                 data,
@@ -113,13 +120,14 @@ impl Model {
             json!({ "quality": own.quality.name(), "n_clusters": own.clusters, "level": own.level, "random_state": own.seed })
         });
         let outline = json!({
-            "columns": model.columns(),
+            "columns": if model.has_named_columns() { model.input_columns() } else { model.columns().to_vec() },
+            "preparation": model.preparation().columns(),
             "embedder": model.embedder().map(gasmap::EmbedderId::pinned),
             "has_names": model.has_named_columns(),
             "axes": model.axes(),
             "level": atlas.map(|atlas| atlas.level()),
             "names": Vec::from_iter(names),
-            "comparing": { "metric": model.metric().name(), "scale": model.scale().name() },
+            "comparing": { "kind": model.preparation().kind().name(), "metric": model.metric().name(), "scale": model.scale().name() },
             "params": params,
         });
         outline.to_string()

@@ -1,7 +1,8 @@
 //! An estimator's parameters as the library's settings. `None` leaves a default.
 
 use gasmap::{
-    Choice, Layout, Method, Metric, Missing, Places, PointSet, Quality, Scale, Search, Settings,
+    Choice, Kind, Layout, Method, Metric, Missing, Places, PointSet, Quality, ReadOptions, Reading,
+    Scale, Search, Settings,
 };
 use numpy::PyReadonlyArray2;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
@@ -80,7 +81,11 @@ impl<'py> Params<'py> {
 
     /// Those that say how rows are compared.
     pub(crate) fn comparing(&self) -> PyResult<Settings> {
-        Ok(Settings::default()
+        let codes = self.get::<Vec<f64>>("missing_codes", "a list of numbers")?;
+        Ok(codes
+            .into_iter()
+            .fold(Settings::default(), Settings::missing_codes)
+            .kind(self.choice::<Kind>("kind")?)
             .metric(self.choice::<Metric>("metric")?)
             .scale(self.choice::<Scale>("scale")?)
             .missing(self.missing()?)
@@ -88,8 +93,15 @@ impl<'py> Params<'py> {
             .seed(self.count::<u64>("random_state")?))
     }
 
-    pub(crate) fn missing(&self) -> PyResult<Missing> {
-        Ok(self.choice("missing")?.unwrap_or_default())
+    pub(crate) fn missing(&self) -> PyResult<Option<Missing>> {
+        self.choice("missing")
+    }
+
+    /// How a frame is read.
+    pub(crate) fn reading(&self) -> PyResult<Reading> {
+        let mut options = ReadOptions::default();
+        options.columns = self.get("columns", "a list of names")?;
+        Ok(self.choice::<Kind>("kind")?.into_iter().fold(Reading::new(options), Reading::kind))
     }
 
     pub(crate) fn settings(&self, kind: &str) -> PyResult<Settings> {

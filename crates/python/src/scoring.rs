@@ -5,7 +5,8 @@ use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use serde_json::Value;
 
-use crate::arrays::{Array, matrix};
+use crate::arrays::matrix;
+use crate::inputs::Input;
 use crate::params::{Params, choice};
 use crate::running::run;
 
@@ -30,17 +31,19 @@ fn scoring(params: &Params<'_>) -> PyResult<Scoring> {
 /// As JSON.
 #[pyfunction]
 pub(crate) fn score(
-    values: Array<'_>,
+    values: Input<'_>,
     layout: PyReadonlyArray2<'_, f64>,
     labels: Option<Vec<String>>,
     params: Params<'_>,
     monitor: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
     let (settings, scoring, values) = (params.comparing()?, scoring(&params)?, values.view()?);
+    let reading = params.reading()?;
     let layouts = [Places::Matrix(matrix(&layout))];
     run(monitor, |observer| {
-        let mut data =
-            labels.into_iter().try_fold(values.dataset(0, observer)?, Dataset::with_labels)?;
+        let mut data = labels
+            .into_iter()
+            .try_fold(values.dataset(&reading, observer)?, Dataset::with_labels)?;
         let found = settings.score(data.spend(), &layouts, &scoring, observer)?;
         Ok(Value::Object(found.scores[0].to_json()).to_string())
     })

@@ -79,7 +79,7 @@ def test_an_array_is_copied_no_more_than_the_method_needs(work, copies):
 
 
 def test_new_rows_go_through_in_parts(X, monkeypatch):
-    atlas = gasmap.Atlas(layout="free").fit(X)
+    atlas = gasmap.Atlas(missing="error").fit(X)
     whole = atlas.transform(X + 0.1)
     monkeypatch.setattr("gasmap._pipeline.PART_VALUES", 6 * 70)
     assert np.array_equal(atlas.transform(scipy.sparse.csr_array(X + 0.1)), whole)
@@ -89,12 +89,12 @@ def test_new_rows_go_through_in_parts(X, monkeypatch):
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
-def test_names_of_columns_are_checked(X, frame):
+def test_columns_are_found_by_name(X, frame):
     clusters = gasmap.Clusterer().fit(frame(dict(zip("abcdef", X.T, strict=True))))
     assert clusters.describe()[1]["name"].startswith("high b")
-    for names in ["bacdef", "abcdeg"]:
-        with pytest.raises(ValueError, match="feature names"):
-            clusters.predict(frame(dict(zip(names, X.T, strict=True))))
+    assert np.array_equal(clusters.predict(frame(dict(zip("fedcba", X.T[::-1], strict=True)))), clusters.labels_)
+    with pytest.raises(ValueError, match='no column is named "f"'):
+        clusters.predict(frame(dict(zip("abcdeg", X.T, strict=True))))
 
 
 def test_dropped_rows_keep_their_places_in_the_answers(X, classes):
@@ -112,10 +112,10 @@ def test_dropped_rows_keep_their_places_in_the_answers(X, classes):
 
 @pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas])
 @pytest.mark.parametrize("kind", ["datetime64[ns]", "timedelta64[ns]", "category", str])
-def test_a_column_that_is_no_quantity_is_named(X, convert, kind):
+def test_of_columns_that_are_no_numbers_only_durations_measure(X, convert, kind):
     odd = pd.Series(range(300)).astype(str if kind == "category" else kind).astype(kind)
-    with pytest.raises(ValueError, match="column 'odd' of `X`"):
-        gasmap.Clusterer().fit(convert(pd.DataFrame({"a": X[:, 0], "odd": odd})))
+    told = gasmap.Clusterer().fit(convert(pd.DataFrame({"a": X[:, 0], "odd": odd}))).preparation_
+    assert [own["is_used"] for own in told] == [True, kind == "timedelta64[ns]"]
 
 
 def test_an_anndata_is_read_as_at_the_fit(X, classes):
@@ -189,7 +189,7 @@ def test_bad_input_raises_an_ordinary_exception(X, call, kind, words):
 
 def test_a_failed_fit_leaves_no_earlier_model(X):
     clusters = gasmap.Clusterer().fit(X)
-    with pytest.raises(ValueError, match="NaN"):
+    with pytest.raises(ValueError, match="every row lacks values"):
         clusters.fit(np.full((9, 2), np.nan))
     with pytest.raises(NotFittedError):
         clusters.predict(X[:, :2])

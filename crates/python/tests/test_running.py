@@ -92,8 +92,8 @@ def test_a_warning_names_the_parameter_and_can_be_an_error(X):
     X[:, 0] *= 1e4
     with warnings.catch_warnings():
         warnings.simplefilter("error", gasmap.GasmapWarning)
-        with pytest.raises(gasmap.GasmapWarning, match="set `scale` to standard"):
-            gasmap.Clusterer(**ENDLESS).fit(X)
+        with pytest.raises(gasmap.GasmapWarning, match="set `scale` to range"):
+            gasmap.Clusterer(kind="plain", **ENDLESS).fit(X)
 
 
 def test_a_missing_gpu_is_an_error(monkeypatch):

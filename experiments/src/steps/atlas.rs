@@ -69,6 +69,7 @@ impl AtlasSpec {
     /// All but the layout.
     fn settings(&self) -> Settings {
         Settings::default()
+            .kind(pipeline::Kind::Plain)
             .quality(self.quality.value)
             .metric(self.metric)
             .clusters(self.clusters)

@@ -254,7 +254,9 @@ impl DataSpec {
                 (Dataset::new(set.values)?.with_name(&self.source), set.labels)
             }
             None => {
-                let reading = Reading::new(self.options()).beside(self.companions.clone());
+                let reading = Reading::new(self.options())
+                    .kind(pipeline::Kind::Plain)
+                    .beside(self.companions.clone());
                 (
                     reading
                         .read(self.path.as_deref().unwrap_or(self.source.as_ref()), &Unobserved)?,
@@ -262,8 +264,7 @@ impl DataSpec {
                 )
             }
         };
-        let (source, missing) =
-            (input.source(), self.missing.as_ref().map(|own| own.value).unwrap_or_default());
+        let (source, missing) = (input.source(), self.missing.as_ref().map(|own| own.value));
         if let Some((note, remedy)) =
             source.notes.iter().find_map(|note| Some(note).zip(note.remedy.as_ref()))
         {

@@ -85,13 +85,16 @@ fn a_start_that_cannot_serve_is_refused_with_its_cause() {
     let refused = [
         "t.csv --from clusters",
         "t.csv --from swapped",
-        "t.csv --from solid",
+        "t.csv --from solid --layout grid",
         "t.csv --from solid --layout free --metric cosine",
         "t.csv --from solid --method elmvis",
         "narrow.csv --from solid --layout free",
     ];
-    let misused =
-        desk.run("map t.csv -o out --dimensions 3", 2)[1].lines().next().unwrap().to_owned();
+    let misused = desk.run("map t.csv -o out --dimensions 3 --layout hex", 2)[1]
+        .lines()
+        .next()
+        .unwrap()
+        .to_owned();
     insta::assert_snapshot!(
         refused.map(|words| desk.error(&format!("map {words} -o out"))).concat() + &misused
     );

@@ -17,11 +17,11 @@ fn table(rows: usize, columns: usize, mut value: impl FnMut(usize, usize, f64) -
     text
 }
 
-/// Runs each method, and returns the rows of the default map.
+/// Runs each method, and returns the rows of the grid.
 fn finishes(table: &str, flags: &str) -> Vec<Row> {
     let desk = Desk::new();
     desk.write("hard.csv", table);
-    for command in ["map --method elmvis", "cluster", "map --layout free", "map"] {
+    for command in ["map --method elmvis", "cluster", "map", "map --layout grid"] {
         desk.ok(format!("{command} hard.csv -o out {flags}").trim());
         desk.ok("apply out hard.csv -o applied");
         let cells = ["out/rows.csv", "applied/rows.csv"]

@@ -15,6 +15,7 @@ mod names;
 mod posters;
 mod safety;
 mod scoring;
+mod tables;
 mod wild_rows;
 
 use std::collections::BTreeMap;
@@ -32,14 +33,15 @@ fn package() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Three blobs, with ids, labels and a note.
+/// Three blobs, with ids, labels and a note that most rows lack.
 fn blobs(rows: usize) -> String {
     let mut rng = Rng::new(1);
     let line = |row: usize| {
         let values = [0, 1, 2].map(|column| {
             format!("{:.3}", rng.normal() + if row % 3 == column { 12.0 } else { 0.0 })
         });
-        format!("r{row},{},{},note {}\n", values.join(","), ["ant", "bee", "cat"][row % 3], row % 5)
+        let note = if row % 5 < 2 { format!("note {}", row % 5) } else { String::new() };
+        format!("r{row},{},{},{note}\n", values.join(","), ["ant", "bee", "cat"][row % 3])
     };
     "id,a,b,c,label,note\n".to_owned() + &(0..rows).map(line).collect::<String>()
 }

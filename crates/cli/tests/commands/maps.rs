@@ -94,7 +94,7 @@ fn pinned_rows_stay_where_they_are_put() {
 fn missing_values_are_refused_dropped_or_filled() {
     let desk = Desk::new();
     desk.write("gaps.csv", blobs(30) + "hole,1,,2,ant,kept,,,,,,\n");
-    insta::assert_snapshot!(desk.error("cluster gaps.csv -o out"), @r#"error: gaps.csv, line 32: column "b" (id "hole") has a missing value; fill it in, or set --missing to drop or mean"#);
+    insta::assert_snapshot!(desk.error("cluster gaps.csv -o out --missing error"), @r#"error: gaps.csv, line 32: column "b" (id "hole") has a missing value; fill it in, or set --missing to fill or drop"#);
     assert!(
         desk.ok("map gaps.csv -o out --missing drop -q")
             .contains("dropped 1 row with missing values, by id: \"hole\"")

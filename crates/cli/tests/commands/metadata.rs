@@ -44,10 +44,10 @@ fn metadata_joins_by_id_or_else_in_order() {
         whole.replace(",label,", ",kind,")
     );
     rows(&desk, "v.csv --labels m.csv");
-    let row = &desk.table("out/rows.csv")[7];
+    let row = &desk.table("out/rows.csv")[1];
     assert_eq!(
         ["id", "input_id", "label", "note"].map(|name| &row[name]),
-        ["7", "r7", "bee", "note 2"]
+        ["1", "r1", "bee", "note 1"]
     );
 
     desk.write("short.csv", Vec::from_iter(table.lines().take(148)).join("\n"));
@@ -111,7 +111,9 @@ fn a_config_takes_every_flag_for_reading() {
         .take_while(|line| !line.ends_with(':'))
         .filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
     // A config's steps have the metric. It embeds nothing, since its tables must be the same on every CPU.
-    let flags = flags.filter(|flag| !["metric", "embed", "model"].contains(flag));
+    // And its numbers are plain.
+    let flags =
+        flags.filter(|flag| !["metric", "embed", "model", "kind", "missing-codes"].contains(flag));
     let keys = Vec::from_iter(flags.map(|flag| flag.replace('-', "_")));
     assert!(keys.len() >= 19, "{keys:?}");
     for key in keys {

@@ -7,9 +7,10 @@ fn a_bad_input_or_a_kill_leaves_earlier_results_whole() {
     let desk = Desk::new();
     desk.ok("map t.csv -o out");
     let before = desk.files("out");
-    desk.write("bad.csv", blobs(20) + "r,1,two,3,ant,x\n");
+    desk.write("bad.csv", blobs(20) + "r,1,1e200,3,ant,x\n");
     assert!(
-        desk.error("map bad.csv -o out").contains("bad.csv, line 22: column \"b\" holds \"two\"")
+        desk.error("map bad.csv -o out")
+            .contains("bad.csv, line 22: column \"b\" (id \"r\") holds 1e200")
     );
 
     let mut endless = desk
@@ -27,11 +28,12 @@ fn a_bad_input_or_a_kill_leaves_earlier_results_whole() {
 fn a_disk_that_fills_leaves_earlier_results_whole_or_the_new_fit() {
     let desk = Desk::new();
     desk.ok("map t.csv -o out");
-    desk.ok("map t.csv -o tables --seed 1 --tables-only");
+    desk.ok("map t.csv -o tables --seed 1 --layout grid --tables-only");
     let before = desk.files("out");
     let fill_at = |blocks: u32| {
-        let full = desk
-            .shell(&format!("trap '' XFSZ; ulimit -f {blocks}; gasmap map t.csv -o out --seed 1"));
+        let full = desk.shell(&format!(
+            "trap '' XFSZ; ulimit -f {blocks}; gasmap map t.csv -o out --seed 1 --layout grid"
+        ));
         assert!(String::from_utf8(full.stderr).unwrap().contains("cannot be written"));
         assert_eq!(full.status.code(), Some(1));
         desk.files("out")

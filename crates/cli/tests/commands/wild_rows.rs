@@ -30,13 +30,14 @@ fn assert_five_blobs(clusters: &[usize], from: usize, case: &str) {
 fn guarantees_five_blobs_and_a_warning_that_names_the_rows() {
     let desk = Desk::new();
     let spoilers: [(usize, Spoiler); 3] = [
-        (1, |row| row.fill(-99_999.0)),
+        (1, |row| row.fill(-75_000.0)),
         (1, |row| row[2] = 9.97e36),
         (5, |row| row.iter_mut().for_each(|value| *value *= 1e4)),
     ];
     for seed in 0..std::env::var("GASMAP_SEEDS").map_or(1, |count| count.parse().unwrap()) {
-        for ((count, spoil), scale) in
-            spoilers.into_iter().flat_map(|spoiler| [(spoiler, "none"), (spoiler, "standard")])
+        for ((count, spoil), scale) in spoilers
+            .into_iter()
+            .flat_map(|spoiler| ["none", "standard", "range"].map(|scale| (spoiler, scale)))
         {
             desk.write(
                 "t.csv",
@@ -95,7 +96,7 @@ fn a_wild_row_sets_neither_the_axes_nor_the_frame_and_the_model_takes_it_again()
 }
 
 #[test]
-fn many_rows_with_a_code_for_missing_are_a_cluster_of_their_own() {
+fn many_rows_with_one_far_value_are_a_cluster_of_their_own() {
     let desk = Desk::new();
     for coded in [1, 6] {
         desk.write(
@@ -104,7 +105,7 @@ fn many_rows_with_a_code_for_missing_are_a_cluster_of_their_own() {
                 values[6 - coded..]
                     .iter_mut()
                     .filter(|_| row < 40)
-                    .for_each(|value| *value = -99_999.0)
+                    .for_each(|value| *value = -75_000.0)
             }),
         );
         let said = desk.ok("cluster t.csv -o out --tables-only --scale standard");

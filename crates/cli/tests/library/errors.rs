@@ -8,7 +8,8 @@ fn an_error_has_its_kind_and_place_as_data() {
     let path = desk.path().join("t.csv");
     assert_eq!(Dataset::read(&path).unwrap_err().kind(), ErrorKind::Unreadable);
     std::fs::write(&path, "a,b\n1.5,2\n3,4\n5,`x`\n").unwrap();
-    let error = Dataset::read(&path).unwrap_err();
+    let plain = gasmap::Reading::default().kind(gasmap::Kind::Plain);
+    let error = plain.read(&path, &gasmap::Unobserved).unwrap_err();
     let place = error.place();
     assert_eq!(
         (error.kind(), &place.path, place.line, place.column.as_deref()),
@@ -23,7 +24,10 @@ fn an_error_has_its_kind_and_place_as_data() {
 
     let mut gaps = values(20);
     gaps.row_mut(7)[2] = f64::NAN;
-    let error = Settings::default().fit(&Dataset::new(gaps).unwrap()).unwrap_err();
+    let error = Settings::default()
+        .missing(gasmap::Missing::Error)
+        .fit(&Dataset::new(gaps).unwrap())
+        .unwrap_err();
     assert_eq!(
         (error.place().row, Vec::from_iter(error.message().settings())),
         (Some(7), vec!["missing"])

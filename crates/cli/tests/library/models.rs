@@ -10,7 +10,7 @@ use crate::{blobs, values};
 fn an_atlas_alone_answers_as_its_model_or_is_refused() {
     let far = Dataset::new(values(90).map(|value| value + 1e7)).unwrap();
     let tiny = Dataset::new(values(90).map(|value| value * 1e-12)).unwrap();
-    let plain = Settings::default().clusters_only();
+    let plain = Settings::default().kind(gasmap::Kind::Plain).clusters_only();
     let archive = |settings: &Settings, data| {
         let fit = settings.fit(data).unwrap();
         (Archive::from_bytes(&fit.model().to_bytes().unwrap()).unwrap(), fit)

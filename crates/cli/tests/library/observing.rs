@@ -54,7 +54,8 @@ fn run(settings: &Settings, folder: &Path, observer: &dyn Observer) -> gasmap::R
 #[test]
 fn an_observer_hears_each_stage_and_note_in_order() {
     let (folder, listener) = (tempfile::tempdir().unwrap(), Listener::default());
-    run(&Settings::default().steps(500), folder.path(), &listener).unwrap();
+    run(&Settings::default().scale(gasmap::Scale::None).steps(500), folder.path(), &listener)
+        .unwrap();
     insta::assert_snapshot!(listener.heard.lock().unwrap().join("\n"));
 }
 

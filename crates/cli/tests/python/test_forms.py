@@ -119,7 +119,8 @@ def test_a_sheet_is_chosen_or_named(desk):
         sheet.append(row)
     book.save("t.xlsx")
     assert '"Notes"' in desk.error("cluster t.xlsx -o out") and "--sheet" in desk.error("cluster t.xlsx -o out")
-    assert 'line 32: in the sheet "Data", column "b" holds "oops"' in desk.error("cluster t.xlsx -o out --sheet Data")
+    said = desk.error("cluster t.xlsx -o out --sheet Data --kind plain")
+    assert 'line 32: in the sheet "Data", column "b" holds "oops"' in said
     assert 'the names are "Notes", "Data"' in desk.error("cluster t.xlsx -o out --sheet Other")
 
 
@@ -137,7 +138,7 @@ def frame_of(desk, line):
     return pd.read_csv(io.StringIO(desk.rows(line)), dtype=str)
 
 
-def test_the_index_and_the_times_of_pandas_are_no_values(desk):
+def test_the_index_and_the_periods_of_pandas_are_no_values(desk):
     frame = pd.DataFrame(np.random.default_rng(0).random((40, 2)), columns=["a", "b"])
     frame["took"] = pd.to_timedelta(np.arange(40) + 1, unit="h")
     frame["month"] = pd.period_range("2020-01", periods=40, freq="M")
@@ -147,7 +148,7 @@ def test_the_index_and_the_times_of_pandas_are_no_values(desk):
         (frame.set_index(pd.MultiIndex.from_product([range(8), range(5)])), range(40)),
     ]:
         indexed.to_parquet("t.parquet")
-        assert 'values: "a", "b"\n' in desk.ok("cluster t.parquet -o out --tables-only")
+        assert 'values: "a", "b", "took"\n' in desk.ok("cluster t.parquet -o out --tables-only")
         found = frame_of(desk, "cluster t.parquet")
         assert found.id.tolist() == list(map(str, ids)) and "3600 s" in found.took.tolist()
 

@@ -134,4 +134,5 @@ def test_apply_takes_shards_that_are_larger_than_memory(desk):
     np.save("gaps.npy", np.vstack([rows(np.zeros(80_000, int)), np.full((1, 400), np.nan)]).astype("f2"))
     last = desk.rows("apply model gaps.npy --missing drop").splitlines()[-1]
     assert last.startswith("80000,,") and scipy.sparse.load_npz("out/codes.npz").shape[0] == 80_001
-    assert "row 80000, column 0" in desk.error("apply model gaps.npy -o failed") and not Path("failed").exists()
+    said = desk.error("apply model gaps.npy -o failed --missing error")
+    assert "row 80000, column 0" in said and not Path("failed").exists()

@@ -206,11 +206,11 @@ fn push_values(table: &mut Table, arrays: &[ArrayRef], rows: usize, path: &Path)
             Cells::Constant(text) => (None, text.clone()),
         };
         let (length, plain) = match *shape {
-            Shape::Number => (1, array.cloned()),
+            Shape::Number | Shape::Amount(_) => (1, array.cloned()),
             Shape::Vector(length) => {
                 (length, array.and_then(|array| cells::elements(array, length)))
             }
-            Shape::Categories(_) => continue,
+            Shape::Categories(_) | Shape::Dates(_) => continue,
         };
         let narrow = plain.as_ref().and_then(|plain| plain.as_primitive_opt::<Float32Type>());
         if let Some(narrow) = narrow.filter(|narrow| length == width && narrow.null_count() == 0) {

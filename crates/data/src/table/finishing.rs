@@ -5,16 +5,15 @@ use std::path::Path;
 
 use super::gathering::{Column, TEXT_BYTES, Table, Use};
 use super::names::is_id_name;
-use super::numbers::{is_missing, is_number, is_word, plain};
+use super::numbers::{is_missing, plain};
 use super::roles::{Purpose, Role};
-use super::{categories, near_numbers, vectors};
 use crate::carried::counts_rows;
 use crate::doubts::is_total;
 use crate::error::{preview, quoted};
 use crate::packed::Packed;
 use crate::{
-    DecimalMark, Error, Feature, Features, Note, NumberColumn, Result, Shape, Source, TextColumn,
-    memory,
+    DecimalMark, Error, Feature, Features, Note, NumberColumn, Result, Shape, Source, Taking,
+    TextColumn, memory,
 };
 
 /// More numbers than so many that a choice of columns left out would swamp the table of rows.
@@ -22,67 +21,9 @@ const MAX_WRITTEN_LEFTOVERS: usize = 100;
 const MIDNIGHT: &str = " 00:00:00";
 
 impl Table {
-    fn holds_numbers(column: &Column) -> bool {
-        let count = |test: fn(&str) -> bool| column.cells.iter().filter(|cell| test(cell)).count();
-        column.role == Role::Open && !column.is_text && count(is_number) >= count(is_word).max(1)
-    }
-
-    /// Makes features of the open columns in which numbers prevail after all.
-    fn promote(&mut self, path: &Path) -> Result<()> {
-        for (index, column) in
-            self.columns.iter().enumerate().filter(|(_, column)| column.role == Role::Open)
-        {
-            let first = Vec::from_iter(
-                column.cells.iter().filter(|cell| !vectors::is_absent(cell)).take(20),
-            );
-            if self.are_found
-                && vectors::is_absent(column.cells.get(0))
-                && vectors::look(&first).is_some()
-            {
-                let problem = format!(
-                    "column {} holds vectors, but none in its first rows",
-                    quoted(&self.name(index))
-                );
-                return Err(Error::new(
-                    path,
-                    problem,
-                    "remove the rows without one, or name the column in `text_columns`",
-                ));
-            }
-        }
-        let late = Vec::from_iter(
-            (0..self.columns.len()).filter(|&column| Self::holds_numbers(&self.columns[column])),
-        );
-        late.iter().for_each(|&column| {
-            self.columns[column].role = if self.are_found { Role::Feature } else { Role::Numbers }
-        });
-        if late.is_empty() || !self.are_found {
-            return Ok(());
-        }
-        let (early, mut next, mut values) = (std::mem::take(&mut self.values), 0, Vec::new());
-        let held = Vec::from_iter(
-            late.iter().map(|&column| std::mem::take(&mut self.columns[column].cells)),
-        );
-        self.features.extend(late.iter().map(|&column| (column, Shape::Number)));
-        self.features.sort_unstable_by_key(|&(column, _)| column);
-        for row in 0..self.rows() {
-            values.clear();
-            for feature in 0..self.features.len() {
-                match late.binary_search(&self.features[feature].0) {
-                    Ok(index) => self.read_cell(row, feature, held[index].get(row), &mut values)?,
-                    Err(_) => {
-                        values.push(early.get(next));
-                        next += 1;
-                    }
-                }
-            }
-            self.values.extend(&values, path)?;
-        }
-        Ok(())
-    }
-
     /// A last line that calls itself a total or a mean, and is one in some column, is no sample.
-    fn drop_total(&mut self) {
+    /// Returns whether there was one.
+    fn drop_total(&mut self) -> bool {
         let (width, last) = (self.width(), self.rows() - 1);
         let says = |words: &[&str]| {
             let mut held = self.columns.iter().filter(|column| column.is_held());
@@ -108,50 +49,7 @@ impl Table {
             self.origins.pop();
             self.columns.iter_mut().for_each(|column| column.cells.pop());
         }
-    }
-
-    /// Puts a column of values for each category among the others.
-    fn mark_categories(&mut self, path: &Path) -> Result<()> {
-        let (width, mut found) = (self.width(), Vec::new());
-        for index in 0..self.features.len() {
-            let (column, name) = (self.features[index].0, self.name(self.features[index].0));
-            let (Shape::Categories(names), cells) =
-                (&mut self.features[index].1, &self.columns[column].cells)
-            else {
-                continue;
-            };
-            if names.is_empty() {
-                *names = categories::find(cells).map_err(|(what, remedy)| {
-                    Error::new(path, format!("column {} {what}", quoted(&name)), remedy)
-                        .in_column(&name)
-                })?;
-            }
-            let (own, note) = categories::assign(cells, &name, names);
-            self.notes.extend(note);
-            found.push(own);
-        }
-        if found.is_empty() {
-            return Ok(());
-        }
-        let (others, mut values) = (std::mem::take(&mut self.values), Vec::new());
-        for row in 0..self.rows() {
-            let (mut others, mut found) =
-                ((row * width..).map(|index| others.get(index)), found.iter());
-            values.clear();
-            for (_, shape) in &self.features {
-                let Shape::Categories(names) = shape else {
-                    values.extend(others.by_ref().take(shape.width()));
-                    continue;
-                };
-                let own = found.next().and_then(|found| found[row]);
-                values.extend(
-                    (0..names.len())
-                        .map(|index| own.map_or(f64::NAN, |own| f64::from(own == Some(index)))),
-                );
-            }
-            self.values.extend(&values, path)?;
-        }
-        Ok(())
+        !has_vectors && is_summary
     }
 
     /// Whether a column only numbers the rows, under no name of the user's.
@@ -193,6 +91,11 @@ impl Table {
         self.choose_id().is_some()
     }
 
+    /// Whether a line of empty cells is a row.
+    pub(crate) fn takes_empty_rows(&self) -> bool {
+        self.purpose == Purpose::Data && self.taking != Taking::Plain && !self.has_ids()
+    }
+
     /// `is_whole` tells that no more rows follow.
     fn settle(&mut self, is_whole: bool) {
         let (id, mark) = (self.choose_id(), self.numbers.mark().unwrap_or(DecimalMark::Point));
@@ -212,13 +115,6 @@ impl Table {
                 _ => Use::Text,
             };
             let name = if is_unnamed && is_id { String::new() } else { self.name(index) };
-            if let (Use::Text, Role::Open, true) =
-                (its_use, column.role, self.are_found && !column.is_text)
-            {
-                let texts =
-                    TextColumn::new(&name, column.cells.iter().map(str::to_owned).collect());
-                self.notes.extend(near_numbers::warning(&texts));
-            }
             let column = &mut self.columns[index];
             column.has_times &=
                 column.cells.iter().all(|cell| cell.is_empty() || cell.ends_with(MIDNIGHT));
@@ -293,23 +189,28 @@ impl Table {
         );
         memory::require(sizes.iter().sum::<usize>() + sizes.iter().max().unwrap_or(&0), path)?;
         if self.columns.iter().all(|column| column.settled.is_none()) {
+            self.reopen(path)?;
+            // Its word may stand among numbers, and its sums may be amounts that are read only now.
+            let had_total = is_last && self.drop_total();
             self.promote(path)?;
+            if is_last && !had_total {
+                self.drop_total();
+            }
+            self.leave_out(path)?;
             if self.features.is_empty() && self.purpose != Purpose::Metadata {
                 let names =
                     preview((0..self.columns.len()).map(|column| quoted(&self.name(column))));
-                let remedy = "check `delimiter`, name ids, labels or categories that are values in `columns`, or name a column of texts in `embed`";
+                let remedy = "check `delimiter`, name the columns to cluster on in `columns`, or name a column of texts in `embed`";
                 return Err(Error::new(
                     path,
                     format!("none of its columns ({names}) holds values"),
                     remedy,
                 ));
             }
-            if is_last {
-                self.drop_total();
-            }
             self.settle(is_last);
         }
-        self.mark_categories(path)?;
+        self.tell_of_words();
+        self.derive(path)?;
 
         let feature = |(column, shape): &(usize, Shape)| Feature {
             name: self.name(*column),
@@ -324,9 +225,12 @@ impl Table {
         if features.0.iter().any(|feature| feature.shape != Shape::Number) {
             source.features = features;
         }
+        self.blank_infinite(&mut source);
         self.hand_over_columns(&mut source);
         (source.origins, source.notes) = (self.origins.take(), std::mem::take(&mut self.notes));
-        source.are_found = self.are_found;
+        let left_out =
+            |(index, column): (usize, &Column)| Some((self.name(index), column.left_out?));
+        source.left_out = self.columns.iter().enumerate().filter_map(left_out).collect();
         source.embedded = self.embedded.iter().map(|&column| self.name(column)).collect();
         Ok(source)
     }

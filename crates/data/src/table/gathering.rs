@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::head::Head;
-use super::numbers::Numbers;
+use super::identifiers::is_code;
+use super::numbers::{Numbers, is_number};
 use super::record::Record;
 use super::roles::{Purpose, Role, Roles, Sampled, shown_name};
-use super::vectors;
+use super::{amounts, vectors};
 use crate::error::quoted;
 use crate::formulas::unguarded;
 use crate::growing::Growing;
@@ -14,7 +15,7 @@ use crate::limits::beyond_limits;
 use crate::origins::Origins;
 use crate::packed::Packed;
 use crate::typed::Typed;
-use crate::{DecimalMark, Error, Note, ReadOptions, Result, Shape};
+use crate::{DecimalMark, Error, LeftOut, Note, ReadOptions, Result, Shape, Taking};
 
 /// What a text takes beyond its characters.
 pub(super) const TEXT_BYTES: usize = 48;
@@ -56,6 +57,9 @@ pub(crate) struct Column {
     pub(crate) from: Cells,
     pub(crate) cells: Packed,
     pub(crate) typed: Typed,
+    /// The cells of a feature that its values do not give back, with their rows.
+    pub(super) odd: Vec<(usize, String)>,
+    pub(super) left_out: Option<LeftOut>,
     /// Set when the first rows are handed on.
     pub(super) settled: Option<(Use, String)>,
 }
@@ -71,12 +75,13 @@ pub(crate) struct Table {
     pub(crate) features: Vec<(usize, Shape)>,
     pub(super) embedded: Vec<usize>,
     pub(super) are_found: bool,
+    pub(super) taking: Taking,
     pub(super) has_leftovers: bool,
     pub(super) has_header: bool,
     pub(super) purpose: Purpose,
     is_guarded: bool,
     pub(super) numbers: Numbers,
-    /// Of all features but categories.
+    /// Of all features but the derived ones.
     pub(crate) values: Growing,
     pub(crate) origins: Origins,
     pub(super) notes: Vec<Note>,
@@ -108,7 +113,18 @@ impl Column {
     fn new(sampled: &Sampled<'_>, role: Role, from: Cells) -> Self {
         let (name, is_text, cells, typed) =
             (sampled.name.to_owned(), sampled.is_text, Packed::default(), Typed::default());
-        Self { name, role, is_text, has_times: false, from, cells, typed, settled: None }
+        Self {
+            name,
+            role,
+            is_text,
+            has_times: false,
+            from,
+            cells,
+            typed,
+            odd: Vec::new(),
+            left_out: None,
+            settled: None,
+        }
     }
 }
 
@@ -142,7 +158,13 @@ impl Table {
         let cells = cells.filter_map(|(row, column)| columns[column].cells.get(row).copied());
         let mark =
             if head.delimiter.is_some() { options.decimal } else { Some(DecimalMark::Point) };
-        let numbers = Numbers::new(mark, head.delimiter.unwrap_or_default(), cells);
+        let mut numbers = Numbers::new(mark, head.delimiter.unwrap_or_default(), cells);
+        for (column, shape) in &features {
+            if let Shape::Amount(unit) = shape {
+                let amounts = columns[*column].cells.iter().filter_map(|cell| amounts::split(cell));
+                numbers.settle(amounts.map(|own| own.0), amounts::has_point(unit));
+            }
+        }
         let notes = Vec::from_iter(are_doubtful.then(|| {
             let text = format!("the short lists in column {} are taken for the values, and the other numbers are only carried along", quoted(columns[features[0].0].name));
             Note::warning(text, "name that column in `columns` if that is right, and else in `text_columns`")
@@ -157,6 +179,7 @@ impl Table {
             features,
             embedded,
             are_found,
+            taking: if purpose == Purpose::Positions { Taking::Plain } else { options.taking },
             has_leftovers,
             has_header: head.has_header,
             purpose,
@@ -240,11 +263,11 @@ impl Table {
         self.origins.len()
     }
 
-    /// The values of a row, but for those of categories.
+    /// The values of a row, but for the derived ones.
     pub(crate) fn width(&self) -> usize {
         self.features
             .iter()
-            .filter(|(_, shape)| !matches!(shape, Shape::Categories(_)))
+            .filter(|(_, shape)| !shape.is_derived())
             .map(|(_, shape)| shape.width())
             .sum()
     }
@@ -272,7 +295,7 @@ impl Table {
         (what, remedy): (String, &str),
     ) -> Error {
         let header = match row == 0 && self.is_guarded && remedy.contains("`text_columns`") {
-            true => "; if the line holds units, remove it; if it is the header, set `skip_lines`",
+            true => "; if the line is the header, set `skip_lines`",
             false => "",
         };
         let error = self.origins.error(
@@ -281,6 +304,34 @@ impl Table {
             &format!("{remedy}{header}"),
         );
         error.expect("a row's origin comes before its cells").in_column(&self.name(column))
+    }
+
+    #[inline]
+    fn read_number(
+        &mut self,
+        row: usize,
+        feature: usize,
+        cell: &str,
+    ) -> Result<f64, (String, &'static str)> {
+        let (column, shape) = &self.features[feature];
+        let outcome = match (self.numbers.read(cell), shape) {
+            (Ok(value), _) if !is_code(cell) => return Ok(value),
+            (Err(fault), Shape::Amount(unit)) if !is_number(cell) => match amounts::split(cell) {
+                Some((number, own)) if own == *unit => return self.numbers.read(&number),
+                Some(_) if !self.are_found => {
+                    let problem =
+                        format!("holds {}, but its unit is {}", quoted(cell), quoted(unit));
+                    return Err((problem, "convert it to that unit"));
+                }
+                _ => Err(fault),
+            },
+            (outcome, _) => outcome,
+        };
+        if self.taking == Taking::Plain || outcome.is_err() && is_number(cell) {
+            return outcome;
+        }
+        self.columns[*column].odd.push((row, cell.to_owned()));
+        Ok(outcome.unwrap_or(f64::NAN))
     }
 
     /// Adds the values of a feature's cell to `out`. The row's origin must be known.
@@ -293,9 +344,11 @@ impl Table {
         out: &mut Vec<f64>,
     ) -> Result<()> {
         let outcome = match self.features[feature].1 {
-            Shape::Number => self.numbers.read(cell).map(|value| out.push(value)),
+            Shape::Number | Shape::Amount(_) => {
+                self.read_number(row, feature, cell).map(|value| out.push(value))
+            }
             Shape::Vector(length) => read_vector(cell, length, out),
-            Shape::Categories(_) => Ok(()),
+            Shape::Categories(_) | Shape::Dates(_) => Ok(()),
         };
         outcome.map_err(|fault| self.fault((row, self.features[feature].0), fault))
     }

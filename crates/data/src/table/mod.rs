@@ -1,23 +1,28 @@
 //! Tables, in whatever format they came: each column's use, and the rows as they are gathered.
 //!
-//! The first rows settle each column's use. All rows are then held to that, so a later surprise is
-//! an error and never a different reading.
+//! The first rows tell which columns can be read as numbers at once. The others are held as text, and
+//! all rows settle their use, so the order of the rows does not change a reading.
 
+mod amounts;
 mod categories;
+mod deriving;
 mod finishing;
 mod gathering;
 mod head;
+mod identifiers;
+mod judging;
 mod names;
-mod near_numbers;
 pub(crate) mod numbers;
 mod record;
 mod roles;
+mod selecting;
 pub(crate) mod vectors;
 
 #[cfg(feature = "parquet")]
 pub(crate) use self::gathering::Cells;
 pub(crate) use self::gathering::Table;
 pub(crate) use self::head::Head;
+pub use self::judging::SENTENCE_BYTES;
 pub(crate) use self::names::is_id_name;
 pub use self::names::is_label_name;
 pub(crate) use self::record::Record;

@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::DecimalMark::{self, Comma, Point};
 use crate::carried::shortest;
 use crate::error::quoted;
 
 const MISSING: [&str; 11] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", "."];
+/// What a spreadsheet shows where a formula has no result.
+const FAILED: [&str; 8] =
+    ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
 const GROUP_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-pub(super) fn is_missing(text: &str) -> bool {
-    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))
+pub(crate) fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) || FAILED.contains(&text)
 }
 
 /// Whether the text is a number under either decimal mark.
@@ -29,6 +34,9 @@ pub(crate) fn parse(text: &str, mark: DecimalMark) -> Option<f64> {
         if let Ok(value) = plain {
             return Some(value);
         }
+    }
+    if text.contains(|c| ('０'..='９').contains(&c)) {
+        return parse(&String::from_iter(text.nfkc()), mark);
     }
     if let Some(value) = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(text)) {
         return Some(value as f64);
@@ -100,6 +108,12 @@ impl Numbers {
         let voted =
             (!votes.is_empty()).then_some(if 2 * commas > votes.len() { Comma } else { Point });
         Self { mark: given.or(voted), semicolons: delimiter == b';' }
+    }
+
+    /// Takes the mark from more numbers, if it is not known yet.
+    pub(super) fn settle(&mut self, numbers: impl Iterator<Item = String>, is_point_usual: bool) {
+        let shown = || numbers.take(2000).find_map(|number| telling_mark(&number));
+        self.mark = self.mark.or_else(shown).or(is_point_usual.then_some(Point));
     }
 
     pub(super) fn mark(&self) -> Option<DecimalMark> {

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::identifiers::is_code;
+use super::judging::usual_unit;
 use super::names::{is_id_name, is_label_name};
 use super::numbers::{is_number, is_word};
 use super::vectors::{self, Look};
 use crate::carried::counts_rows;
 use crate::error::{preview, quoted};
-use crate::{ReadOptions, Shape};
+use crate::{Dates, ReadOptions, Shape, Taking};
 
 /// Other vectors than the values are carried as text up to this length.
 const MAX_CARRIED_LENGTH: usize = 16;
@@ -87,11 +89,11 @@ pub(super) enum Role {
     Text,
     /// Text from which the values will be made.
     Embedded,
-    /// Text or empty in the sample. It holds numbers after all if they prevail further down.
+    /// Text or empty in the sample. All its cells will tell its use.
     Open,
     /// Numbers that are not among the values.
     Numbers,
-    /// A feature of categories, whose cells are carried too.
+    /// A feature of categories or dates, whose cells are carried too.
     Category,
     /// Vectors that are not the values.
     Unused,
@@ -110,6 +112,19 @@ pub(super) struct Sampled<'a> {
 impl Sampled<'_> {
     fn count(&self, test: fn(&str) -> bool) -> usize {
         self.cells.iter().filter(|cell| test(cell)).count()
+    }
+
+    /// What it gives if it is asked for, and holds neither vectors nor what a model expects.
+    fn asked_shape(&self, taking: Taking) -> Shape {
+        let (numbers, words) = (self.count(is_number), self.count(is_word));
+        if taking != Taking::Plain && Dates::of(self.cells.iter().copied()).is_some() {
+            return Shape::Dates(Dates::default());
+        }
+        match usual_unit(self.cells.iter().map(|cell| (*cell, 1))) {
+            _ if words <= if self.is_text { 0 } else { numbers } => Shape::Number,
+            Some((unit, count)) if 10 * count > 9 * words => Shape::Amount(unit),
+            _ => Shape::Categories(Vec::new()),
+        }
     }
 
     fn role(&self, is_first: bool) -> Role {
@@ -138,7 +153,7 @@ impl Sampled<'_> {
 
 pub(super) struct Roles {
     pub(super) of: Vec<Role>,
-    /// In the order asked for. Categories that are still to be found are an empty list.
+    /// In the order asked for. Categories and dates that are still to be found are empty.
     pub(super) features: Vec<(usize, Shape)>,
     /// Whether all numbers are values, because nothing else was said or found.
     pub(super) are_found: bool,
@@ -264,6 +279,14 @@ impl Roles {
             chosen = Some(vec![column]);
         }
         let are_found = chosen.is_none() && purpose != Purpose::Metadata;
+        // A typed file's long numbers would lose digits before they are known for identifiers.
+        for (role, column) in
+            of.iter_mut().zip(columns).filter(|_| are_found && options.taking.judges())
+        {
+            if *role == Role::Feature && column.count(is_code) > 0 {
+                *role = Role::Open;
+            }
+        }
         let features = chosen.unwrap_or_else(|| {
             (0..of.len()).filter(|&column| are_found && of[column] == Role::Feature).collect()
         });
@@ -271,18 +294,11 @@ impl Roles {
             let expected =
                 options.expected_features.0.iter().find(|feature| feature.name == shown[column]);
             let is_free = options.expected_columns.is_none() && purpose == Purpose::Data;
-            let sampled = &columns[column];
             match (expected.map(|feature| &feature.shape), looks[column]) {
-                (Some(known @ Shape::Categories(_)), _)
+                (Some(known @ (Shape::Categories(_) | Shape::Dates(_) | Shape::Amount(_))), _)
                 | (Some(known @ Shape::Vector(_)), None) => known.clone(),
                 (_, Some(look)) => Shape::Vector(look.length),
-                _ if is_free
-                    && !are_found
-                    && sampled.count(is_word)
-                        > if sampled.is_text { 0 } else { sampled.count(is_number) } =>
-                {
-                    Shape::Categories(Vec::new())
-                }
+                _ if is_free && !are_found => columns[column].asked_shape(options.taking),
                 _ => Shape::Number,
             }
         };
@@ -303,8 +319,7 @@ impl Roles {
             };
         }
         for (column, shape) in &features {
-            of[*column] =
-                if matches!(shape, Shape::Categories(_)) { Role::Category } else { Role::Feature };
+            of[*column] = if shape.is_derived() { Role::Category } else { Role::Feature };
         }
         let by_name = (0..of.len())
             .find(|&column| of[column] == Role::Text && is_label_name(columns[column].name));

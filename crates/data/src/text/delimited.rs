@@ -9,8 +9,8 @@ use crate::error::{preview, quoted};
 use crate::limits::beyond_limits;
 use crate::memory::reserve;
 use crate::sink::Sink;
-use crate::table::numbers::is_number;
-use crate::table::vectors::{holds_numbers, is_bracketed};
+use crate::table::numbers::{is_missing, is_number};
+use crate::table::vectors::{holds_numbers, holds_words, is_bracketed};
 use crate::table::{Head, Record};
 use crate::{DecimalMark, Error, Note, Result};
 
@@ -94,11 +94,11 @@ pub(crate) fn read(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<(
 /// The lines that deserve a word.
 #[derive(Default)]
 struct Remarks {
+    empty: Vec<u64>,
     passed_over: Vec<u64>,
     spanning: Vec<u64>,
     swallowing: Vec<u64>,
-    /// The first and the last row's.
-    rows: Option<[u64; 2]>,
+    has_rows: bool,
 }
 
 /// Whether a quoted text holds what would be whole rows, had its quotes been meant as letters.
@@ -112,6 +112,28 @@ fn swallows_rows(record: &Record, delimiter: u8) -> bool {
             pieces.len() >= breaks * record.len() && held >= breaks * numbers.max(1)
         },
     )
+}
+
+/// Whether the first line has words, and no number, above columns of bare numbers.
+fn begins_with_units(rows: &[Record]) -> bool {
+    let [first, below @ ..] = rows else { return false };
+    let is_numeric = |&column: &usize| {
+        2 * below.iter().filter(|row| is_number(row.cell(column))).count() > below.len()
+    };
+    if first.cells().any(holds_numbers) || first.is_marked() && first.filled_len() == 1 {
+        return false;
+    }
+    let above =
+        Vec::from_iter((0..first.len()).filter(is_numeric).map(|column| first.cell(column)));
+    let is_unit =
+        |cell: &&&str| holds_words(cell) && !cell.starts_with(|c: char| c.is_ascii_digit());
+    let units = above.iter().filter(is_unit).count();
+    // A row of "unknown" is a row.
+    units > 0
+        && 2 * units >= above.len()
+        && !below
+            .iter()
+            .any(|row| row.cells().any(|cell| holds_words(cell) && above.contains(&cell)))
 }
 
 pub(crate) fn read_sheet(
@@ -137,6 +159,9 @@ pub(crate) fn read_sheet(
     let top = header::find(&sample, delimiter == Some(b' '), path, sink.options)?;
     let (rows, width) =
         (&sample[top.titles + usize::from(top.header.is_some())..], top.names.len());
+    let has_units =
+        top.header.is_some() && sink.options.prose().is_none() && begins_with_units(rows);
+    let (units, rows) = rows.split_at(usize::from(has_units));
     let (has_header, line) = (top.header.is_some(), Some(sample[top.titles].line));
     sink.begin_table(
         path,
@@ -153,7 +178,12 @@ pub(crate) fn read_sheet(
     sink.expect(path, [0, 0], bytes)?;
 
     let (mut remarks, is_prose) = (Remarks::default(), sink.options.prose().is_some());
-    let mut visit = |record: &Record| {
+    // In a table that has no other gaps, a line of empty cells only parts its rows.
+    let has_gaps = |column: usize| {
+        (1..rows.len()).contains(&rows.iter().filter(|row| is_missing(row.cell(column))).count())
+    };
+    let (mut keeps_empty, mut empty_seen) = (None, 0);
+    let mut visit = |record: &Record, empty: &[(u64, usize)]| {
         let repeats_header =
             |header: &Record| record.cell(0) == header.cell(0) && record.cells().eq(header.cells());
         let is_comment = record.is_marked()
@@ -187,32 +217,46 @@ pub(crate) fn read_sheet(
                 remember(&mut remarks.spanning, record, path)?;
             }
         }
-        remarks.rows.get_or_insert([record.line; 2])[1] = record.line;
+        // Rows without ids are known by their order, so one that lacks every value keeps its place.
+        for &(line, length) in empty[empty_seen..].iter().take_while(|empty| empty.0 < record.line)
+        {
+            empty_seen += 1;
+            if !remarks.has_rows || length < width {
+                continue;
+            }
+            match *keeps_empty
+                .get_or_insert_with(|| (0..width).any(has_gaps) && sink.table().takes_empty_rows())
+            {
+                true => sink.push(&Record::new([""], line))?,
+                false => remember(&mut remarks.empty, &Record::new([""], line), path)?,
+            }
+        }
+        remarks.has_rows = true;
         sink.push(record)
     };
-    rows.iter().try_for_each(&mut visit)?;
+    rows.iter().try_for_each(|row| visit(row, rest.empty_lines()))?;
     let mut record = Record::default();
     while rest.read(&mut record)? {
-        visit(&record)?;
+        visit(&record, rest.empty_lines())?;
     }
 
-    let among_rows = remarks.rows.map_or(0..0, |[first, last]| first..last);
-    let empty = rest
-        .empty_lines()
-        .iter()
-        .filter(|(line, length)| among_rows.contains(line) && *length >= width);
-    let (empty, mut notes) = (Vec::from_iter(empty.map(|empty| empty.0)), Vec::new());
+    let mut notes = Vec::new();
     let titles = Vec::from_iter(sample[..top.titles].iter().map(|title| title.line));
     let renumbered = "later rows are numbered without them, so write NA in those that are rows, and remove the others";
     let lists = [
         (
-            empty,
+            remarks.empty,
             "lines passed over as all their cells are empty".to_owned(),
             (!sink.table().has_ids()).then_some(renumbered),
         ),
         (
             titles,
             format!("lines passed over as titles, from {} on", quoted(sample[0].cell(0))),
+            None,
+        ),
+        (
+            Vec::from_iter(units.iter().map(|own| own.line)),
+            "line passed over as it holds units".to_owned(),
             None,
         ),
         (remarks.passed_over, "lines passed over as comments or repeated headers".to_owned(), None),

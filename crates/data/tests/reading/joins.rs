@@ -110,7 +110,6 @@ fn likely_mistakes_are_warned_of() {
         [
             "the id \"a\" is there more than once",
             "the labels \"Cat\" and \"cat.\" count as different",
-            "column \"v\" only counts the rows, but is used as values",
             "line 5 is the sum of the other rows, but is used as a row"
         ]
     );

@@ -57,3 +57,8 @@ fn npy(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
         .concat()
 }
+
+fn complete_rows(source: &Source) -> Vec<usize> {
+    let incomplete = source.values.find(f64::is_nan);
+    (0..source.rows()).filter(|row| incomplete.iter().all(|own| own.0 != *row)).collect()
+}

@@ -1,4 +1,4 @@
-use gasmap_data::{DecimalMark, spreadsheet_safe};
+use gasmap_data::{DecimalMark, Taking, spreadsheet_safe};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -69,7 +69,7 @@ fn doubtful_tables_are_refused_with_a_remedy() {
     let late_word = format!("x,y\n{}3,oops\n", "1,2\n".repeat(500));
     let late_numbers = format!("x,y\n1,oops\n{}{}", "1,\n".repeat(300), "1,2\n".repeat(5));
     let late_comma = format!("x;y\n{}1,234;2\n", "1;2\n".repeat(500));
-    let tables: [&[u8]; 22] = [
+    let tables: [&[u8]; 21] = [
         b"",
         b"x,y\n",
         b"id,label\n1,a\n",
@@ -83,7 +83,6 @@ fn doubtful_tables_are_refused_with_a_remedy() {
         b"x\n1,5\n2,5\n",
         b"x,y\n1,2\n3\n4,5\n",
         b"x,y\n1,2\n3,4,5\n4,5\n",
-        b"x,y\ncm,kg\n1,2\n3,4\n",
         b"1.5,oops,2\n3,4,9\n5,1,2\n",
         b"land,1990,1991,1992\na,3.5,1,7\nb,2,9,4\n",
         b"x,note\n1,\"two\nlines\"\n2,\"open\n3,swallowed\n",
@@ -94,7 +93,11 @@ fn doubtful_tables_are_refused_with_a_remedy() {
         &gzipped(b"x,y\n1,2\n3,4\n")[..20],
     ];
     let mut messages = tables
-        .map(|table| read(table).map(drop).expect_err(&String::from_utf8_lossy(table)))
+        .map(|table| {
+            read_with(table, |o| o.taking = Taking::Plain)
+                .map(drop)
+                .expect_err(&String::from_utf8_lossy(table))
+        })
         .to_vec();
     messages.push(read_with("x,y\n1,2\n", |o| o.label_column = Some("kind".into())).unwrap_err());
     messages.push(
@@ -102,9 +105,16 @@ fn doubtful_tables_are_refused_with_a_remedy() {
     );
     messages.push(read_with("x,y\n1,2\n", |o| o.encoding = Some("runes".into())).unwrap_err());
     let gaps = crate::dataset("id,x,y\np,1,NA\nq,2,3\nr,,3\n", Default::default()).unwrap();
-    messages.push(pipeline::Settings::default().fit(&gaps).unwrap_err().to_string());
+    messages.push(
+        pipeline::Settings::default()
+            .missing(pipeline::Missing::Error)
+            .fit(&gaps)
+            .unwrap_err()
+            .to_string(),
+    );
     messages.push(read("x,label\n1,\n").unwrap().require_labels(&[0]).unwrap_err().to_string());
-    for table in ["a,b\n1,2\n,\n3,4\n,\n", "x,w\n1,5 kg\n2,6 kg\n", "x,w\n1,<0.1\n2,0.4\n3,<0.1\n"]
+    for table in
+        ["a,b\n1,2\n,\n3,4\n,\n", "x,w\n1,5 kg\n2,600 g\n3,2 lb\n", "x,w\n1,<0.1\n2,0.4\n3,0.2\n"]
     {
         let data = crate::dataset(table, Default::default()).unwrap();
         messages.push(format!("t: {}", data.warnings()[0]));
@@ -149,7 +159,7 @@ fn each_column_gets_one_use() {
             texts.join(" ")
         )
     };
-    assert_eq!(uses(read(table).unwrap()), "sample_id | a zip b flag | class | note target");
+    assert_eq!(uses(read(table).unwrap()), "sample_id | a b flag | class | zip note target");
     let chosen = read_with(table, |o| {
         (o.columns, o.id_column) = (Some(vec!["target".into(), "B".into()]), Some("zip".into()));
         (o.label_column, o.text_columns) = (Some("note".into()), vec!["a".into()]);
@@ -159,9 +169,59 @@ fn each_column_gets_one_use() {
 
 #[test]
 fn a_column_that_starts_empty_is_still_a_feature() {
-    let source = read(format!("a,b,c\n{}4,5,6\n", "1,,3\n".repeat(400))).unwrap();
-    assert_eq!((source.columns.len(), source.complete_rows()), (3, vec![400]));
-    assert_eq!(values(&source)[1200..], [4.0, 5.0, 6.0]);
+    let source = read(format!("a,b,c\n{}{}", "1,,3\n".repeat(400), "4,5,6\n".repeat(400))).unwrap();
+    assert_eq!((source.columns.len(), crate::complete_rows(&source)), (3, (400..800).collect()));
+    assert_eq!(values(&source)[1200..1203], [4.0, 5.0, 6.0]);
+}
+
+/// What the second column of a table gives, whose first holds numbers.
+fn second(cell: impl Fn(usize) -> String) -> String {
+    let lines = String::from_iter((0..300).map(|row| format!("{}.5,\"{}\"\n", row % 7, cell(row))));
+    let source = read(format!("a,b\n{lines}")).unwrap();
+    let values = &values(&source)[1..source.columns.len()];
+    let carried = source.carried().first().map(|own| own.text(299).to_owned());
+    format!("{:?} {values:?} {:?} {carried:?}", &source.columns[1..], source.left_out)
+}
+
+#[test]
+fn a_column_is_judged_by_all_its_cells() {
+    let late = |odd: &'static str| {
+        move |row: usize| if row < 250 { (2 + row % 2).to_string() } else { odd.into() }
+    };
+    let columns = [
+        ("ratios", second(|row| (1.0 / (row % 5) as f64).to_string())),
+        ("money", second(|row| format!("${},200", 1 + row % 9))),
+        ("shares", second(|row| format!("{}%", 5 + row % 3))),
+        (
+            "failed formulas",
+            second(|row| if row % 9 == 0 { "#DIV/0!".into() } else { format!("{row}.1") }),
+        ),
+        (
+            "a word for gaps",
+            second(|row| if row % 4 == 0 { "unknown".into() } else { format!("{row}.1") }),
+        ),
+        ("late categories", second(late("more"))),
+        ("late codes", second(|row| format!("{:05}", 34_000 - 100 * row - row % 7))),
+        ("spellings", second(|row| ["Yes.", "no", "yes", "yes", ""][row % 5].into())),
+        ("compact dates", second(|row| (20_210_301 + row % 28).to_string())),
+        ("times", second(|row| format!("{}:30", row % 24))),
+        ("long identifiers", second(|row| format!("9007199254740993{}", row % 100))),
+        ("mostly empty", second(|row| if row > 200 { "0.25".into() } else { String::new() })),
+        ("names", second(|row| format!("place {}", row % 90))),
+    ];
+    insta::assert_snapshot!(columns.map(|(what, found)| format!("{what}: {found}\n")).concat());
+}
+
+#[test]
+fn a_line_of_units_and_one_of_totals_are_no_rows() {
+    let source = read("no,length,price\n,cm,$\n1,2,$5\n2,4,$7\n3,5,$1\nTotal,11,$13\n").unwrap();
+    assert_eq!(values(&source), [2.0, 5.0, 4.0, 7.0, 5.0, 1.0]);
+}
+
+#[test]
+fn a_line_of_empty_cells_is_a_row_only_among_other_gaps_and_without_ids() {
+    let tables = ["a,b\n1,2\n,\n3,\n,\n", "a,b\n1,2\n,\n3,4\n", "id,a,b\np,1,2\n,,\nq,3,\n"];
+    assert_eq!(tables.map(|table| read(table).unwrap().rows()), [3, 2, 2]);
 }
 
 proptest! {

@@ -32,7 +32,7 @@ fn vectors_are_read_however_they_were_printed() {
             read(format!("year,v,zip\n2020,\"{cell}\",01234\n2021,,10115\n1999,\"{cell}\",\n"))
                 .unwrap();
         assert_eq!(
-            (&values(&source)[16..], source.complete_rows()),
+            (&values(&source)[16..], crate::complete_rows(&source)),
             (&expected[..], vec![0, 2]),
             "{cell}"
         );
@@ -114,9 +114,9 @@ fn faults_in_vectors_are_told() {
         files.map(|file| read(file).map(drop).expect_err(&String::from_utf8_lossy(file))).to_vec();
     messages.push(read_with("a\n1\n", |options| options.sheet = Some("s".into())).unwrap_err());
     messages.push(read_with("a\n1\n", |options| options.array = Some("s".into())).unwrap_err());
-    for cell in ["text {}", "{} kg"] {
+    for cell in ["text {}", "03/04/19{}"] {
         let table = String::from_iter(
-            (0..30).map(|row| format!("1,{}\n", cell.replace("{}", &row.to_string()))),
+            (0..30).map(|row| format!("1,{}\n", cell.replace("{}", &format!("{row:02}")))),
         );
         messages.push(
             read_with(format!("a,b\n{table}"), |options| {
@@ -165,27 +165,27 @@ fn a_column_of_categories_weighs_as_one_standardised_column() {
 }
 
 #[test]
-fn years_and_running_numbers_are_warned_of_unless_they_are_asked_for() {
+fn running_numbers_are_carried_unless_they_are_asked_for() {
     let line = |row: usize| {
         format!(
             "{}.5,{},{},{},{},{}\n",
             row % 7,
             2007 + row % 3,
-            1950 + row * 7 % 50,
+            1950 + row * 7 % 20,
             500 + row * 7 % 30,
-            row * row + 3,
+            row * 4 + row % 3,
             row % 4
         )
     };
     let table =
         format!("mass,Year,built,number,ticket,legs\n{}", String::from_iter((0..30).map(line)));
-    insta::assert_snapshot!(warnings(&read(&table).unwrap()).join("\n"));
+    let source = read(&table).unwrap();
     assert_eq!(
-        warnings(
-            &read_with(&table, |options| options.columns = Some(vec!["mass:legs".into()])).unwrap()
-        ),
-        [""; 0]
+        (source.columns.join(" "), names(&source)),
+        ("mass Year built legs".into(), "number ticket".into())
     );
+    let asked = read_with(&table, |options| options.columns = Some(vec!["mass:legs".into()]));
+    assert_eq!(asked.unwrap().columns.len(), 6);
 }
 
 #[test]

@@ -29,7 +29,7 @@ def annotate(adata: Any, *, use_rep: str | None = None, key_added: str = "gasmap
     key_added : str
         In place of "gasmap".
     **params
-        Those of `Atlas`, such as ``layout="free"``.
+        Those of `Atlas`, such as ``level=2``.
 
     Returns
     -------

@@ -66,28 +66,34 @@ class Mapper(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Pipelined):
 
 
 class Atlas(Mapper, Clusterer):
-    """A `Clusterer` that also makes a map. With ``layout="free"`` it stands in for UMAP or t-SNE.
+    """A `Clusterer` that also makes a map. It stands in for UMAP or t-SNE.
 
-    On every other layout each row has a point of its own.
+    On every layout but the free one, each row has a point of its own.
 
     Parameters
     ----------
     layout : str, (width, height), mask or points, optional
         Where rows may lie: "grid", "hex", "disc", "line", "uniform", "gaussian", "free"; a grid of a given size;
         a grid in the shape of a 2-D boolean array; or an array with at least a point for each row.
-        Default a grid.
+        Default "free", or a grid where rows are pinned.
     n_components : {1, 2, 3}, optional
         The map's axes. Given alone, it chooses a free layout, or for 1 a line.
     n_clusters : int, optional
         By default the data decides.
     level : int, optional
         Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
+    kind : {"table", "vectors", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    columns : list of str, optional
+        The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
+    missing_codes : list of float, optional
+        The numbers that stand for a missing value. By default codes such as -999 are found.
     metric : {"euclidean", "cosine"}, optional
-        How far apart rows are. Default euclidean.
-    scale : {"none", "center", "standard"}, optional
-        What is done to each column first. Default nothing.
-    missing : {"error", "drop", "mean"}, optional
-        What to do with NaN. A dropped row gets the cluster -1 and no place. Default an error.
+        How far apart rows are. By default cosine for embeddings, and else euclidean.
+    scale : {"none", "center", "standard", "range"}, optional
+        What is done to each column first. By default "range" where the columns are unlike, and else nothing.
+    missing : {"fill", "error", "drop", "mean"}, optional
+        What to do with NaN. A dropped row gets the cluster -1 and no place. Default "fill"; "error" for "plain".
     quality : {"fast", "balanced", "best"}, optional
         How much time to spend. Default balanced.
     n_units, n_steps, insert_every : int, optional
@@ -112,10 +118,10 @@ class Atlas(Mapper, Clusterer):
     --------
     >>> from sklearn.datasets import load_wine
     >>> X = load_wine().data
-    >>> cells = Atlas(layout=(20, 10), scale="standard").fit_transform(X)
+    >>> cells = Atlas(layout=(20, 10)).fit_transform(X)
     >>> len(np.unique(cells, axis=0)) == len(X)
     True
-    >>> Atlas(n_components=3, scale="standard").fit(X[:150]).transform(X[150:]).shape
+    >>> Atlas(n_components=3).fit(X[:150]).transform(X[150:]).shape
     (28, 3)
     """
 
@@ -128,6 +134,9 @@ class Atlas(Mapper, Clusterer):
         n_components: int | None = None,
         n_clusters: int | None = None,
         level: int | None = None,
+        kind: str | None = None,
+        columns: Sequence[str] | None = None,
+        missing_codes: Sequence[float] | None = None,
         metric: str | None = None,
         scale: str | None = None,
         missing: str | None = None,
@@ -145,6 +154,9 @@ class Atlas(Mapper, Clusterer):
         self.n_components = n_components
         self.n_clusters = n_clusters
         self.level = level
+        self.kind = kind
+        self.columns = columns
+        self.missing_codes = missing_codes
         self.metric = metric
         self.scale = scale
         self.missing = missing
@@ -230,12 +242,18 @@ class ELMVIS(Mapper):
         Default 20.
     search : {"batched", "greedy"}, optional
         Greedy is the paper's. Default batched.
+    kind : {"table", "vectors", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    columns : list of str, optional
+        The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
+    missing_codes : list of float, optional
+        The numbers that stand for a missing value. By default codes such as -999 are found.
     metric : {"euclidean", "cosine"}, optional
         How far apart rows are. Default cosine.
-    scale : {"none", "center", "standard"}, optional
-        What is done to each column first. Default nothing.
-    missing : {"error", "drop", "mean"}, optional
-        What to do with NaN. A dropped row gets the cluster -1 and no place. Default an error.
+    scale : {"none", "center", "standard", "range"}, optional
+        What is done to each column first. By default "range" where the columns are unlike, and else nothing.
+    missing : {"fill", "error", "drop", "mean"}, optional
+        What to do with NaN. A dropped row gets the cluster -1 and no place. Default "fill"; "error" for "plain".
     random_state : int, RandomState or Generator, optional
         Default 0, so that every run gives the same.
     device : {"cpu", "gpu"}, optional
@@ -268,6 +286,9 @@ class ELMVIS(Mapper):
         *,
         n_neurons: int | None = None,
         search: str | None = None,
+        kind: str | None = None,
+        columns: Sequence[str] | None = None,
+        missing_codes: Sequence[float] | None = None,
         metric: str | None = None,
         scale: str | None = None,
         missing: str | None = None,
@@ -279,6 +300,9 @@ class ELMVIS(Mapper):
         self.layout = layout
         self.n_neurons = n_neurons
         self.search = search
+        self.kind = kind
+        self.columns = columns
+        self.missing_codes = missing_codes
         self.metric = metric
         self.scale = scale
         self.missing = missing

@@ -2,7 +2,7 @@
 
 import json
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
@@ -59,7 +59,7 @@ class Clusterer(ClusterMixin, Pipelined):
     """Nested levels of clusters, in which every row has its place. It stands in for HDBSCAN or Leiden.
 
     It needs no reduction first. `X` may be a NumPy array, a memory map, a SciPy sparse matrix, a frame of pandas or
-    Polars, a column of vectors or an AnnData.
+    Polars with any strings, categories, dates and gaps, a column of vectors or an AnnData.
 
     Parameters
     ----------
@@ -67,12 +67,18 @@ class Clusterer(ClusterMixin, Pipelined):
         By default the data decides.
     level : int, optional
         Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
+    kind : {"table", "vectors", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    columns : list of str, optional
+        The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
+    missing_codes : list of float, optional
+        The numbers that stand for a missing value. By default codes such as -999 are found.
     metric : {"euclidean", "cosine"}, optional
-        How far apart rows are. Default euclidean.
-    scale : {"none", "center", "standard"}, optional
-        What is done to each column first. Default nothing.
-    missing : {"error", "drop", "mean"}, optional
-        What to do with NaN. A dropped row gets the cluster -1 and no place. Default an error.
+        How far apart rows are. By default cosine for embeddings, and else euclidean.
+    scale : {"none", "center", "standard", "range"}, optional
+        What is done to each column first. By default "range" where the columns are unlike, and else nothing.
+    missing : {"fill", "error", "drop", "mean"}, optional
+        What to do with NaN. A dropped row gets the cluster -1 and no place. Default "fill"; "error" for "plain".
     quality : {"fast", "balanced", "best"}, optional
         How much time to spend. Default balanced.
     n_units, n_steps, insert_every : int, optional
@@ -97,6 +103,10 @@ class Clusterer(ClusterMixin, Pipelined):
     level_ : int
         The level of `labels_`, from 1.
     n_clusters_ : int
+    kind_ : str
+        What `X` was taken for.
+    preparation_ : list of dict
+        What was done to each column; ``pandas.DataFrame`` makes a table of it.
     names_ : list of str
         Each cluster's name, as `describe` found it or `rename` gave it.
     probabilities_ : ndarray of shape (n_samples,)
@@ -124,6 +134,9 @@ class Clusterer(ClusterMixin, Pipelined):
         n_clusters: int | None = None,
         *,
         level: int | None = None,
+        kind: str | None = None,
+        columns: Sequence[str] | None = None,
+        missing_codes: Sequence[float] | None = None,
         metric: str | None = None,
         scale: str | None = None,
         missing: str | None = None,
@@ -139,6 +152,9 @@ class Clusterer(ClusterMixin, Pipelined):
     ) -> None:
         self.n_clusters = n_clusters
         self.level = level
+        self.kind = kind
+        self.columns = columns
+        self.missing_codes = missing_codes
         self.metric = metric
         self.scale = scale
         self.missing = missing

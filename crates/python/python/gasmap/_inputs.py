@@ -47,14 +47,14 @@ class Cells:
         return values.to_memory() if hasattr(values, "to_memory") else values
 
 
-def _columns(frame: Any) -> list[tuple[str, Any]]:
+def columns_of(frame: Any) -> list[tuple[str, Any]]:
     named = frame.items() if hasattr(frame, "items") else ((own.name, own) for own in frame.get_columns())
     return [(str(name), cells) for name, cells in named]
 
 
 def _of_frame(frame: Any) -> Data:
     """NumPy would turn dates and codes into numbers, and name no column that it cannot."""
-    for name, cells in _columns(frame) if len(frame) > 0 else []:
+    for name, cells in columns_of(frame) if len(frame) > 0 else []:
         first, kind = next(iter(cells.head(1))), str(cells.dtype)
         if frame.shape[1] == 1 and np.ndim(first) == 1:
             return unwrapped(cells)
@@ -103,7 +103,7 @@ def seeded(params: Mapping[str, Any]) -> dict[str, Any]:
     return {**params, "random_state": seed}
 
 
-def _text(cell: Any) -> str:
+def text_of(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, bool | np.bool_):
@@ -118,7 +118,7 @@ def texts_of(name: str, cells: Any, rows: int) -> list[str]:
         raise TypeError(f"`{name}` must have an entry for each row, but is a {type(cells).__name__}")
     if len(cells) != rows:
         raise ValueError(f"`{name}` has {len(cells)} entries, but there are {rows} rows")
-    return [_text(cell) for cell in cells]
+    return [text_of(cell) for cell in cells]
 
 
 def _column(name: str, cells: Any, rows: int) -> Floats | list[str]:
@@ -178,7 +178,7 @@ def about(rows: int, index: Any, title: str, texts: Any, metadata: Any, labels: 
     if metadata is not None:
         if not hasattr(metadata, "items") and not hasattr(metadata, "get_columns") or hasattr(metadata, "dtype"):
             raise TypeError(f"`metadata` must be a frame or a dict of columns, but is a {type(metadata).__name__}")
-        given = [(name, _column(name, cells, rows)) for name, cells in _columns(metadata)]
+        given = [(name, _column(name, cells, rows)) for name, cells in columns_of(metadata)]
         # The texts are often one of the frame's own columns.
         repeats = any(isinstance(cells, list) and cells == own for _, own in columns for _, cells in given)
         columns = given if repeats else columns + given

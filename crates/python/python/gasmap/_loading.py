@@ -42,6 +42,7 @@ def load(path: str | PathLike[str]) -> Clusterer | Atlas | ELMVIS:
         estimator.feature_names_in_ = np.array(outline["columns"], object)
     if outline["embedder"]:
         estimator.embedder_ = outline["embedder"]
+    estimator._take_preparation()
     if isinstance(estimator, Clusterer):
         estimator._take_model()
     return estimator

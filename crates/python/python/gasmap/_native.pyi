@@ -5,6 +5,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ._frames import Table
 from ._inputs import About, Values
 from ._monitor import Monitor
 
@@ -15,6 +16,7 @@ VERSION: str
 @final
 class Answered:
     def __len__(self) -> int: ...
+    def carried(self) -> list[str]: ...
     @property
     def objective(self) -> float | None: ...
     def columns(self) -> dict[str, NDArray[Any]]: ...
@@ -28,13 +30,15 @@ class Model:
     @staticmethod
     def fit(
         kind: str,
-        values: Values,
+        values: Values | Table,
         columns: list[str] | None,
         params: Mapping[str, Any],
         start: Model | None,
         monitor: Monitor,
     ) -> tuple[Model, Answered]: ...
-    def apply(self, values: Values, first_row: int, params: Mapping[str, Any], monitor: Monitor) -> Answered: ...
+    def apply(
+        self, values: Values | Table, first_row: int, params: Mapping[str, Any], monitor: Monitor
+    ) -> Answered: ...
     def outline(self) -> str: ...
     def renamed(self, level: int | None, names: list[tuple[int, str]]) -> Model: ...
     def describe(self, rows: Answered, about: About, monitor: Monitor) -> tuple[Model, str]: ...
@@ -73,7 +77,7 @@ def name_places(
     places: NDArray[np.float64], clusters: list[int], names: list[str]
 ) -> list[tuple[str, list[float]]]: ...
 def score(
-    values: Values,
+    values: Values | Table,
     layout: NDArray[np.float64],
     labels: list[str] | None,
     params: Mapping[str, Any],

@@ -1,6 +1,7 @@
 """The estimators that are the command's ``cluster`` and ``map``."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -11,7 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _native
 from ._estimator import Estimator
-from ._inputs import About, Data, about, index_of, seeded, values_of
+from ._frames import Table, is_table, table_of
+from ._inputs import About, Data, Values, about, index_of, seeded, values_of
 from ._report import Report
 
 #: New rows are answered so many values at a time, so that a memory map need not fit in memory.
@@ -25,6 +27,9 @@ class Pipelined(Estimator):
     _model: _native.Model
     #: For a pickle that has none.
     device: str | None = None
+    kind: str | None = None
+    columns: Sequence[str] | None = None
+    missing_codes: Sequence[float] | None = None
     #: The fitted rows, their index, and what `describe` was last told of them. None is pickled.
     _rows: _native.Answered
     _row_index: Any
@@ -32,7 +37,7 @@ class Pipelined(Estimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = self.missing in ("drop", "mean")
+        tags.input_tags.allow_nan = self.missing != "error" if self.missing else self.kind != "plain"
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
@@ -44,17 +49,42 @@ class Pipelined(Estimator):
         outline: dict[str, Any] = json.loads(self._model.outline())
         return outline
 
-    def _fit(self, X: Data, start: _native.Model | None = None, **more: Any) -> dict[str, NDArray[Any]]:
-        values, params = values_of(self._checked(X, reset=True)), seeded(self.get_params() | more)
+    def _fitted_on(self, X: Data) -> tuple[Values | Table, list[str] | None]:
+        """With the names of an array's columns."""
+        if is_table(X):
+            self._forget()
+            self.n_features_in_ = X.shape[1]
+            self.feature_names_in_ = np.array([str(name) for name in X.columns], object)
+            return table_of(X), None
+        if self.columns is not None:
+            raise ValueError("`columns` needs a frame with named columns; of an array, pass only those")
+        values = values_of(self._checked(X, reset=True))
         # scikit-learn keeps only names that are strings.
         names = getattr(self, "feature_names_in_", getattr(X, "columns", []))
-        columns = [str(name) for name in names] if len(names) == self.n_features_in_ else None
+        return values, [str(name) for name in names] if len(names) == self.n_features_in_ else None
+
+    def _take_preparation(self) -> None:
+        outline = self._outline()
+        self.kind_: str = outline["comparing"]["kind"]
+        self.preparation_: list[dict[str, Any]] = outline["preparation"]
+
+    def _is_table(self, X: Data) -> bool:
+        check_is_fitted(self)
+        return is_table(X, by_name=hasattr(self, "feature_names_in_"))
+
+    def _fit(self, X: Data, start: _native.Model | None = None, **more: Any) -> dict[str, NDArray[Any]]:
+        (values, columns), params = self._fitted_on(X), seeded(self.get_params() | more)
+        if self.columns is not None and not isinstance(self.columns, str):
+            params["columns"] = [str(name) for name in self.columns]
         with self._monitor() as monitor:
             self._model, self._rows = _native.Model.fit(self._kind, values, columns, params, start, monitor)
         self._row_index = index_of(X)
+        self._take_preparation()
         return self._rows.columns()
 
     def _answer(self, X: Data, column: str) -> NDArray[Any]:
+        if self._is_table(X):
+            return self._answered(X).columns()[column]
         X, params = self._checked(X, reset=False), {"missing": self.missing}
         rows, step = X.shape[0], max(1, PART_VALUES // X.shape[1])
         with self._monitor() as monitor:
@@ -73,15 +103,15 @@ class Pipelined(Estimator):
             raise ValueError("a model that was loaded, pickled or copied has no rows; pass some as `X`")
         if X is None:
             return self._rows
-        values = values_of(self._checked(X, reset=False))
+        values = table_of(X) if self._is_table(X) else values_of(self._checked(X, reset=False))
         with self._monitor() as monitor:
             return self._model.apply(values, 0, {"missing": self.missing}, monitor)
 
     def _known(self, rows: _native.Answered, X: Data | None, title: str, *given: Any) -> About:
-        """Without the columns of metadata that the model has, or that only repeat its clusters."""
+        """Without the columns of metadata that the model or the rows have, or that only repeat its clusters."""
         index = self._row_index if X is None else index_of(X)
         known, outline = about(len(rows), index, title, *given), self._outline()
-        fitted = set(outline["columns"] if outline["has_names"] else [])
+        fitted = set(outline["columns"] if outline["has_names"] else []) | set(rows.carried())
         levels = rows.columns().get("levels", np.empty((0, 0))).T
 
         def is_new(name: str, cells: Any) -> bool:

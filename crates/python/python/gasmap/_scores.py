@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils import check_array
 
 from . import _native
+from ._frames import is_table, table_of
 from ._inputs import Data, Seed, aligned, checks, index_of, seeded, texts_of, unwrapped, values_of
 from ._monitor import Monitor
 
@@ -20,6 +21,9 @@ def score(
     measures: Sequence[str] | str | None = None,
     sample: int | Literal["all"] | None = None,
     labels: Any = None,
+    kind: str | None = None,
+    columns: Sequence[str] | None = None,
+    missing_codes: Sequence[float] | None = None,
     metric: str | None = None,
     scale: str | None = None,
     missing: str | None = None,
@@ -43,12 +47,18 @@ def score(
         The rows to score, each against all. By default all up to 10,000 rows.
     labels : sequence, optional
         Known classes, which hit needs.
+    kind : {"table", "vectors", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    columns : list of str, optional
+        The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
+    missing_codes : list of float, optional
+        The numbers that stand for a missing value. By default codes such as -999 are found.
     metric : {"euclidean", "cosine"}, optional
-        How far apart rows are. Default euclidean.
-    scale : {"none", "center", "standard"}, optional
-        What is done to each column first. Default nothing.
-    missing : {"error", "drop", "mean"}, optional
-        What to do with NaN. Default an error.
+        How far apart rows are. By default cosine for embeddings, and else euclidean.
+    scale : {"none", "center", "standard", "range"}, optional
+        What is done to each column first. By default "range" where the columns are unlike, and else nothing.
+    missing : {"fill", "error", "drop", "mean"}, optional
+        What to do with NaN. Default "fill", or "error" for "plain".
     random_state : int, RandomState or Generator, optional
         Default 0, so that every run gives the same.
     device : {"cpu", "gpu"}, optional
@@ -70,16 +80,21 @@ def score(
     >>> scores["trustworthiness"], scores["k"]
     (1.0, 12)
     """
-    index, X = index_of(X), unwrapped(X)
+    index, table = index_of(X), table_of(X) if is_table(X) else None
     layout, labels = aligned("layout", layout, index), aligned("labels", labels, index)
-    X = check_array(X, input_name="X", **checks(X, allow_nan=True))
+    if table is None:
+        if columns is not None:
+            raise ValueError("`columns` needs a frame with named columns; of an array, pass only those")
+        X = unwrapped(X)
+        X = check_array(X, input_name="X", **checks(X, allow_nan=True))
     places = np.require(check_array(layout, dtype=np.float64, ensure_all_finite=False), requirements="A")
     if len(places) != X.shape[0]:
         raise ValueError(f"`layout` has {len(places)} rows, but `X` has {X.shape[0]}")
     params = {"k": k, "measures": [measures] if isinstance(measures, str) else measures, "sample": sample}
-    params["device"] = device
+    reading = {"kind": kind, "columns": columns, "missing_codes": missing_codes, "device": device}
     comparing = seeded({"metric": metric, "scale": scale, "missing": missing, "random_state": random_state})
     classes = None if labels is None else texts_of("labels", labels, len(places))
     with Monitor(n_jobs, verbose) as monitor:
-        scores: dict[str, Any] = json.loads(_native.score(values_of(X), places, classes, params | comparing, monitor))
+        found = _native.score(table or values_of(X), places, classes, params | reading | comparing, monitor)
+    scores: dict[str, Any] = json.loads(found)
     return scores

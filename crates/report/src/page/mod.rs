@@ -97,13 +97,15 @@ impl Page {
         );
         let early = blobs.len();
         let labels = input.labels.as_ref().filter(|_| palette::label_values(input).is_none());
+        let preparation = analysis.model().preparation();
         let data = json!({
             "title": input.name(),
             "version": env!("CARGO_PKG_VERSION"),
             "isApplied": analysis.task() == Task::Apply,
             "hasOwnMap": answers.positions().is_some(),
             "settings": analysis.settings(),
-            "columnCount": input.columns.len(),
+            "preparation": { "verdict": preparation.lines()[0], "columns": preparation.columns() },
+            "columnCount": if input.source.features.has_derived() { input.source.features.0.len() } else { input.columns.len() },
             "lattice": placement.is_lattice,
             "spacing": earlier.as_ref().map_or(frame, |old| Geometry { positions: old.0, ..placement }).spacing(),
             "scoreMethod": map_scores.map(LayoutScores::method),

@@ -13,6 +13,7 @@ const SETTINGS = {
       elmvis: "ELMVIS+ alone, with no clusters",
     },
   ],
+  kind: ["Kind of input"],
   metric: [
     "Distance between rows",
     { euclidean: "in a straight line (Euclidean)", cosine: "by their angle (cosine)" },
@@ -22,12 +23,13 @@ const SETTINGS = {
     {
       none: "used as they are",
       center: "moved to a mean of 0",
+      range: "long tails shortened, and put on like scales",
       standard: "scaled to a mean of 0 and a deviation of 1",
     },
   ],
   missing: [
     "Missing values",
-    { error: "none are allowed", drop: "their rows are left out", mean: "filled in with the column's mean" },
+    { fill: "filled in with a usual value", error: "none are allowed", drop: "their rows are left out", mean: "filled in with the column's mean" },
   ],
   seed: ["Random seed"],
   quality: ["Effort"],
@@ -59,6 +61,17 @@ function scoreLine({ name, figure, direction, meaning }) {
   return element("div", "score", top, note(`${meaning} ${direction[0].toUpperCase()}${direction.slice(1)}.`));
 }
 
+/** @type {(own: import("./report.js").Treatment) => [string, string]} */
+function treated({ column, steps, filled, codes, unit, weight }) {
+  const more = [
+    unit === undefined ? "" : `in ${unit}`,
+    weight === undefined ? "" : `weight ${weight}`,
+    codes.length > 0 ? `${codes.join(" and ")} taken for missing` : "",
+    filled > 0 ? `${counted(filled, "missing value")} filled in` : "",
+  ];
+  return [column, [...steps, ...more].filter(Boolean).join("; ")];
+}
+
 export function showAbout() {
   const { valuesLeftOut, textLength } = report.rows;
   const isScored = report.scoreMethod !== null;
@@ -83,6 +96,7 @@ export function showAbout() {
         .filter(Boolean)
         .map(note),
     ],
+    ["preparation", "Preparation", [note(`${report.preparation.verdict}.`), facts(report.preparation.columns.map(treated))]],
     ["settings", "Settings", [facts(Object.entries(report.settings).map(inWords))]],
     [
       "command",

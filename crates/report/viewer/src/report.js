@@ -90,6 +90,16 @@ import { byId } from "./dom.js";
  */
 
 /**
+ * @typedef {object} Treatment what was done to one column of the input
+ * @property {string} column
+ * @property {string[]} steps
+ * @property {number} filled
+ * @property {number[]} codes
+ * @property {string} [unit]
+ * @property {number} [weight]
+ */
+
+/**
  * @typedef {object} Report
  * @property {string} title
  * @property {string | null} command
@@ -97,6 +107,7 @@ import { byId } from "./dom.js";
  * @property {boolean} isApplied whether the rows are new ones, given to a saved model
  * @property {boolean} hasOwnMap
  * @property {Record<string, string | number | null>} settings
+ * @property {{ verdict: string, columns: Treatment[] }} preparation
  * @property {string[]} warnings
  * @property {number} usedRows
  * @property {number} droppedRows

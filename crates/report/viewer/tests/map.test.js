@@ -34,7 +34,7 @@ const samples = Array.from({ length: 225 }, (_, row) => {
   return { id, a, [MARKUP]: b, c, label, "<i>note": row % 45 === 7 ? "a Needle, here" : "hay" };
 });
 writeTable("<t>.csv", samples);
-gasmap("map", "<t>.csv", "-o", "table");
+gasmap("map", "<t>.csv", "-o", "table", "--layout", "grid");
 const rows = readTable("table/rows.csv");
 
 onBoth("the wheel zooms around the pointer, and mouse and keys pan", "table", async (page) => {
@@ -311,7 +311,9 @@ onPage("scores, clusters and settings are those of the other files, in words", "
     await page.textContent("#scores"),
     new RegExp(`continuity${summary.scores.continuity.toFixed(4)}Are`),
   );
-  assert.equal(await page.textContent("#about pre"), "gasmap map '<t>.csv' -o DIR");
+  assert.equal(await page.textContent("#about pre"), "gasmap map '<t>.csv' -o DIR --layout grid");
+  const { column, steps } = summary.preparation[0];
+  assert.equal((await factsIn(page, "#preparation"))[column], steps.join("; "));
   const settings = await factsIn(page, "#settings");
   assert.deepEqual(
     Object.keys(settings).filter((name) => name in summary.settings),

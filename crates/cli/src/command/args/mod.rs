@@ -99,7 +99,7 @@ pub(crate) struct GasArgs {
 pub(crate) struct MapArgs {
     #[command(flatten)]
     pub(crate) output: OutputArgs,
-    /// The points to put rows on; `free` has no fixed ones [default: grid]
+    /// The points to put rows on; `free` has no fixed ones [default: free; grid for rows with pictures, pins and --method elmvis]
     #[arg(long, value_parser = choice::<Layout>())]
     pub(crate) layout: Option<Layout>,
     /// The axes of --layout free [default: 2]
@@ -235,7 +235,10 @@ impl MapArgs {
             .or(self.aspect.map(Layout::Aspect))
             .or(own)
             .or(self.layout.clone());
-        let settings = self.gas.added_to(self.input.settings()).layout(layout.unwrap_or_default());
+        let is_shaped = self.mask.is_some() || self.word.is_some();
+        let layout = layout.or(is_shaped.then(Layout::default));
+        let settings =
+            layout.into_iter().fold(self.gas.added_to(self.input.settings()), Settings::layout);
         let settings = settings.method(self.method).neurons(self.neurons).search(self.search);
         self.pin.iter().fold(settings.dimensions(self.dimensions), Settings::pin_file)
     }

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use pipeline::{
-    Dataset, DecimalMark, Device, Metric, Missing, Observer, ReadOptions, Reading, Scale, Settings,
-    Supply,
+    Dataset, DecimalMark, Device, Kind, Metric, Missing, Observer, ReadOptions, Reading, Scale,
+    Settings, Supply,
 };
 
 use super::values::{self, choice};
@@ -20,16 +20,22 @@ pub(crate) struct InputArgs {
     /// The model that embeds: a name on the Hugging Face hub, perhaps with @revision, or a folder [default: sentence-transformers/all-MiniLM-L6-v2; facebook/dinov2-small for pictures]
     #[arg(long = "model", value_name = "NAME|DIR")]
     embedder: Option<String>,
-    /// How far apart two rows are [default: euclidean; cosine for --embed and --method elmvis]
+    /// What to take the input for; `plain` uses the numbers as they are [default: found from the columns]
+    #[arg(long, value_parser = choice::<Kind>())]
+    kind: Option<Kind>,
+    /// How far apart two rows are [default: cosine for embeddings and --method elmvis, and else euclidean]
     #[arg(long, value_parser = choice::<Metric>())]
     metric: Option<Metric>,
-    /// What to do to each column first [default: none]
+    /// What to do to each column first; `range` also shortens long tails [default: range where the columns are unlike, and else none]
     #[arg(long, value_parser = choice::<Scale>())]
     scale: Option<Scale>,
-    /// What to do where a value is missing
-    #[arg(long, default_value = "error", value_parser = choice::<Missing>())]
-    missing: Missing,
-    /// The columns of values, such as a,b,f:k; texts become categories [default: the one column of vectors, or else all numbers but ids and labels]
+    /// What to do where a value is missing [default: fill; error for --kind plain]
+    #[arg(long, value_parser = choice::<Missing>())]
+    missing: Option<Missing>,
+    /// The numbers that stand for a missing value, such as -999,0 [default: found from the columns]
+    #[arg(long, value_name = "LIST|none", allow_hyphen_values = true, value_parser = values::codes)]
+    missing_codes: Option<values::Codes>,
+    /// The columns of values, such as a,b,f:k; texts become categories, and dates give age, weekday and hour [default: the one column of vectors, or else all numbers and categories but identifiers and labels]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     columns: Option<Vec<String>>,
     /// Columns to carry as text, though they hold numbers
@@ -90,7 +96,10 @@ pub(crate) struct InputArgs {
 
 impl InputArgs {
     pub(crate) fn settings(&self) -> Settings {
-        Settings::default()
+        let codes = self.missing_codes.iter().map(|codes| codes.0.clone());
+        codes
+            .fold(Settings::default(), Settings::missing_codes)
+            .kind(self.kind)
             .metric(self.metric)
             .scale(self.scale)
             .missing(self.missing)
@@ -100,6 +109,7 @@ impl InputArgs {
 
     pub(crate) fn reading(&self) -> Reading {
         let reading = self.ids.iter().fold(Reading::new(self.options()), Reading::ids);
+        let reading = self.kind.into_iter().fold(reading, Reading::kind);
         let reading = self.labels.iter().fold(reading, Reading::labels);
         let reading = self.metadata.iter().fold(reading, Reading::metadata);
         let reading = self.images.iter().fold(reading, Reading::images);

@@ -78,3 +78,12 @@ pub(super) fn color(text: &str) -> Result<[u8; 3], &'static str> {
     let color = number.map(|number| [16, 8, 0].map(|shift| (number >> shift) as u8));
     color.ok_or("write white, black, or six hexadecimal digits, like 1d2329")
 }
+
+#[derive(Clone)]
+pub(super) struct Codes(pub(super) Vec<f64>);
+
+pub(super) fn codes(text: &str) -> Result<Codes, String> {
+    let code = |part: &str| part.trim().parse().ok().filter(|code: &f64| code.is_finite());
+    let codes = text.split(',').filter(|_| text != "none").map(code).collect::<Option<_>>();
+    codes.map(Codes).ok_or_else(|| "give numbers such as -999,0, or none".to_owned())
+}

@@ -1,0 +1,18 @@
+/// What an input is taken for, which decides how it is prepared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Columns that measure different things. Gaps are filled, long tails shortened, scales made alike
+    /// and categories weighed in.
+    Table,
+    /// Embeddings, principal components, pixels or coordinates. No single column is scaled.
+    Vectors,
+    /// The numbers as they are.
+    Plain,
+}
+
+impl numeric::Choice for Kind {
+    fn names() -> Vec<(&'static str, Self)> {
+        vec![("table", Self::Table), ("vectors", Self::Vectors), ("plain", Self::Plain)]
+    }
+}
