@@ -5,6 +5,8 @@ use std::f64::consts::TAU;
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 
+use crate::missing::is_missing;
+
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -148,7 +150,7 @@ impl Dates {
     /// If nine in ten of the cells that are not missing hold dates or times.
     pub fn of<'a>(cells: impl ExactSizeIterator<Item = &'a str>) -> Option<Self> {
         let step = cells.len().div_ceil(SAMPLE_CELLS).max(1);
-        let present = cells.step_by(step).filter(|cell| !crate::table::numbers::is_missing(cell));
+        let present = cells.step_by(step).filter(|cell| !is_missing(cell));
         let present = Vec::from_iter(present);
         let [by_month, by_day] = [false, true]
             .map(|order| Vec::from_iter(present.iter().filter_map(|cell| parse(cell, order))));

@@ -45,6 +45,7 @@ mod lists;
 mod mask;
 pub mod memory;
 mod metadata;
+mod missing;
 pub mod mnist;
 mod names;
 mod options;

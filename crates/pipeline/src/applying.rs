@@ -45,7 +45,7 @@ impl Model {
             })
         })?;
         self.warn_of_shifts(
-            &ready,
+            &ready.prepared,
             found.rows.iter().filter(|row| row.is_novel).count(),
             &mut notes,
         );

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Missing {
-    /// Use a usual value of its column, but leave out a row that lacks most values.
+    /// Take it from similar rows, but leave out a row that lacks most values.
     Fill,
     /// Name the first one in an error.
     Error,

@@ -165,8 +165,7 @@ impl Settings {
                 (params.scale, params.unit_length, params.narrows) =
                     (scale, metric == Metric::Cosine, true);
                 (params.variables, params.unused) = (variables.clone(), gaps.empty.clone());
-                (params.weighs, params.fills_medians) =
-                    (!is_plain, missing == Missing::Fill && scale == Scale::Range);
+                (params.weighs, params.fills_from_rows) = (!is_plain, missing == Missing::Fill);
                 adjust(&mut params);
                 let (recipe, findings) = Recipe::new(&mut values, &params, observer)
                     .map_err(|error| located(source, error))?;

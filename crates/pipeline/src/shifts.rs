@@ -2,10 +2,10 @@
 
 use data::Source;
 use numeric::Values;
+use preprocess::Prepared;
 
 use crate::Model;
 use crate::notes::Notes;
-use crate::preparing::Ready;
 use crate::wording::{figure, shortened};
 
 /// Of more columns, no single one has a unit to get wrong.
@@ -44,12 +44,7 @@ pub(crate) fn usual_values(source: &Source, values: &Values) -> Vec<(usize, [f64
 impl Model {
     /// Names the columns in which most new rows lie beyond the fitted ones. Few rows may do so by
     /// chance, so of those most must be `novel` too.
-    pub(crate) fn warn_of_shifts(
-        &self,
-        Ready { prepared, .. }: &Ready<'_>,
-        novel: usize,
-        notes: &mut Notes<'_>,
-    ) {
+    pub(crate) fn warn_of_shifts(&self, prepared: &Prepared, novel: usize, notes: &mut Notes<'_>) {
         let rows = prepared.rows.len();
         if rows < MANY_ROWS && 2 * novel <= rows {
             return;

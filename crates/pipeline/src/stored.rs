@@ -75,8 +75,10 @@ impl Model {
         archive.put_settings("kind", &kind);
         archive.put_settings("input", &self.schema);
         archive.put_vector("input.fill", &steps.fill);
-        if !steps.knees.is_empty() {
-            archive.put_vector("input.knees", &steps.knees);
+        for (name, values) in [("input.knees", &steps.knees), ("input.donors", &steps.donors.0)] {
+            if !values.is_empty() {
+                archive.put_vector(name, values);
+            }
         }
         archive.put_vector("input.center", &steps.center);
         archive.put_vector("input.spread", &steps.spread);
@@ -116,9 +118,9 @@ impl Model {
         (steps.spread, steps.origin) =
             (archive.vector("input.spread")?, archive.vector("input.origin")?);
         steps.unit = archive.vector("input.unit")?.first().copied().unwrap_or_default();
-        if archive.contains("input.knees") {
-            steps.knees = archive.vector("input.knees")?;
-        }
+        let optional =
+            |name| if archive.contains(name) { archive.vector(name) } else { Ok(Vec::new()) };
+        (steps.knees, steps.donors.0) = (optional("input.knees")?, optional("input.donors")?);
         steps.clamps = archive.contains("clamps") && archive.settings("clamps")?;
         steps.narrows = archive.contains("narrows") && archive.settings("narrows")?;
         steps.unit_length = schema.metric == Metric::Cosine;

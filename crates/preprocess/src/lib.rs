@@ -12,6 +12,7 @@
 
 mod agreement;
 mod applying;
+mod donors;
 mod gaps;
 mod kind;
 mod narrowing;
@@ -24,6 +25,7 @@ mod scaling;
 mod variable;
 mod wild;
 
+pub use donors::Donors;
 pub use gaps::Gaps;
 pub use kind::Kind;
 pub use nature::{Names, Nature};

@@ -48,11 +48,23 @@ impl Prepared {
             Held::Dense(matrix) => matrix.row(row)[column],
             Held::Sparse(matrix) => matrix.get(row, column),
         };
-        let restored = self.restored(row, column, [value].into_iter()).next();
-        lengthened(restored.expect("there is such a column"), self.recipe.knee(column))
+        let restored = |value: f32| {
+            let short = self.restored(row, column, [value].into_iter()).next();
+            lengthened(short.expect("there is such a column"), self.recipe.knee(column))
+        };
+        let own = restored(value);
+        if (self.recipe.center[column], self.recipe.spread[column]) == (0.0, 1.0) {
+            return own;
+        }
+        // Scaling has blurred the last digits, and the file most likely had the shortest number that fits.
+        let blur =
+            (restored(value.next_up()) - own).abs().max(own.abs() * f64::from(f32::EPSILON) / 2.0);
+        let scale = libm::exp10(-libm::log10(2.0 * blur).ceil());
+        let short = (own * scale).round() / scale;
+        if (short - own).abs() <= blur { short } else { own }
     }
 
-    /// Overwrites `out` with a row of [`original`](Self::original) values. Panics if there is no such row.
+    /// Overwrites `out` with a row of [`original`](Self::original) values, whose last digits may be blurred. Panics if there is no such row.
     #[inline(never)]
     pub fn read_original(&self, row: usize, out: &mut [f64]) {
         let mut values = vec![0.0; self.data().columns()];

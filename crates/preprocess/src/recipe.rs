@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use numeric::kernels::vectorized;
-use numeric::{Error, Observer, Result, Values, require};
+use numeric::{Error, Observer, Result, Rng, Values, require};
 
 use crate::narrowing::{narrowed, rounded, survive_narrowing};
 use crate::profile::{Profile, sample};
 use crate::ranges::{Ranges, makes_slices, shortened};
 use crate::scaling::Moments;
 use crate::wild::{Measure, find_wild};
-use crate::{Scale, Sort, Variable, agreement};
+use crate::{Donors, Scale, Sort, Variable, agreement, donors};
 
 /// The rows that a column's bulk is judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -35,8 +35,8 @@ pub struct RecipeParams {
     pub unused: Vec<usize>,
     /// Whether categories count only as far as other variables bear them out. Default false.
     pub weighs: bool,
-    /// Whether a number's median stands in for a missing one, in place of its mean. Default false.
-    pub fills_medians: bool,
+    /// Whether a missing value is taken from similar rows, if the columns are few. Default false.
+    pub fills_from_rows: bool,
 }
 
 impl RecipeParams {
@@ -68,7 +68,7 @@ pub struct Findings {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// Each column's mean or median, which stands in for a missing value.
+    /// Each column's mean, which stands in for a missing value that the `donors` do not give.
     pub fill: Vec<f64>,
     /// Where a column's knee is above 0, a value becomes asinh(value / knee). Empty if none is.
     pub knees: Vec<f64>,
@@ -76,6 +76,8 @@ pub struct Recipe {
     pub center: Vec<f64>,
     /// Each column is divided by this.
     pub spread: Vec<f64>,
+    /// Some rows after the steps so far. A missing value is the median of the five nearest.
+    pub donors: Donors,
     /// Whether rows are then scaled to length 1, which makes Euclidean distances the cosine
     /// metric's. A row of zeros stays zero.
     pub unit_length: bool,
@@ -99,6 +101,8 @@ impl Recipe {
         parts
             .iter()
             .all(|part| part.len() == self.fill.len() && part.iter().all(|value| value.is_finite()))
+            && self.donors.0.len().is_multiple_of(self.fill.len())
+            && self.donors.0.iter().all(|value| !value.is_infinite())
             && [0, self.fill.len()].contains(&self.knees.len())
             && self.knees.iter().all(|&knee| knee >= 0.0 && knee.is_finite())
             && self.spread.iter().chain([&self.unit]).all(|&value| value > 0.0 && value.is_finite())
@@ -143,11 +147,8 @@ impl Recipe {
         }
         let weighs = params.weighs
             && (scale == Scale::Range || variables.iter().any(|own| own.sort == Sort::Categories));
-        let sample = if weighs || params.fills_medians || scale == Scale::Range {
-            sample(values, &wild)
-        } else {
-            Vec::new()
-        };
+        let sample =
+            if weighs || scale == Scale::Range { sample(values, &wild) } else { Vec::new() };
         let profiles = Profile::of_each(&sample);
         let Ranges { mut knees, centers: mut center, spreads: mut spread } =
             scale.steps(&moments, variables, &profiles);
@@ -178,17 +179,24 @@ impl Recipe {
         if is_sparse && !unit_length && !keep_origin {
             center.fill(0.0);
         }
-        let (mut fill, origin) = (moments.means.clone(), vec![0.0; values.columns()]);
-        let filled =
-            variables.iter().filter(|own| params.fills_medians && own.sort == Sort::Number);
-        for column in
-            filled.map(|own| own.columns[0]).filter(|&column| !profiles[column].0.is_empty())
-        {
-            fill[column] = profiles[column].quantile(0.5);
-        }
+        let (fill, origin, donors) =
+            (moments.means.clone(), vec![0.0; values.columns()], Donors::default());
         let clamps = !wild.is_empty();
-        let mut steps =
-            Self { fill, knees, center, spread, unit_length, origin, unit: 1.0, clamps, narrows };
+        let mut steps = Self {
+            fill,
+            knees,
+            center,
+            spread,
+            donors,
+            unit_length,
+            origin,
+            unit: 1.0,
+            clamps,
+            narrows,
+        };
+        if params.fills_from_rows && values.columns() <= donors::MAX_COLUMNS {
+            steps.donors = Donors(steps.find_donors(values, &wild));
+        }
         if !keep_origin && !is_sparse {
             steps.origin = steps.find_origin(values);
         }
@@ -220,16 +228,44 @@ impl Recipe {
         if self.narrows {
             row.iter_mut().for_each(|value| *value = rounded(*value));
         }
-        for (value, fill) in row.iter_mut().zip(&self.fill) {
-            *value = if value.is_nan() { *fill } else { *value };
-        }
-        row.iter_mut().zip(&self.knees).for_each(|(value, &knee)| *value = shortened(*value, knee));
-        for (value, (center, spread)) in row.iter_mut().zip(self.center.iter().zip(&self.spread)) {
-            *value = (*value - center) / spread;
+        self.scale(row);
+        if row.iter().map(|value| u64::from(value.is_nan())).sum::<u64>() > 0 {
+            self.fill_in(row);
         }
         let length = if self.unit_length { to_unit_length(row) } else { 1.0 };
         row.iter_mut().zip(&self.origin).for_each(|(value, origin)| *value -= origin);
         length
+    }
+
+    #[inline(always)]
+    fn scale(&self, row: &mut [f64]) {
+        row.iter_mut().zip(&self.knees).for_each(|(value, &knee)| *value = shortened(*value, knee));
+        for (value, (center, spread)) in row.iter_mut().zip(self.center.iter().zip(&self.spread)) {
+            *value = (*value - center) / spread;
+        }
+    }
+
+    /// Of a scaled row.
+    #[cold]
+    fn fill_in(&self, row: &mut [f64]) {
+        if !self.donors.0.is_empty() {
+            donors::fill(row, &self.donors.0);
+        }
+        for (column, value) in row.iter_mut().enumerate().filter(|own| own.1.is_nan()) {
+            *value = (shortened(self.fill[column], self.knee(column)) - self.center[column])
+                / self.spread[column];
+        }
+    }
+
+    fn find_donors(&self, values: &Values, wild: &[usize]) -> Vec<f64> {
+        let rows = Rng::new(0).sample(values.rows(), donors::DONOR_ROWS);
+        let scaled = |row: usize| {
+            let mut cells = vec![0.0; values.columns()];
+            values.read_row(row, &mut cells);
+            self.scale(&mut cells);
+            cells
+        };
+        rows.into_iter().filter(|row| wild.binary_search(row).is_err()).flat_map(scaled).collect()
     }
 
     fn transformed(&self, values: &Values, row: usize) -> Vec<f64> {

@@ -152,6 +152,19 @@ fn a_model_keeps_how_it_treats_missing_values() {
 }
 
 #[test]
+fn rows_that_lack_their_groups_column_stay_in_their_group() {
+    let desk = table("a,b,c,twin", |row, [a, b, c], _| {
+        format!(
+            "{},{b},{c},{}",
+            if row % 15 == 0 { String::new() } else { (90.0 * a).to_string() },
+            (b + c) / 2.0
+        )
+    });
+    desk.finds_the_groups("");
+    assert_eq!(desk.json("out/summary.json")["scores"]["ami"], 1.0);
+}
+
+#[test]
 fn codes_can_be_given_or_turned_off() {
     let desk = table("a,b,c", |row, [a, b, c], _| {
         format!("{},{b},{c}", [-999.0, 77.0].get(row % 100).unwrap_or(&a))

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::numbers::is_missing;
 use crate::error::{preview, quoted};
 use crate::key::key;
+use crate::missing::is_missing;
 use crate::packed::Packed;
 use crate::{Note, Taking};
 

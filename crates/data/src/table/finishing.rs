@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::gathering::{Column, TEXT_BYTES, Table, Use};
 use super::names::is_id_name;
-use super::numbers::{is_missing, plain};
+use super::numbers::plain;
 use super::roles::{Purpose, Role};
 use crate::carried::counts_rows;
 use crate::doubts::is_total;
 use crate::error::{preview, quoted};
+use crate::missing::is_missing;
 use crate::packed::Packed;
 use crate::{
     DecimalMark, Error, Feature, Features, Note, NumberColumn, Result, Shape, Source, Taking,

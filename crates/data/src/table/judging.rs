@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::categories::is_unknown;
 use super::identifiers::{is_code, names_a_code, names_an_identifier};
-use super::numbers::{is_missing, is_number, parse};
+use super::numbers::{is_number, parse};
 use super::{amounts, vectors};
+use crate::missing::is_missing;
 use crate::packed::Packed;
 use crate::{Dates, DecimalMark, LeftOut, Shape};
 

@@ -7,16 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::DecimalMark::{self, Comma, Point};
 use crate::carried::shortest;
 use crate::error::quoted;
+use crate::missing::is_missing;
 
-const MISSING: [&str; 11] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", "."];
-/// What a spreadsheet shows where a formula has no result.
-const FAILED: [&str; 8] =
-    ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"];
 const GROUP_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
-
-pub(crate) fn is_missing(text: &str) -> bool {
-    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) || FAILED.contains(&text)
-}
 
 /// Whether the text is a number under either decimal mark.
 pub(crate) fn is_number(text: &str) -> bool {

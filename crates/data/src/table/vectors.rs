@@ -1,7 +1,8 @@
 //! Vectors in a cell, as JSON, Python, NumPy, PyTorch and PostgreSQL print them.
 
-use super::numbers::{is_missing, is_number};
+use super::numbers::is_number;
 use crate::error::quoted;
+use crate::missing::is_missing;
 
 /// Without square brackets, fewer numbers are more likely a place, a date or a size.
 const MIN_LOOSE_LENGTH: usize = 8;

@@ -78,3 +78,16 @@ fn only_a_drowning_column_is_warned_of() {
     assert_eq!(warnings("a,b,c\n1,100,1\n2,130,2\n", Scale::Standard), 0);
     assert_eq!(warnings("a,b,c\n1,100,1\n2,103,2\n", Scale::None), 0);
 }
+
+#[test]
+fn scaled_values_come_back_with_their_own_digits() {
+    let value = |row: usize, column: usize| {
+        [(row * 37 % 1000) as f64 / 1e3, ((row % 50).pow(3) * 7) as f64 / 100.0][column]
+    };
+    let data = pipeline::Dataset::new(numeric::Matrix::from_fn(500, 2, value)).unwrap();
+    let rows = crate::prepare(&data, Scale::Range, false).unwrap();
+    assert!(rows.recipe.knees[1] > 0.0);
+    for (row, column) in (0..1000).map(|cell| (cell / 2, cell % 2)) {
+        assert_eq!(rows.original(row, column), value(row, column));
+    }
+}

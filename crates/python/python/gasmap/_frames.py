@@ -32,7 +32,10 @@ def is_table(data: Data, *, by_name: bool = True) -> bool:
 
 def _times(values: Any) -> list[str]:
     if values.dtype.kind == "m":
-        return ["" if np.isnan(own) else f"{own} s" for own in values / np.timedelta64(1, "s")]
+        return [
+            "" if np.isnan(own) else f"{np.format_float_positional(own, trim='-')} s"
+            for own in values / np.timedelta64(1, "s")
+        ]
     is_there = ~np.isnat(values)
     has_times = (values.astype("M8[D]") != values)[is_there].any()
     texts = np.datetime_as_string(values, "s" if has_times else "D")

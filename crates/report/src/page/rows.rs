@@ -96,7 +96,14 @@ fn values(
         let cells = shown.rows.iter().zip(rows).map(|(&used, &row)| {
             if is_filled(row) { f64::NAN } else { input.prepared.original(used, column) }
         });
-        json!({ "name": name, "role": "value", "floats": blobs.floats(cells), "fill": input.prepared.recipe.fill[column] })
+        let (recipe, mut about) = (
+            &input.prepared.recipe,
+            json!({ "name": name, "role": "value", "floats": blobs.floats(cells) }),
+        );
+        if recipe.donors.0.is_empty() {
+            about["fill"] = recipe.fill[column].into();
+        }
+        about
     };
     (chosen.into_iter().map(column).collect(), count)
 }

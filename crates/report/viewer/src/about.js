@@ -29,7 +29,12 @@ const SETTINGS = {
   ],
   missing: [
     "Missing values",
-    { fill: "filled in with a usual value", error: "none are allowed", drop: "their rows are left out", mean: "filled in with the column's mean" },
+    {
+      fill: "taken from similar rows",
+      error: "none are allowed",
+      drop: "their rows are left out",
+      mean: "filled in with the column's mean",
+    },
   ],
   seed: ["Random seed"],
   quality: ["Effort"],
@@ -96,7 +101,11 @@ export function showAbout() {
         .filter(Boolean)
         .map(note),
     ],
-    ["preparation", "Preparation", [note(`${report.preparation.verdict}.`), facts(report.preparation.columns.map(treated))]],
+    [
+      "preparation",
+      "Preparation",
+      [note(`${report.preparation.verdict}.`), facts(report.preparation.columns.map(treated))],
+    ],
     ["settings", "Settings", [facts(Object.entries(report.settings).map(inWords))]],
     [
       "command",

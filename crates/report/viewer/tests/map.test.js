@@ -34,7 +34,7 @@ const samples = Array.from({ length: 225 }, (_, row) => {
   return { id, a, [MARKUP]: b, c, label, "<i>note": row % 45 === 7 ? "a Needle, here" : "hay" };
 });
 writeTable("<t>.csv", samples);
-gasmap("map", "<t>.csv", "-o", "table", "--layout", "grid");
+gasmap("map", "<t>.csv", "-o", "table", "--layout", "grid", "--kind", "plain");
 const rows = readTable("table/rows.csv");
 
 onBoth("the wheel zooms around the pointer, and mouse and keys pan", "table", async (page) => {
@@ -117,7 +117,7 @@ onBoth("hovering shows a row's own values, with markup as text", "table", async 
 });
 
 onBoth("clicking a row lists and marks its neighbours in the data", "table", async (page) => {
-  gasmap("score", "<t>.csv", "table/rows.csv", "--per-row", "each.csv");
+  gasmap("score", "<t>.csv", "table/rows.csv", "--kind", "plain", "--per-row", "each.csv");
   const gap = (other) =>
     Math.hypot(...["a", MARKUP, "c"].map((column) => other[column] - samples[40][column]));
   const nearest = samples.toSorted((a, b) => gap(a) - gap(b)).slice(1, 13);
@@ -311,7 +311,10 @@ onPage("scores, clusters and settings are those of the other files, in words", "
     await page.textContent("#scores"),
     new RegExp(`continuity${summary.scores.continuity.toFixed(4)}Are`),
   );
-  assert.equal(await page.textContent("#about pre"), "gasmap map '<t>.csv' -o DIR --layout grid");
+  assert.equal(
+    await page.textContent("#about pre"),
+    "gasmap map '<t>.csv' --layout grid --kind plain -o DIR",
+  );
   const { column, steps } = summary.preparation[0];
   assert.equal((await factsIn(page, "#preparation"))[column], steps.join("; "));
   const settings = await factsIn(page, "#settings");
