@@ -28,11 +28,11 @@ fn a_bad_input_or_a_kill_leaves_earlier_results_whole() {
 fn a_disk_that_fills_leaves_earlier_results_whole_or_the_new_fit() {
     let desk = Desk::new();
     desk.ok("map t.csv -o out");
-    desk.ok("map t.csv -o tables --seed 1 --layout grid --tables-only");
+    desk.ok("map t.csv -o tables --seed 1 --layout grid --kind plain --tables-only");
     let before = desk.files("out");
     let fill_at = |blocks: u32| {
         let full = desk.shell(&format!(
-            "trap '' XFSZ; ulimit -f {blocks}; gasmap map t.csv -o out --seed 1 --layout grid"
+            "trap '' XFSZ; ulimit -f {blocks}; gasmap map t.csv -o out --seed 1 --layout grid --kind plain"
         ));
         assert!(String::from_utf8(full.stderr).unwrap().contains("cannot be written"));
         assert_eq!(full.status.code(), Some(1));
