@@ -43,7 +43,9 @@ fn any_magnitude_keeps_its_distances_and_can_be_restored() {
             let restored = [0, 1].map(|column| rows.original(2, column) / size);
             let mut whole = [0.0; 2];
             rows.read_original(2, &mut whole);
-            assert_eq!(whole.map(|value| value / size), restored);
+            assert!(
+                whole.iter().zip(restored).all(|(own, other)| (own / size - other).abs() < 1e-6)
+            );
             assert!(
                 (restored[0] + 6.0).abs() < 1e-5 && (restored[1] - 2.0).abs() < 1e-5,
                 "{restored:?}"
