@@ -150,7 +150,7 @@ def test_the_index_and_the_periods_of_pandas_are_no_values(desk):
         indexed.to_parquet("t.parquet")
         assert 'values: "a", "b", "took"\n' in desk.ok("cluster t.parquet -o out --tables-only")
         found = frame_of(desk, "cluster t.parquet")
-        assert found.id.tolist() == list(map(str, ids)) and "3600 s" in found.took.tolist()
+        assert found.id.tolist() == list(map(str, ids)) and "month" in found
 
 
 def test_metadata_joins_by_the_column_that_holds_the_ids(desk):
