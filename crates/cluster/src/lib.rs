@@ -22,6 +22,7 @@ mod choosing;
 mod clustering;
 mod communities;
 mod graph;
+mod handfuls;
 mod hierarchy;
 mod levels;
 mod neighborhoods;

@@ -7,6 +7,7 @@ use numeric::{Matrix, Observer, Result, Rng};
 use crate::border::Borders;
 use crate::choosing::best_cut;
 use crate::communities::{LEAF_RESOLUTION, by_consensus, once};
+use crate::handfuls::absorbed;
 use crate::hierarchy::{Merge, agglomerate, cut, postponed};
 use crate::levels;
 use crate::neighborhoods::{Neighborhoods, Trust};
@@ -59,7 +60,7 @@ impl<'a> Tree<'a> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let near = Neighborhoods::new(rows, found, copies, trust, observer)?;
-        let pieces = by_consensus(&near.graph, 1.0, seed, observer)?;
+        let pieces = absorbed(&by_consensus(&near.graph, 1.0, seed, observer)?, found, copies);
         let leaves =
             once(&near.graph.within(&pieces), LEAF_RESOLUTION, &mut Rng::new(seed), observer)?;
         let resamples = Resamples::new(&near, seed, observer)?;
@@ -176,6 +177,27 @@ mod tests {
     fn a_far_row_is_a_group_only_if_it_has_many_copies() {
         let found = |place, copies| natural_count(&nest(&[(300, 0.0), (1, place)], copies, None));
         assert_eq!([found(30.0, 1), found(30.0, 50), found(0.0, 50)], [1, 2, 1]);
+    }
+
+    #[test]
+    fn near_copies_are_a_group_only_if_they_are_many_or_isolated() {
+        let size_of_their_group = |count: usize, shift: f32| {
+            let all = cloud(&[(600, 0.0), (600, 20.0), (count, 0.0)], &[1.0; 20], 1);
+            let index = neighbors::Index::flat(Matrix::from_fn(all.rows(), 20, |row, at| {
+                match row < 1200 {
+                    true => all.row(row)[at],
+                    false => 0.01 * all.row(row)[at] + if at == 1 { shift } else { 0.0 },
+                }
+            }));
+            let (rows, copies) = (index.rows(), vec![1; all.rows()]);
+            let found = index.search_here(rows.view(), neighbor_count(rows.rows()) + 1);
+            let groups =
+                Tree::grow(rows, &found, &copies, Trust::All, 0, &Unobserved).unwrap().groups();
+            groups.iter().filter(|&&own| own == groups[1200]).count()
+        };
+        let sizes = [(5, 9.0), (12, 9.0), (5, 60.0)]
+            .map(|(count, shift)| size_of_their_group(count, shift));
+        assert_eq!(sizes, [605, 12, 5]);
     }
 
     #[test]

@@ -43,8 +43,9 @@ pub(crate) fn read(
         texts: vec![TextColumn::new(name, texts)],
         embedded: vec![name.to_owned()],
         notes: Vec::from_iter(
-            (!others.is_empty())
-                .then(|| Note::info(format!("files passed over as no .txt or .md: {passed}"))),
+            (!others.is_empty()).then(|| {
+                Note::info(format!("files passed over as no .txt, .md or .html: {passed}"))
+            }),
         ),
         ..Source::new(folder, Matrix::<f32>::zeros(files.len(), 0))
     })

@@ -1,6 +1,5 @@
 //! What a source gives a model to embed, and how it takes the vectors.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use numeric::Matrix;
@@ -12,19 +11,6 @@ impl Source {
     pub fn embedded_columns(&self) -> Vec<&TextColumn> {
         let named = |name: &String| self.texts.iter().find(|column| column.name == *name);
         self.embedded.iter().filter_map(named).collect()
-    }
-
-    /// Each row's text. Several columns give a line each.
-    pub fn texts_to_embed(&self) -> Vec<Cow<'_, str>> {
-        let columns = self.embedded_columns();
-        let text = |row: usize| match &columns[..] {
-            [column] => Cow::from(&column.cells[row]),
-            columns => {
-                let cells = columns.iter().map(|column| column.cells[row].as_str());
-                Vec::from_iter(cells.filter(|cell| !cell.is_empty())).join("\n").into()
-            }
-        };
-        (0..self.len).map(text).collect()
     }
 
     /// Each row's picture file, if the pictures come from files.

@@ -48,6 +48,11 @@ impl File {
         Self { path, name, extension }
     }
 
+    /// One that is in no listed folder, and is known for a picture.
+    pub(crate) fn alone(path: PathBuf) -> Self {
+        Self { name: path.display().to_string(), path, extension: String::new() }
+    }
+
     /// The folders between it and the one that was listed.
     pub(crate) fn subfolder(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(subfolder, _)| subfolder)
@@ -102,9 +107,10 @@ impl<'a> Folder<'a> {
         self
     }
 
-    /// The files of plain text and the others, if there are any of the first.
+    /// The files of text and the others, if there are any of the first.
     pub(crate) fn documents(&self) -> Option<(Vec<&File>, Vec<&File>)> {
-        let is_text = |file: &&File| ["txt", "md"].contains(&file.extension.as_str());
+        let is_text =
+            |file: &&File| ["txt", "md", "html", "htm"].contains(&file.extension.as_str());
         Some(self.files.iter().partition::<Vec<_>, _>(is_text)).filter(|found| !found.0.is_empty())
     }
 
@@ -118,7 +124,7 @@ impl<'a> Folder<'a> {
             return Err(Error::new(
                 self.path,
                 problem,
-                "give a folder of those, or a file; .txt and .md files need `embed` text, and HEIC photos must be saved as JPEG",
+                "give a folder of those, or a file; .txt and .md files are read only as texts to embed, and HEIC photos must be saved as JPEG",
             ));
         }
         let names = preview(others.iter().map(|file| quoted(&file.name)));

@@ -1,7 +1,7 @@
 //! Folders of pictures.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use numeric::{Matrix, Observer};
 
@@ -63,35 +63,52 @@ fn decode(
     Ok((Pictures::of_files(side, pixels, paths, exposure), notes))
 }
 
-/// A row for each picture, with its path as id and its subfolder as label.
-pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result<Source> {
-    let (folder, (files, others)) = (listed.path, listed.pictures()?);
+fn of_pixels(files: &[Option<&File>], folder: &Path, observer: &dyn Observer) -> Result<Source> {
     let (mut values, mut unreadable) = (Vec::new(), Vec::new());
     reserve(&mut values, files.len() * COLUMNS, folder)?;
-    let (pictures, notes) =
-        decode(&Vec::from_iter(files.iter().map(Some)), folder, observer, |pixels| match pixels {
-            Some(pixels) => values.extend(pixels),
-            None => {
-                unreadable.push(values.len() / COLUMNS);
-                values.extend([f32::NAN; COLUMNS]);
-            }
-        })?;
+    let (pictures, notes) = decode(files, folder, observer, |pixels| match pixels {
+        Some(pixels) => values.extend(pixels),
+        None => {
+            unreadable.push(values.len() / COLUMNS);
+            values.extend([f32::NAN; COLUMNS]);
+        }
+    })?;
     if unreadable.len() == files.len() {
-        let problem =
-            format!("none of its {} pictures can be read: {}", files.len(), notes[0].text);
+        let first = notes.first().map_or("there are none", |note| &note.text);
+        let problem = format!("none of its {} pictures can be read: {first}", files.len());
         return Err(Error::new(folder, problem, "get them again, or save them as PNG"));
     }
-    let (ids, label) = ids_and_labels(&files);
     let values = Matrix::new(values, files.len(), COLUMNS).expect("each file gave a row");
     Ok(Source {
-        ids,
-        label,
         pictures: Some(pictures),
         are_pixels: true,
-        notes: others.into_iter().chain(notes).collect(),
+        notes,
         unreadable,
         ..Source::new(folder, values)
     })
+}
+
+/// A row for each picture, with its path as id and its subfolder as label.
+pub(crate) fn read_folder(listed: Folder<'_>, observer: &dyn Observer) -> Result<Source> {
+    let (folder, (files, others)) = (listed.path, listed.pictures()?);
+    let mut source = of_pixels(&Vec::from_iter(files.iter().map(Some)), folder, observer)?;
+    (source.ids, source.label) = ids_and_labels(&files);
+    source.notes.splice(..0, others);
+    Ok(source)
+}
+
+/// A row for each path.
+pub(crate) fn read_listed(
+    paths: &[Option<PathBuf>],
+    name: &Path,
+    observer: &dyn Observer,
+) -> Result<Source> {
+    let files = Vec::from_iter(paths.iter().map(|path| path.clone().map(File::alone)));
+    let mut source = of_pixels(&Vec::from_iter(files.iter().map(Option::as_ref)), name, observer)?;
+    let lacking = Vec::from_iter((0..paths.len()).filter(|&row| paths[row].is_none()));
+    let text = format!("rows with no picture, from 0: {}", preview(lacking.iter()));
+    source.notes.extend((!lacking.is_empty()).then(|| Note::warning(text, "")));
+    Ok(source)
 }
 
 impl Source {

@@ -84,7 +84,7 @@ pub use limits::beyond_limits;
 pub use mask::read_mask;
 pub use names::{NameLine, read_names};
 pub use numeric::{ErrorKind, Message, Values};
-pub use options::{DecimalMark, ReadOptions, Taking};
+pub use options::{DecimalMark, ReadOptions, Seeking, Taking};
 pub use photo::read_photo;
 pub use pictures::Pictures;
 pub use positions::Positions;

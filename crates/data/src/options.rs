@@ -39,6 +39,18 @@ impl Taking {
     }
 }
 
+/// Whether texts to embed are looked for, where `embedded` names none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Seeking {
+    /// They are not.
+    #[default]
+    Never,
+    /// They are taken if they are the input's main content.
+    IfMain,
+    /// They are taken whatever else it holds.
+    Always,
+}
+
 /// How to read a file. What is left at its default is worked out from the file, and where that
 /// would be a guess, the error names the option.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,6 +93,8 @@ pub struct ReadOptions {
     pub companions: Vec<PathBuf>,
     /// Set if a table's values will come from embedding: its columns of text, or none for pictures.
     pub embedded: Option<Vec<String>>,
+    /// Whether to find those columns.
+    pub seeking: Seeking,
 }
 
 impl ReadOptions {
@@ -97,6 +111,11 @@ impl ReadOptions {
     /// The columns of text that will be embedded, if there are any.
     pub(crate) fn prose(&self) -> Option<&[String]> {
         self.embedded.as_deref().filter(|columns| !columns.is_empty())
+    }
+
+    /// Whether the input may turn out to be texts.
+    pub(crate) fn seeks(&self) -> bool {
+        self.seeking != Seeking::Never && self.embedded.is_none()
     }
 
     /// Refuses a choice of a part that the file does not have. `own` is the option that it takes.

@@ -1,15 +1,20 @@
 //! From a path or a stream to a source.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use numeric::{Observer, Unobserved};
 
 use crate::bytes::Bytes;
 use crate::folders::Folder;
+use crate::shards::Shards;
 use crate::sink::Sink;
 use crate::table::Purpose;
-use crate::{Frame, ReadOptions, Result, Source, content, documents, images, mnist};
+use crate::text::prose::TEXT_COLUMN;
+use crate::{Frame, ReadOptions, Result, Seeking, Source, content, documents, images, mnist};
+
+/// A folder is one of texts if it has more than so many for each shard or picture.
+const FEW_DOCUMENTS: usize = 4;
 
 /// What rows are read from.
 pub enum Supply<'a> {
@@ -19,12 +24,17 @@ pub enum Supply<'a> {
     Stream(&'a mut dyn Read, &'a Path),
     /// Columns in memory, likewise.
     Frame(&'a Frame<'a>, &'a Path),
+    /// The files of pictures, likewise. A row may lack its own.
+    Pictures(&'a [Option<PathBuf>], &'a Path),
 }
 
 impl<'a> Supply<'a> {
     /// Its name in messages.
     pub fn name(&self) -> &'a Path {
-        let (Self::Path(path) | Self::Stream(_, path) | Self::Frame(_, path)) = self;
+        let (Self::Path(path)
+        | Self::Stream(_, path)
+        | Self::Frame(_, path)
+        | Self::Pictures(_, path)) = self;
         path
     }
 
@@ -35,6 +45,9 @@ impl<'a> Supply<'a> {
                 return content::read(Bytes::new(bytes, name, observer)?, name, sink);
             }
             Self::Frame(frame, name) => return frame.read(name, sink),
+            Self::Pictures(paths, name) => {
+                return sink.push_whole(images::read_listed(paths, name, observer)?);
+            }
             Self::Path(path) if !path.is_dir() => {
                 return content::read(Bytes::open(path, observer)?, path, sink);
             }
@@ -45,13 +58,23 @@ impl<'a> Supply<'a> {
             return sink.push_whole(Source { path: path.to_owned(), ..digits });
         }
         let folder = Folder::list(path)?.without(&sink.options.companions);
-        let prose = sink.options.prose();
-        match (
-            folder.shards(sink.purpose == Purpose::Data && prose.is_none()),
-            prose.zip(folder.documents()),
-        ) {
-            (Some(shards), _) => shards.read(sink),
-            (None, Some((names, files))) => documents::read(path, files, &names[0], sink),
+        let options = sink.options;
+        let is_sure = options.prose().is_some() || options.seeking == Seeking::Always;
+        let shards = folder.shards(sink.purpose == Purpose::Data && !is_sure);
+        let pictures = folder.files.iter().filter(|file| !is_sure && file.is_picture()).count();
+        let rivals = pictures + shards.as_ref().map_or(0, Shards::count);
+        // A few of them only describe the other files.
+        let documents = folder
+            .documents()
+            .filter(|own| (is_sure || options.seeks()) && own.0.len() > FEW_DOCUMENTS * rivals);
+        match (documents, shards) {
+            (Some(files), _) => documents::read(
+                path,
+                files,
+                options.prose().map_or(TEXT_COLUMN, |names| &names[0]),
+                sink,
+            ),
+            (None, Some(shards)) => shards.read(sink),
             (None, None) => sink.push_whole(images::read_folder(folder, observer)?),
         }
     }

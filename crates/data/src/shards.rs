@@ -126,6 +126,10 @@ pub(crate) struct Shards<'a> {
 }
 
 impl Shards<'_> {
+    pub(crate) fn count(&self) -> usize {
+        self.files.len()
+    }
+
     pub(crate) fn read(self, sink: &mut Sink<'_>) -> Result<()> {
         let names = |files: &[&File]| preview(files.iter().map(|file| quoted(&file.name)));
         sink.notes.push(Note::info(format!("shards, in order: {}", names(&self.files))));

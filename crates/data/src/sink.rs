@@ -192,7 +192,7 @@ impl<'a> Sink<'a> {
     pub(crate) fn room(&mut self) -> Result<usize> {
         let (rows, columns, text) = match &self.held {
             Held::Table(table) if !self.in_parts => (table.rows(), 0, 0),
-            Held::Table(table) if self.options.embedded.is_some() => {
+            Held::Table(table) if self.options.embedded.is_some() || !table.embedded.is_empty() => {
                 (table.rows(), EMBEDDED_WIDTH, table.text_bytes())
             }
             Held::Table(table) => (table.rows(), table.width(), table.text_bytes()),

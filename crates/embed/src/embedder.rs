@@ -48,6 +48,8 @@ pub struct Embedded {
     pub unreadable: Vec<(usize, String)>,
     /// How many rows had their vector in the store.
     pub reused: usize,
+    /// Those rows.
+    pub(crate) known: Vec<usize>,
 }
 
 enum Model {
@@ -106,6 +108,17 @@ impl Embedder {
         }
     }
 
+    /// What the model's makers put before texts that are compared with each other, such as `query: ` for E5.
+    /// It is empty if there is nothing, or if [`embed_texts`](Self::embed_texts) adds the model's default prompt.
+    pub fn prefix(&self) -> &str {
+        self.text_model().map_or("", |model| &model.prefix)
+    }
+
+    pub(crate) fn text_model(&self) -> Result<&TextModel> {
+        let Model::Text(model) = &self.model else { return Err(self.cannot_embed(Kind::Text)) };
+        Ok(model)
+    }
+
     /// Embeds `texts`, less the white space around each. No vector depends on the other texts.
     pub fn embed_texts(
         &self,
@@ -113,7 +126,7 @@ impl Embedder {
         store: &mut Store,
         observer: &dyn Observer,
     ) -> Result<Embedded> {
-        let Model::Text(model) = &self.model else { return Err(self.cannot_embed(Kind::Text)) };
+        let model = self.text_model()?;
         observer.during(Stage::Embedding, || {
             let key = |text: &&str| {
                 Some(text.trim())
@@ -212,7 +225,7 @@ struct Work<'a> {
     values: Vec<f32>,
     doubts: Vec<Doubts>,
     unreadable: Vec<(usize, String)>,
-    reused: usize,
+    known: Vec<usize>,
     embedder: &'a Embedder,
     store: &'a mut Store,
     observer: &'a dyn Observer,
@@ -234,7 +247,7 @@ impl<'a> Work<'a> {
             values: vec![f32::NAN; count],
             doubts: vec![Doubts::default(); keys.len()],
             unreadable: Vec::new(),
-            reused: 0,
+            known: Vec::new(),
             embedder,
             store,
             observer,
@@ -255,7 +268,7 @@ impl<'a> Work<'a> {
             self.store.get(&key)?.filter(|vector| vector.values.len() == self.embedder.width())
         {
             self.fill(row, &vector);
-            self.reused += 1;
+            self.known.push(row);
             return Ok(());
         }
         let rows = self.rows.entry(key).or_default();
@@ -318,7 +331,8 @@ impl<'a> Work<'a> {
             cut,
             foreign,
             unreadable: self.unreadable,
-            reused: self.reused,
+            reused: self.known.len(),
+            known: self.known,
         })
     }
 }

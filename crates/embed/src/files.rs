@@ -69,6 +69,26 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Marks a setting that changes the vectors, though the digest's files are the same without it.
+    pub(crate) fn note(&self, setting: &str) {
+        self.digest.borrow_mut().update(setting);
+    }
+
+    /// For a file that seldom matters. It is no part of the digest, so [`note`](Self::note) what does.
+    pub(crate) fn json_aside(&self, file: &str) -> Result<serde_json::Value> {
+        // A model that an earlier release has fetched without it must still open with no network.
+        if let Place::Hub(snapshot) = &self.place
+            && snapshot.has("model.safetensors")
+            && !snapshot.has(file)
+        {
+            return Ok(serde_json::Value::Null);
+        }
+        let digest = self.digest.borrow().clone();
+        let json = self.json_if_any(file)?;
+        self.digest.replace(digest);
+        Ok(json.unwrap_or_default())
+    }
+
     pub(crate) fn bytes_if_any(&self, file: &str) -> Result<Option<Vec<u8>>> {
         let Some(path) = self.path(file)? else { return Ok(None) };
         let unreadable = |cause| Error::unreadable(&path, cause);
@@ -105,7 +125,7 @@ impl<'a> Files<'a> {
         self.json_if_any(file)?.ok_or_else(|| self.lacks(file))
     }
 
-    fn lacks(&self, file: &str) -> Error {
+    pub(crate) fn lacks(&self, file: &str) -> Error {
         Error::new(
             ErrorKind::BadModel,
             format!("{}: the model has no {file}", self.name),

@@ -1,5 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+/// The model on the hub that gasmap uses for texts that are not all English.
+pub const MULTILINGUAL_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
 /// What a model embeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -12,7 +15,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The model on the hub that gasmap uses unless it is told another.
+    /// The model on the hub that gasmap uses unless it is told another; for texts, if they are English.
     pub fn default_model(self) -> &'static str {
         match self {
             Self::Text => "sentence-transformers/all-MiniLM-L6-v2",

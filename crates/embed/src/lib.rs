@@ -20,6 +20,7 @@ mod files;
 mod hub;
 mod kind;
 mod network;
+mod passages;
 mod photos;
 mod store;
 mod texts;
@@ -29,7 +30,7 @@ pub use embedder::{Embedded, Embedder, Identity};
 pub use error::Error;
 #[doc(hidden)]
 pub use hub::Hub;
-pub use kind::Kind;
+pub use kind::{Kind, MULTILINGUAL_MODEL};
 pub use store::Store;
 
 type Result<T> = std::result::Result<T, Error>;

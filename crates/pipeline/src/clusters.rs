@@ -6,8 +6,9 @@ use numeric::indices::{count, members};
 use numeric::{Observer, Rows, Selected};
 
 use crate::answers::Task;
-use crate::describing::{Group, Prose, name};
+use crate::describing::{Group, name};
 use crate::input::Input;
+use crate::row_texts::Prose;
 use crate::traits::Traits;
 use crate::{Answers, Model, Result};
 
@@ -170,9 +171,9 @@ impl Described {
         let describer = Describer { answers, input, traits: &traits, observer };
         let Some(atlas) = model.atlas() else {
             let all = [Vec::from_iter(0..input.rows())];
-            let (sums, prose) = (describer.sums(&all)?, Prose::of(input, &all, observer)?);
+            let (sums, prose) = (describer.sums(&all)?, Prose::of(model, input, &all, observer)?);
             let (ranked_traits, empty_words) =
-                (sums.contrasts(&[0], &|_| false).ranked_columns, empty_words(&prose));
+                (sums.contrasts(&[0], &|_| false).ranked_columns, prose.empty_words());
             return Ok(Self {
                 levels: vec![Vec::new()],
                 shown: 0,
@@ -198,7 +199,7 @@ impl Described {
             of_finest.insert(0, of_finest[0].iter().map(|&own| parents[own]).collect());
         }
         let parts = members(size(last), finest.iter().copied());
-        let (sums, prose) = (describer.sums(&parts)?, Prose::of(input, &parts, observer)?);
+        let (sums, prose) = (describer.sums(&parts)?, Prose::of(model, input, &parts, observer)?);
         let by_unit = members(atlas.graph().units(), answers.found.rows.iter().map(|row| row.unit));
 
         let described = observer.map_blocks(last + 1, 1, |level| {
@@ -241,7 +242,7 @@ impl Described {
                 cluster.name = format!("cluster {number}{whose}");
             }
         }
-        let (novel_groups, empty_words) = (describer.novel_groups(&prose)?, empty_words(&prose));
+        let (novel_groups, empty_words) = (describer.novel_groups(&prose)?, prose.empty_words());
         observer.check()?;
         Ok(Self {
             levels,
@@ -300,8 +301,4 @@ fn share_names(levels: &mut [Vec<Cluster>], model: &Model, shown: usize) {
             }
         }
     }
-}
-
-fn empty_words(prose: &Prose<'_>) -> Vec<&'static str> {
-    prose.corpus.iter().flat_map(|corpus| corpus.empty_words()).collect()
 }

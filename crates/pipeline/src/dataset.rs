@@ -147,6 +147,11 @@ impl Dataset {
         self.embedded.as_ref().map(|embedded| &embedded.vectors)
     }
 
+    /// The rows whose text is junk or no answer, in rising order. They get no vector and no cluster.
+    pub fn junk(&self) -> &[usize] {
+        self.embedded.as_ref().and_then(|embedded| embedded.junk.as_deref()).unwrap_or_default()
+    }
+
     /// What was doubtful in reading it.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings

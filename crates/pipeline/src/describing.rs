@@ -1,88 +1,15 @@
 //! Words for groups of rows: keywords, a name and examples.
 
-use data::{TextColumn, is_label_name, shortest};
-use describe::{Corpus, Naming, Telling, distinct_names};
-use numeric::{Observer, Rng};
+use data::shortest;
+use describe::{Naming, Telling, distinct_names};
 
-use crate::Result;
 use crate::input::Input;
-use crate::traits::{Trait, is_prose};
+use crate::row_texts::{EXAMPLES, Prose};
+use crate::traits::Trait;
 use crate::wording::shortened;
 
-/// Keywords are found among about so many rows, and at least so many of each finest group.
-const SAMPLE_ROWS: usize = 40_000;
-const LEAST_SAMPLE: usize = 40;
-const EXAMPLES: usize = 3;
-const EXAMPLE_CHARACTERS: usize = 160;
 /// A second column joins a name if it tells this share of what the first does.
 const WORTHY: f64 = 0.6;
-
-/// The texts of some of the used rows.
-pub(crate) struct Prose<'a> {
-    columns: Vec<&'a TextColumn>,
-    /// Rising.
-    sample: Vec<usize>,
-    pub(crate) corpus: Option<Corpus>,
-}
-
-impl<'a> Prose<'a> {
-    /// `parts` are the finest groups of used rows.
-    pub(crate) fn of(
-        input: &Input<'a>,
-        parts: &[Vec<usize>],
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        let mut columns = input.source.embedded_columns();
-        if columns.is_empty() {
-            let texts = input.source.texts.iter();
-            columns.extend(
-                texts.filter(|column| {
-                    !is_label_name(&column.name) && is_prose(column, input.source)
-                }),
-            );
-        }
-        let mut prose = Self { columns, sample: Vec::new(), corpus: None };
-        if prose.columns.is_empty() {
-            return Ok(prose);
-        }
-        let mut rng = Rng::new(0);
-        for rows in parts {
-            let count = (rows.len() * SAMPLE_ROWS / input.rows().max(1)).max(LEAST_SAMPLE);
-            prose.sample.extend(rng.sample(rows.len(), count).into_iter().map(|index| rows[index]));
-        }
-        prose.sample.sort_unstable();
-        let texts = Vec::from_iter(
-            prose.sample.iter().map(|&row| prose.text(input.prepared.rows[row], 1500, "\n")),
-        );
-        prose.corpus = Some(Corpus::new(&texts, observer)?);
-        Ok(prose)
-    }
-
-    /// The start of each of a row's texts. The row is the data set's.
-    fn text(&self, row: usize, length: usize, between: &str) -> String {
-        let cells =
-            self.columns.iter().map(|column| &column.cells[row]).filter(|cell| !cell.is_empty());
-        Vec::from_iter(cells.map(|cell| shortened(cell, length))).join(between)
-    }
-
-    /// Some rows of the data set in words: their texts, or else their ids.
-    pub(crate) fn examples(&self, input: &Input<'_>, rows: &[usize]) -> Vec<String> {
-        let mut examples = Vec::new();
-        for &row in rows {
-            let text = if self.columns.is_empty() {
-                input.source.id(row).into_owned()
-            } else {
-                self.text(row, EXAMPLE_CHARACTERS, ": ")
-            };
-            let line =
-                shortened(&Vec::from_iter(text.split_whitespace()).join(" "), EXAMPLE_CHARACTERS);
-            if !line.is_empty() && !examples.contains(&line) && examples.len() < EXAMPLES {
-                examples.push(line);
-            }
-        }
-        examples
-    }
-}
 
 /// One group, as far as it is known before it has words.
 pub(crate) struct Group<'a> {
@@ -149,15 +76,8 @@ pub(crate) fn name(
     traits: &[Trait],
     input: &Input<'_>,
 ) -> Vec<(String, Vec<String>)> {
-    let sampled = |group: &Group<'_>| {
-        Vec::from_iter(group.rows.iter().filter_map(|row| prose.sample.binary_search(row).ok()))
-    };
-    let parents = Vec::from_iter(groups.iter().map(|group| group.parent));
-    let keywords = prose
-        .corpus
-        .as_ref()
-        .map(|corpus| corpus.keywords(&Vec::from_iter(groups.iter().map(sampled)), &parents));
-    let are_words = prose.corpus.is_none()
+    let keywords = prose.keywords(groups);
+    let are_words = keywords.is_none()
         && input
             .source
             .ids

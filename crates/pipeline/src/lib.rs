@@ -47,6 +47,7 @@ mod preparing;
 mod reading;
 mod resolved;
 mod resuming;
+mod row_texts;
 mod schema;
 mod scoring;
 mod settings;

@@ -129,8 +129,8 @@ impl Lacking {
 
 /// Keeps the values of `rows`, if there is memory to prepare them.
 fn keep(source: &Source, values: &mut Cow<'_, Values>, rows: &[usize]) -> Result<()> {
-    // One part of many may lose all its rows.
-    if rows.is_empty() && source.first_row == 0 && source.is_last {
+    // One part of many may lose all its rows, and all new texts may be junk.
+    if rows.is_empty() && source.embedded.is_empty() && source.first_row == 0 && source.is_last {
         let remedy = "set `missing` to mean, or choose fewer `columns`";
         return Err(Error::of_file(
             ErrorKind::BadInput,

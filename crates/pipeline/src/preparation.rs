@@ -5,6 +5,7 @@ use numeric::{Choice, Metric};
 use preprocess::{Findings, Gaps, Kind, Recipe, Scale, Sort, Variable};
 use serde::{Deserialize, Serialize};
 
+use crate::Embedded;
 use crate::missing::{Lacking, Missing};
 use crate::wording::{counted, figure, listed};
 
@@ -68,6 +69,7 @@ impl Default for Preparation {
 /// All that was decided for the fitted rows.
 pub(crate) struct Decided<'a> {
     pub(crate) source: &'a Source,
+    pub(crate) embedded: Option<&'a Embedded>,
     pub(crate) variables: &'a [Variable],
     pub(crate) lacking: &'a Lacking,
     pub(crate) recipe: &'a Recipe,
@@ -159,7 +161,21 @@ impl Preparation {
         let mut filled = vec![0; width];
         decided.lacking.filled.iter().for_each(|&(_, column)| filled[column] += 1);
         let is_plain = source.features.is_plain() || source.features.lone_vector().is_some();
-        if is_plain && width > MANY_AXES && decided.scale != Scale::Range {
+        if let Some(Embedded { steps, languages, .. }) = decided.embedded {
+            let mut steps = steps.clone();
+            steps.extend((decided.scale != Scale::None).then(|| decided.scaling().to_owned()));
+            let pictures = source.embedded.is_empty().then(|| "pictures".to_owned());
+            let treatment = |column| Treatment {
+                column,
+                is_used: true,
+                steps: steps.clone(),
+                ..Treatment::default()
+            };
+            self.columns = source.embedded.iter().cloned().chain(pictures).map(treatment).collect();
+            if self.kind == Kind::Texts && !languages.is_empty() {
+                self.verdict += &format!(" in {}", languages.join(", "));
+            }
+        } else if is_plain && width > MANY_AXES && decided.scale != Scale::Range {
             let name = source
                 .features
                 .lone_vector()

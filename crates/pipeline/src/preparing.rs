@@ -68,6 +68,16 @@ impl Settings {
         let source = &data.source;
         let (names, has_derived) = (names(source, variables), source.features.has_derived());
         let nature = match kind {
+            None | Some(Kind::Texts | Kind::Photos) if let Some(embedded) = &data.embedded => {
+                let (kind, words) = match source.embedded.is_empty() {
+                    true => (Kind::Photos, "pictures by their content"),
+                    false => (Kind::Texts, "free text"),
+                };
+                // Across languages, angles tell the topics better when seen from the texts' middle.
+                let scale = if embedded.languages.len() > 1 { Scale::Center } else { Scale::None };
+                return Verdict(kind, words, scale, Metric::Cosine);
+            }
+            Some(Kind::Texts | Kind::Photos) => Nature::Embedding,
             _ if data.embedded.is_some() && kind != Some(Kind::Table) => Nature::Embedding,
             Some(Kind::Plain) => {
                 return Verdict(
@@ -185,6 +195,7 @@ impl Settings {
                 };
                 preparation.record(&Decided {
                     source,
+                    embedded: data.embedded.as_deref(),
                     variables: &variables,
                     lacking: &lacking,
                     recipe: &recipe,

@@ -10,7 +10,7 @@ use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
 use crate::notes::Notes;
 use crate::traits::is_prose;
 use crate::wording::{counted, listed};
-use crate::{Dataset, Kind, Model, Result};
+use crate::{Dataset, Kind, Model, Result, Settings};
 
 const TEST_DIGITS: &str = "mnist-10k";
 /// A table of sentences with no more numbers than this may be about its sentences.
@@ -26,7 +26,8 @@ pub struct Reading {
 
 impl Dataset {
     /// Reads a table, an array, a sparse matrix, or a folder of shards or of images; or takes the digits
-    /// `mnist-10k` or `mnist-70k`. [`Reading`] has options.
+    /// `mnist-10k` or `mnist-70k`. Texts and photos are embedded, with a model that is downloaded once.
+    /// [`Reading`] has options.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         Reading::default().read(path, &Unobserved)
     }
@@ -52,15 +53,25 @@ impl Reading {
         Self { options, ..Self::default() }
     }
 
-    /// Reads a table's columns as this kind of input needs, which [`Settings::kind`](crate::Settings::kind) comes too late
+    /// Reads an input as this kind needs, which [`Settings::kind`](crate::Settings::kind) comes too late
     /// for. Under [`Kind::Plain`] every column of bare numbers is used, and under [`Kind::Vectors`] no categories are.
+    /// Only [`Kind::Texts`] and [`Kind::Photos`] embed unasked, as an input of theirs is when no kind is set.
     pub fn kind(mut self, kind: Kind) -> Self {
         self.options.taking = match kind {
             Kind::Plain => Taking::Plain,
             Kind::Vectors => Taking::Numbers,
             _ => Taking::Measures,
         };
+        self.embedding.kind = Some(kind);
         self
+    }
+
+    /// Follows the [`kind`](Self::kind) of the settings, and their quality, which says how much of a long text is
+    /// embedded. If they set a scale or codes for missing values, nothing is embedded unasked.
+    pub fn suiting(mut self, settings: &Settings) -> Self {
+        self.embedding.wants_numbers = settings.scale.is_some() || settings.missing_codes.is_some();
+        self.embedding.quality = settings.quality.unwrap_or_default();
+        settings.kind.into_iter().fold(self, Self::kind)
     }
 
     /// With all the files that go with the input at once.
@@ -117,7 +128,7 @@ impl Reading {
     }
 
     /// The model that embeds: a folder, or `owner/name` or `owner/name@revision` on the Hugging Face
-    /// hub. By default `sentence-transformers/all-MiniLM-L6-v2` or `facebook/dinov2-small`.
+    /// hub. By default gasmap chooses one by the texts' languages, and `facebook/dinov2-small` for pictures.
     pub fn embedder(mut self, model: impl Into<String>) -> Self {
         self.embedding.model = Some(model.into());
         self
@@ -146,7 +157,10 @@ impl Reading {
     /// The options for the input itself. A table is embedded by its pictures only if it has some.
     fn options_for(&self, run: &Run<'_>) -> ReadOptions {
         let mut options = self.options.clone();
-        let is_sure = self.embedding.asked.is_some() || self.files.images.is_some();
+        options.seeking = run.seeking;
+        let is_sure = self.embedding.asked.is_some()
+            || self.embedding.kind == Some(Kind::Photos)
+            || self.files.images.is_some();
         if let Some(subject) = &run.subject
             && (is_sure || matches!(subject, Subject::Texts(_)))
         {
@@ -288,6 +302,7 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
         .iter()
         .map(|text| text.name.as_str())
         .filter(|name| !source.features.has_derived() || !used.contains(name))
+        .filter(|&name| source.embedded.iter().all(|own| own != name))
         .peekable();
     if carried.peek().is_some() {
         let names = listed(carried);

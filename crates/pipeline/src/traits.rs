@@ -70,7 +70,7 @@ impl std::fmt::Display for Trait {
 /// The columns of values whose names mean something.
 fn named_values(input: &Input<'_>) -> Vec<usize> {
     let (features, names) = (&input.source.features, input.columns);
-    if input.source.are_pixels {
+    if input.source.are_pixels || !input.source.embedded.is_empty() {
         return Vec::new();
     }
     let mut columns = Vec::from_iter(0..names.len());

@@ -7,12 +7,22 @@ pub enum Kind {
     Table,
     /// Embeddings, principal components, pixels or coordinates. No single column is scaled.
     Vectors,
-    /// The numbers as they are.
+    /// Free text. It is cleaned, and embedded by a model that knows its languages.
+    Texts,
+    /// Files of pictures, which are embedded.
+    Photos,
+    /// The numbers as they are, pictures by their pixels, and texts to embed as they are written.
     Plain,
 }
 
 impl numeric::Choice for Kind {
     fn names() -> Vec<(&'static str, Self)> {
-        vec![("table", Self::Table), ("vectors", Self::Vectors), ("plain", Self::Plain)]
+        vec![
+            ("table", Self::Table),
+            ("vectors", Self::Vectors),
+            ("texts", Self::Texts),
+            ("photos", Self::Photos),
+            ("plain", Self::Plain),
+        ]
     }
 }

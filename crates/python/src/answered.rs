@@ -41,6 +41,9 @@ impl Answered {
                 self.spread(positions.columns(), f64::NAN, &|row, axis| positions.row(row)[axis]);
             all.set_item("position", to_numpy(py, places))?;
         }
+        let mut junk = vec![false; self.data.rows()];
+        self.data.junk().iter().for_each(|&row| junk[row] = true);
+        all.set_item("junk", junk.into_pyarray(py))?;
         if levels.is_empty() {
             return Ok(all);
         }

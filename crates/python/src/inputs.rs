@@ -1,6 +1,6 @@
 //! An array or a frame, as a data set.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use data::{Frame, FrameColumn};
 use gasmap::{Dataset, Observer, Reading, Supply};
@@ -10,6 +10,9 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, NAME, View};
+
+/// The column that a list of texts makes.
+const TEXT: &str = "text";
 
 #[derive(FromPyObject)]
 pub(crate) enum Column<'py> {
@@ -24,6 +27,8 @@ pub(crate) enum Column<'py> {
 pub(crate) enum Input<'py> {
     Array(Array<'py>),
     Table { rows: usize, columns: Vec<(String, Column<'py>)> },
+    Texts { texts: Vec<String> },
+    Photos { paths: Vec<Option<PathBuf>> },
 }
 
 pub(crate) enum Cells<'a> {
@@ -36,12 +41,16 @@ pub(crate) enum Cells<'a> {
 pub(crate) enum Seen<'a> {
     Array(View<'a>),
     Table(usize, Vec<(&'a str, Cells<'a>)>),
+    Texts(&'a [String]),
+    Photos(&'a [Option<PathBuf>]),
 }
 
 impl Input<'_> {
     pub(crate) fn view(&self) -> PyResult<Seen<'_>> {
         let (rows, columns) = match self {
             Self::Array(values) => return values.view().map(Seen::Array),
+            Self::Texts { texts } => return Ok(Seen::Texts(texts)),
+            Self::Photos { paths } => return Ok(Seen::Photos(paths)),
             Self::Table { rows, columns } => (*rows, columns),
         };
         let mut seen = Vec::new();
@@ -99,6 +108,14 @@ impl Seen<'_> {
         match self {
             Self::Array(values) => values.dataset(0, observer),
             Self::Table(rows, columns) => read_table(rows, columns, reading, observer),
+            Self::Texts(texts) => {
+                let (columns, reading) =
+                    (vec![(TEXT, Cells::Texts(texts, true))], reading.clone().embed_texts([TEXT]));
+                read_table(texts.len(), columns, &reading, observer)
+            }
+            Self::Photos(paths) => {
+                reading.read_supply(Supply::Pictures(paths, Path::new(NAME)), observer)
+            }
         }
     }
 }

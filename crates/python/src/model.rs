@@ -74,7 +74,7 @@ impl Model {
         let settings = start
             .iter()
             .fold(params.settings(kind)?, |settings, start| settings.from(start.0.clone()));
-        let (values, mut reading) = (values.view()?, params.reading()?);
+        let (values, mut reading) = (values.view()?, params.reading(&settings)?);
         reading = start.iter().fold(reading, |reading, start| reading.like(&start.0));
         run(monitor, |observer| {
             settings.validate()?;
@@ -93,12 +93,14 @@ impl Model {
         monitor: &Bound<'_, PyAny>,
     ) -> PyResult<Answered> {
         let (settings, values) = (Settings::default().missing(params.missing()?), values.view()?);
+        let reading =
+            params.model()?.into_iter().fold(Reading::default().like(&self.0), Reading::embedder);
         run(monitor, |observer| {
             let mut data = match values {
                 Seen::Array(values) => {
                     self.0.adopt_columns(values.dataset(first_row, observer)?)?
                 }
-                table => table.dataset(&Reading::default().like(&self.0), observer)?,
+                other => other.dataset(&reading, observer)?,
             }
             .among_others();
             Ok(Answered {
@@ -123,6 +125,7 @@ impl Model {
             "columns": if model.has_named_columns() { model.input_columns() } else { model.columns().to_vec() },
             "preparation": model.preparation().columns(),
             "embedder": model.embedder().map(gasmap::EmbedderId::pinned),
+            "embedding": model.embedder(),
             "has_names": model.has_named_columns(),
             "axes": model.axes(),
             "level": atlas.map(|atlas| atlas.level()),

@@ -97,11 +97,19 @@ impl<'py> Params<'py> {
         self.choice("missing")
     }
 
-    /// How a frame is read.
-    pub(crate) fn reading(&self) -> PyResult<Reading> {
+    /// How a frame, or a list of texts or paths, is read.
+    pub(crate) fn reading(&self, settings: &Settings) -> PyResult<Reading> {
         let mut options = ReadOptions::default();
         options.columns = self.get("columns", "a list of names")?;
-        Ok(self.choice::<Kind>("kind")?.into_iter().fold(Reading::new(options), Reading::kind))
+        Ok(self
+            .model()?
+            .into_iter()
+            .fold(Reading::new(options).suiting(settings), Reading::embedder))
+    }
+
+    pub(crate) fn model(&self) -> PyResult<Option<String>> {
+        let given = self.get::<std::path::PathBuf>("model", "a name or a folder")?;
+        Ok(given.map(|path| path.to_string_lossy().into_owned()))
     }
 
     pub(crate) fn settings(&self, kind: &str) -> PyResult<Settings> {

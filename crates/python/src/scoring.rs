@@ -38,7 +38,7 @@ pub(crate) fn score(
     monitor: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
     let (settings, scoring, values) = (params.comparing()?, scoring(&params)?, values.view()?);
-    let reading = params.reading()?;
+    let reading = params.reading(&settings)?;
     let layouts = [Places::Matrix(matrix(&layout))];
     run(monitor, |observer| {
         let mut data = labels

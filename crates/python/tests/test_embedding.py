@@ -1,5 +1,6 @@
 import json
 import multiprocessing
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -70,3 +71,50 @@ def test_the_command_and_the_function_share_vectors_and_models(tmp_path):
     assert (tmp_path / "out/embeddings.cache").read_bytes() == cache
     np.testing.assert_array_equal(vectors, np.load(tmp_path / "out/embeddings.npy"))
     np.testing.assert_array_equal(model.predict(vectors), pd.read_csv(tmp_path / "out/rows.csv")["cluster"])
+
+
+def questions():
+    words = ["card", "fee", "where", "my", "new", "text", "long"]
+    return [f"Dear team, thanks. <b>{words[n % 7]} {words[n // 7]}</b> {'a ' * (n % 5 * 9)}" for n in range(49)]
+
+
+@pytest.mark.parametrize("form", [list, iter, np.array, pd.Series, pa.array, lambda texts: pd.DataFrame({"text": texts})])
+def test_an_estimator_takes_texts_and_remembers_how(form, tmp_path):
+    texts = questions()
+    pd.DataFrame({"text": texts}).to_csv(tmp_path / "t.csv", index=False)
+    words = ["map", "t.csv", "--model", MODELS / "mpnet", "-o", "out", "-q", "--tables-only"]
+    subprocess.run([sys.executable, "-m", "gasmap", *words], cwd=tmp_path, check=True)
+    rows = pd.read_csv(tmp_path / "out/rows.csv")
+    atlas = gasmap.Atlas(model=MODELS / "mpnet").fit(form(texts))
+    assert atlas.kind_ == "texts"
+    assert [atlas.names_[own] for own in atlas.labels_] == list(rows["cluster_name"])
+    for model in atlas, pickle.loads(pickle.dumps(atlas)), gasmap.load(tmp_path / "out"):
+        np.testing.assert_array_equal(model.predict(form(texts[:5])), rows["cluster"][:5])
+        vectors = gasmap.embed(texts, model=model.embedder_)
+        np.testing.assert_array_equal(vectors, np.load(tmp_path / "out/embeddings.npy"))
+        np.testing.assert_array_equal(model.predict(vectors), rows["cluster"])
+
+
+def test_junk_and_missing_texts_get_no_cluster():
+    texts = ["asdf", None, *questions()]
+    with pytest.warns(gasmap.GasmapWarning, match="junk or no answer|without a text"):
+        clusters = gasmap.Clusterer(model=MODELS / "mpnet").fit(texts)
+        assert clusters.predict(["n/a"]).tolist() == [-1]
+    assert (np.flatnonzero(clusters.junk_).tolist(), np.flatnonzero(clusters.labels_ < 0).tolist()) == ([0], [0, 1])
+    with pytest.raises(ValueError, match="fitted on numbers"):
+        gasmap.Clusterer().fit(np.eye(9)).predict(texts)
+
+
+@pytest.mark.parametrize("form", [Path, str])
+def test_an_estimator_takes_the_paths_of_photos_or_of_documents(form, tmp_path):
+    paths = [form(path) for path in sorted((MODELS / "photos").iterdir())] * 3
+    atlas = gasmap.Atlas(n_clusters=4, model=MODELS / "vit").fit(paths)
+    assert (atlas.kind_, len(set(atlas.labels_))) == ("photos", 4)
+    np.testing.assert_array_equal(atlas.predict(paths[::-1]), atlas.labels_[::-1])
+    assert not hasattr(gasmap.Clusterer(kind="plain").fit(paths), "embedder_")
+
+    files = [tmp_path / f"{number}.txt" for number in range(49)]
+    for file, text in zip(files, questions(), strict=True):
+        file.write_text(text)
+    fits = [gasmap.Clusterer(model=MODELS / "mpnet").fit(own) for own in (map(form, files), questions())]
+    np.testing.assert_array_equal(fits[0].outlier_scores_, fits[1].outlier_scores_)

@@ -86,6 +86,7 @@ pub(crate) fn to_json(
         "dropped_rows": tally.rows() - tally.used_rows,
         "columns": input.columns.len(),
     });
+    tally.junk_rows.inspect(|&count| counts["junk_rows"] = count.into());
     if let Some(atlas) = analysis.model().atlas() {
         counts["clusters"] = atlas.levels()[atlas.level() - 1].count().into();
         counts["units"] = atlas.graph().units().into();

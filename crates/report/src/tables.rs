@@ -10,6 +10,7 @@ use pipeline::{Analysis, RowAnswer, Task};
 use crate::text::{number, significant};
 
 const GAS_COLUMNS: [&str; 4] = ["cluster", "unit", "distance", "outlier_score"];
+const JUNK_NAME: &str = "(junk or no answer)";
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// Rows that one thread formats together, and that are held before they are written.
 const BLOCK: usize = 1024;
@@ -110,12 +111,14 @@ pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> 
     let mut after = Vec::from_iter(levels.map(|(number, level)| {
         column(&format!("cluster_{number}"), counts(&|row| level.cluster_of(row)))
     }));
+    let junk = analysis.embedded().and_then(|embedded| embedded.junk.as_ref());
     if !after.is_empty() {
         after.push(column("membership", numbers(|row| (row.membership * 1e3).round() / 1e3)));
-        let name = |index: usize| {
+        let mut names = spread(analysis, |index| {
             Some(analysis.clusters()[answers.row_answers()[index].cluster].name.as_str())
-        };
-        after.push(column("cluster_name", Written::Texts(spread(analysis, name))));
+        });
+        junk.into_iter().flatten().for_each(|&row| names[row] = Some(JUNK_NAME));
+        after.push(column("cluster_name", Written::Texts(names)));
         if analysis.task() == Task::Apply {
             after.push(column("novel", counts(&|row| row.is_novel.into())));
             after.push(column(
@@ -123,6 +126,10 @@ pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> 
                 Written::Counts(spread(analysis, |index| answers.novel_groups()[index])),
             ));
         }
+    }
+    if let Some(junk) = junk {
+        let marks = (0..source.rows()).map(|row| Some(junk.binary_search(&row).is_ok().into()));
+        after.push(column("junk", Written::Counts(marks.collect())));
     }
     let is_written =
         |column: &Carried<'_>| !matches!(column, Carried::Numbers(numbers) if !numbers.is_written);

@@ -11,6 +11,8 @@ const MAX_WARNINGS: usize = 100;
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) used_rows: usize,
+    /// If junk was looked for.
+    pub(crate) junk_rows: Option<usize>,
     /// For each row, used or not, its unit from 1.
     units: Vec<Option<NonZeroU16>>,
     /// By level and cluster: the rows that are not novel, and those that are.
@@ -31,6 +33,9 @@ impl Tally {
     pub(crate) fn add(&mut self, analysis: &Analysis<'_>) {
         let (answers, first) = (analysis.answers(), self.units.len());
         self.used_rows += answers.rows().len();
+        if let Some(junk) = analysis.embedded().and_then(|embedded| embedded.junk.as_ref()) {
+            *self.junk_rows.get_or_insert(0) += junk.len();
+        }
         self.units.resize(first + analysis.input.source.rows(), None);
         self.sizes.resize(answers.levels().len(), Vec::new());
         for (sizes, level) in self.sizes.iter_mut().zip(answers.levels()) {

@@ -141,7 +141,7 @@ impl Writing {
             analysis.embedded().is_some(),
         )?;
         self.tally.add(analysis);
-        if source.is_last && self.tally.used_rows == 0 {
+        if source.is_last && self.tally.used_rows + self.tally.junk_rows.unwrap_or(0) == 0 {
             return Err(Error::of_file(
                 ErrorKind::BadInput,
                 &source.path,

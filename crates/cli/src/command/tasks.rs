@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use pipeline::{
-    Analysis, Dataset, Layout, MODEL_FILE, Model, Names, Places, Reading, Supply, Task, read_mask,
+    Analysis, Dataset, Layout, MODEL_FILE, Model, Names, Places, Reading, Settings, Supply, Task,
+    read_mask,
 };
 use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
@@ -36,19 +37,24 @@ fn open(
 
 /// Reads the input, as the rows of `model` were read if there is one.
 fn read(
-    (task, input): (Task, &InputArgs),
+    (task, input, settings): (Task, &InputArgs, &Settings),
     model: Option<&Model>,
     output: &Output,
     console: &Console,
 ) -> pipeline::Result<Dataset> {
-    let reading = model.into_iter().fold(reading(task, input, output)?, Reading::like);
+    let reading = model.into_iter().fold(reading(task, input, settings, output)?, Reading::like);
     let data = input.read(&reading, console)?;
     output.check(task, data.has_pictures(), data.vectors().is_some()).map(|()| data)
 }
 
-fn reading(task: Task, input: &InputArgs, output: &Output) -> pipeline::Result<Reading> {
+fn reading(
+    task: Task,
+    input: &InputArgs,
+    settings: &Settings,
+    output: &Output,
+) -> pipeline::Result<Reading> {
     output.check(task, false, input.embeds())?;
-    Ok(input.reading().keep_vectors_in(output.path()))
+    Ok(input.reading(settings).keep_vectors_in(output.path()))
 }
 
 fn names(args: &OutputArgs) -> pipeline::Result<Names> {
@@ -83,7 +89,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     let output = output.poster(poster.clone());
     let (names, mut data) = (
         names(&args.output)?,
-        read((Task::Map, &args.input), earlier.as_deref(), &output, console)?,
+        read((Task::Map, &args.input, &settings), earlier.as_deref(), &output, console)?,
     );
     poster.iter().try_for_each(|poster| poster.validate(&data))?;
     let mut fit = settings.fit_observed(data.spend(), console)?;
@@ -98,7 +104,7 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
     let (names, mut data) = (
         names(&args.output)?,
-        read((Task::Cluster, &args.input), earlier.as_ref(), &output, console)?,
+        read((Task::Cluster, &args.input, &settings), earlier.as_ref(), &output, console)?,
     );
     let mut fit = match earlier {
         Some(model) => model.resume(data.spend(), &settings, console)?,
@@ -112,7 +118,8 @@ pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
     let mut model = Model::load(&args.model)?;
     model.rename(&names(&args.output)?)?;
     let output = open(&args.output, &args.input.files(), Some(&args.model), console)?;
-    let (reading, settings) = (reading(Task::Apply, &args.input, &output)?, args.input.settings());
+    let settings = args.input.settings();
+    let reading = reading(Task::Apply, &args.input, &settings, &output)?;
     let apply =
         |supply: Supply<'_>| output.apply_to_supply(&model, supply, &reading, &settings, console);
     console.summary(args.input.with_supply(apply)?)
@@ -122,8 +129,8 @@ pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Outcome {
     let inputs = [args.input.files(), args.layouts.clone()].concat();
     let per_row =
         args.per_row.as_ref().map(|path| RowScoresFile::open(path, &inputs)).transpose()?;
-    let reading = args.layouts.iter().fold(args.input.reading(), Reading::vectors_beside);
     let settings = args.input.settings().ready(console)?;
+    let reading = args.layouts.iter().fold(args.input.reading(&settings), Reading::vectors_beside);
     let mut data = args.input.read(&reading, console)?;
     let layouts = Vec::from_iter(args.layouts.iter().cloned().map(Places::File));
     let comparison = settings.score(data.spend(), &layouts, &args.scoring(), console)?;

@@ -9,7 +9,7 @@ use crate::{Desk, package};
 
 const WORDS: [&str; 7] = ["card", "fee", "where", "my", "new", "text", "long"];
 
-fn copy(from: &Path, to: &Path) {
+pub(crate) fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         match entry.path().is_dir() {
@@ -19,11 +19,11 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn sentence(row: usize) -> String {
+pub(crate) fn sentence(row: usize) -> String {
     [row, row / 7, row / 49].map(|word| WORDS[word % 7]).join(" ")
 }
 
-fn desk() -> Desk {
+pub(crate) fn desk() -> Desk {
     let desk = Desk::new();
     for name in ["bert", "mpnet", "dinov2"] {
         copy(&package().join("../embed/tests/reference").join(name), &desk.path(name));
@@ -34,7 +34,7 @@ fn desk() -> Desk {
 }
 
 /// The rows of an embeddings.npy of these models, as bits, since some are NaN.
-fn vectors(desk: &Desk, folder: &str) -> Vec<Vec<u32>> {
+pub(crate) fn vectors(desk: &Desk, folder: &str) -> Vec<Vec<u32>> {
     let bytes = desk.read(&format!("{folder}/embeddings.npy"));
     let rows = Vec::from_iter(
         bytes[128..]
@@ -104,7 +104,7 @@ fn texts_are_read_alike_however_they_are_saved() {
         "#help, my card",
         "",
         "text",
-        "42",
+        "42 fees",
         "one; two\tthree | four",
         "\"fee\" it says",
         "# 1 is mine",
@@ -163,7 +163,8 @@ fn several_columns_are_one_text_and_long_ones_are_counted() {
     });
     desk.write("two.csv", "title,body\n".to_owned() + &lines.collect::<String>());
     desk.write("one.txt", format!("fee {}", sentence(0)));
-    let said = desk.ok("cluster two.csv --embed body,title --model bert -o out --tables-only");
+    let said = desk
+        .ok("cluster two.csv --embed body,title --kind plain --model bert -o out --tables-only");
     assert!(said.contains("only the first 24 tokens of 1 text, by id: \"3\""), "{said}");
     desk.ok("apply out one.txt --embed text -o new --tables-only");
     assert_eq!(vectors(&desk, "new")[0], vectors(&desk, "out")[0]);
@@ -266,7 +267,7 @@ fn mistakes_are_named() {
     desk.write("words.csv", "text\nmy card\nthe fee\n");
     desk.write("commas.csv", "id,text\n1,my card\n2,my card, and the fee\n");
     let lines = [
-        "words.csv",
+        "words.csv --kind table",
         "tickets.csv --embed body --model bert",
         "tickets.csv --embed images --model dinov2",
         "tickets.csv --embed text --model dinov2",
@@ -274,7 +275,9 @@ fn mistakes_are_named() {
         "tickets.csv --embed text --label-column text",
         "tickets.csv --embed text --model bert/config.json",
         "tickets.csv --embed text --model ./nowhere",
-        "tickets.csv --model bert",
+        "t.csv --kind photos",
+        "mnist-10k --model bert",
+        "tickets.csv --kind photos --embed text",
         "blank.csv --embed text --model bert",
         "commas.csv --embed text --model bert",
         "mnist-10k --embed text",
@@ -315,7 +318,7 @@ fn a_survey_a_stream_and_a_folder_of_files_give_their_texts() {
     let last = &desk.table("files/rows.csv")[29];
     assert_eq!([&last["id"], &last["label"]], ["1/29.txt", "1"]);
     assert!(
-        desk.ok("cluster tickets.csv -o stars --tables-only")
+        desk.ok("cluster tickets.csv --kind table -o stars --tables-only")
             .contains("texts in \"text\" instead, name them in --embed")
     );
     assert!(

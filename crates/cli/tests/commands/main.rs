@@ -16,6 +16,8 @@ mod posters;
 mod safety;
 mod scoring;
 mod tables;
+#[cfg(feature = "embed")]
+mod texts;
 mod wild_rows;
 
 use std::collections::BTreeMap;
@@ -69,6 +71,7 @@ impl Desk {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gasmap"));
         command.current_dir(self.0.path()).args(line.split(' '));
+        command.env("HF_HUB_OFFLINE", "1").env("HF_HUB_CACHE", self.path("hub"));
         command
     }
 

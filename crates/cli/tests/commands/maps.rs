@@ -116,7 +116,7 @@ fn images_give_a_mosaic_and_an_unreadable_one_keeps_its_line() {
         let picture = RgbImage::from_pixel(10 + u32::from(index), 30, Rgb([grey, grey, 100]));
         picture.save(desk.path(&format!("pics/{name}/{index}.png"))).unwrap();
     }
-    assert!(desk.ok("map pics -o out -q").contains("dark/broken.png"));
+    assert!(desk.ok("map pics --kind plain -o out -q").contains("dark/broken.png"));
     let (rows, mosaic) =
         (desk.table("out/rows.csv"), image::open(desk.path("out/mosaic.png")).unwrap().into_rgb8());
     assert_eq!((rows.len(), &rows[8]["id"][..], &rows[8]["x"][..]), (17, "dark/broken.png", ""));

@@ -29,7 +29,7 @@ fn poster(desk: &Desk, name: &str) -> RgbImage {
 #[test]
 fn a_poster_is_the_originals_pasted_at_their_cells() {
     let desk = with_photos();
-    let line = "map photos -o out --missing drop --aspect 3:2 --tile 150 --margin 7 --background #102030 --poster";
+    let line = "map photos --kind plain -o out --missing drop --aspect 3:2 --tile 150 --margin 7 --background #102030 --poster";
     desk.ok(&format!("{line} png"));
     let mut rows = desk.table("out/rows.csv");
     rows.retain(|row| !row["x"].is_empty());
@@ -53,13 +53,14 @@ fn a_poster_is_the_originals_pasted_at_their_cells() {
 #[test]
 fn a_poster_stays_within_its_limit_on_any_layout() {
     let desk = with_photos();
-    let printed = desk.ok("map photos -o out --missing drop --grid 100x1 --poster png --tile 500");
+    let printed = desk
+        .ok("map photos --kind plain -o out --missing drop --grid 100x1 --poster png --tile 500");
     let (width, height) = poster(&desk, "out/poster.png").dimensions();
     assert!((19_800..=20_000).contains(&width) && (200..500).contains(&height), "{width} {height}");
     assert!(printed.contains(&format!("the poster's tiles are {height} pixels")), "{printed}");
     for layout in ["free", "hex", "line", "gaussian"] {
         desk.ok(&format!(
-            "map photos -o out --missing drop --layout {layout} --poster png --tile 9 --margin 2"
+            "map photos --kind plain -o out --missing drop --layout {layout} --poster png --tile 9 --margin 2"
         ));
         assert!(poster(&desk, "out/poster.png").pixels().any(|pixel| pixel.0 != [255; 3]));
     }

@@ -7,7 +7,7 @@ use super::identifiers::is_code;
 use super::numbers::{Numbers, is_number};
 use super::record::Record;
 use super::roles::{Purpose, Role, Roles, Sampled, shown_name};
-use super::{amounts, vectors};
+use super::{amounts, free_text, vectors};
 use crate::error::quoted;
 use crate::formulas::unguarded;
 use crate::growing::Growing;
@@ -15,7 +15,7 @@ use crate::limits::beyond_limits;
 use crate::origins::Origins;
 use crate::packed::Packed;
 use crate::typed::Typed;
-use crate::{DecimalMark, Error, LeftOut, Note, ReadOptions, Result, Shape, Taking};
+use crate::{DecimalMark, Error, LeftOut, Note, ReadOptions, Result, Seeking, Shape, Taking};
 
 /// What a text takes beyond its characters.
 pub(super) const TEXT_BYTES: usize = 48;
@@ -73,7 +73,7 @@ impl Column {
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
     pub(crate) features: Vec<(usize, Shape)>,
-    pub(super) embedded: Vec<usize>,
+    pub(crate) embedded: Vec<usize>,
     pub(super) are_found: bool,
     pub(super) taking: Taking,
     pub(super) has_leftovers: bool,
@@ -138,14 +138,35 @@ impl Table {
     ) -> Result<Self> {
         let (columns, places): (Vec<_>, Vec<_>) = sampled(head, constants).into_iter().unzip();
         let of_words = ReadOptions { id_column: Some("word".to_owned()), ..ReadOptions::default() };
-        let purpose = if options.embedded.is_some() { Purpose::Metadata } else { purpose };
-        let Roles { of, features, are_found, has_leftovers, are_doubtful, embedded } = Roles::new(
-            &columns,
-            head.has_header,
-            if head.is_word_list { &of_words } else { options },
-            purpose,
-        )
-        .map_err(|(problem, remedy)| Error::new(file, problem, remedy).on_line(head.line))?;
+        let options = if head.is_word_list { &of_words } else { options };
+        let roles = |options: &ReadOptions, purpose| {
+            Roles::new(&columns, head.has_header, options, purpose)
+                .map_err(|(problem, remedy)| Error::new(file, problem, remedy).on_line(head.line))
+        };
+        let mut purpose = if options.embedded.is_some() { Purpose::Metadata } else { purpose };
+        let mut found = roles(options, purpose)?;
+        if options.seeks() && (found.are_found || options.seeking == Seeking::Always) {
+            let texts = match head.is_text_list {
+                true => vec![0],
+                false => free_text::find(&columns, &found.of, options.seeking),
+            };
+            if !texts.is_empty() {
+                let names = texts.iter().map(|&column| shown_name(columns[column].name, column));
+                purpose = Purpose::Metadata;
+                found = roles(
+                    &ReadOptions { embedded: Some(names.collect()), ..options.clone() },
+                    purpose,
+                )?;
+            } else if options.seeking == Seeking::Always {
+                let problem = "none of its columns holds texts in its first rows";
+                return Err(Error::new(
+                    file,
+                    problem,
+                    "name the column in `embed`, or leave out `kind` and `model`",
+                ));
+            }
+        }
+        let Roles { of, features, are_found, has_leftovers, are_doubtful, embedded } = found;
         let mut plain = Vec::from_iter(
             features.iter().filter(|(_, shape)| *shape == Shape::Number).map(|&(column, _)| column),
         );

@@ -18,6 +18,8 @@ pub(crate) struct Head<'a> {
     pub(crate) is_guarded: bool,
     /// Whether it is a column of ids and one of vectors, whatever they look like.
     pub(crate) is_word_list: bool,
+    /// Whether it is one column of texts to embed, likewise.
+    pub(crate) is_text_list: bool,
 }
 
 impl<'a> Head<'a> {
@@ -36,6 +38,7 @@ impl<'a> Head<'a> {
             delimiter: None,
             is_guarded: false,
             is_word_list: false,
+            is_text_list: false,
         }
     }
 

@@ -122,7 +122,10 @@ pub(super) fn judge(
     let numbers = those(&|cell| reads(cell) || is_amount(cell));
     let words = those(&|cell| !is_missing(cell) && !reads(cell) && !is_amount(cell));
     if numbers.cells < words.cells.max(1) {
-        let is_mixed = !is_text && 10 * numbers.cells > words.cells;
+        // Their unit or their decimal mark may be another than the table's.
+        let amounts = those(&|cell| amounts::split(cell).is_some());
+        let is_mixed =
+            !is_text && 10 * numbers.cells > words.cells || 2 * amounts.cells > known.cells;
         return categories_or(if is_mixed { LeftOut::Mixed } else { LeftOut::Texts });
     }
     let are_digits = those(&|cell| {

@@ -7,6 +7,7 @@ mod amounts;
 mod categories;
 mod deriving;
 mod finishing;
+mod free_text;
 mod gathering;
 mod head;
 mod identifiers;
@@ -18,6 +19,7 @@ mod roles;
 mod selecting;
 pub(crate) mod vectors;
 
+pub(crate) use self::free_text::names_texts;
 #[cfg(feature = "parquet")]
 pub(crate) use self::gathering::Cells;
 pub(crate) use self::gathering::Table;

@@ -67,7 +67,10 @@ pub(crate) struct Start {
 pub(crate) fn read(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
     let options = sink.options;
     let samples_in_file = text.length.map_or(0, |length| length as usize / text.start.len().max(1));
+    let may_be_prose = options.seeks() || options.prose().is_some();
     let given = options.delimiter.or_else(|| prose::delimiter(&text, options.prose()?));
+    let given =
+        given.or_else(|| options.seeks().then(|| prose::delimiter_among_words(&text)).flatten());
     let delimiter =
         given.unwrap_or_else(|| match delimiter::find(&text, options.prose().is_none()) {
             // A decimal comma can stand between commas only in quotes.
@@ -82,7 +85,7 @@ pub(crate) fn read(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<(
         .count()
         .min(2 * Head::SAMPLE_ROWS + text.first_lines().filter(|line| line[0] == b'#').count());
     let mut records = Records::of(text.lines(path), delimiter);
-    records.keeps_empty = options.prose().is_some() && delimiter == delimiter::NONE;
+    records.keeps_empty = may_be_prose && given == Some(delimiter::NONE);
     let sample = records.take(sample_lines, path)?;
     read_sheet(
         Start { sample, delimiter: Some(delimiter), samples_in_file },
@@ -178,7 +181,7 @@ pub(crate) fn read_sheet(
     let bytes = sink.table().bytes_for(rows).saturating_mul(samples_in_file) / 2;
     sink.expect(path, [0, 0], bytes)?;
 
-    let (mut remarks, is_prose) = (Remarks::default(), sink.options.prose().is_some());
+    let (mut remarks, is_prose) = (Remarks::default(), !sink.table().embedded.is_empty());
     // In a table that has no other gaps, a line of empty cells only parts its rows.
     let has_gaps = |column: usize| {
         (1..rows.len()).contains(&rows.iter().filter(|row| is_missing(row.cell(column))).count())
@@ -261,7 +264,11 @@ pub(crate) fn read_sheet(
             None,
         ),
         (remarks.passed_over, "lines passed over as comments or repeated headers".to_owned(), None),
-        (remarks.spanning, "lines where a quoted text goes on to the next".to_owned(), None),
+        (
+            if is_prose { Vec::new() } else { remarks.spanning },
+            "lines where a quoted text goes on to the next".to_owned(),
+            None,
+        ),
         (
             remarks.swallowing,
             "lines where a quoted text takes in what looks like the next rows".to_owned(),
@@ -276,6 +283,16 @@ pub(crate) fn read_sheet(
     }
     if !has_header {
         notes.push(Note::info("there is no header, so the columns are named 1, 2, …"));
+    }
+    let is_sentence = |name: &String| ::prose::count_words(name) >= prose::SENTENCE_WORDS;
+    if is_prose
+        && sink.options.seeks()
+        && sink.options.header.is_none()
+        && top.names.iter().all(is_sentence)
+    {
+        let (line, name) = (sample[top.titles].line, quoted(&top.names[0]));
+        let text = format!("line {line} ({name}) is taken for a header, but may be a text");
+        notes.push(Note::warning(text, "set `header` to true or false"));
     }
     if top.is_doubtful {
         let (line, names) = (sample[top.titles].line, top.names.join(", "));

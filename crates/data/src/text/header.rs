@@ -79,6 +79,22 @@ impl<'a> Sample<'a> {
         candidates.max().map(|(_, index)| index)
     }
 
+    /// Whether the first line has a sentence, and beside it a category that later rows have too.
+    fn starts_with_a_labelled_text(&self) -> bool {
+        let [first, below @ ..] = self.records else { return false };
+        let recurs = |column: usize| {
+            let cell = first.cell(column);
+            holds_words(cell)
+                && below
+                    .iter()
+                    .any(|row| row.cell(column) == cell && !row.cells().eq(first.cells()))
+        };
+        self.numeric.is_empty()
+            && first.len() == self.width
+            && first.cells().any(|cell| prose::count_words(cell) >= super::prose::SENTENCE_WORDS)
+            && (0..self.width).any(recurs)
+    }
+
     fn values(&self, record: &Record) -> Vec<f64> {
         let value = |&column: &usize| {
             let cell = record.cell(column);
@@ -143,8 +159,14 @@ pub(super) fn find(
         return numbered(first);
     }
     let mut is_doubtful = false;
-    let named =
-        options.prose().map(|wanted| super::prose::header_among(records, wanted).unwrap_or(first));
+    // The columns of a table without a header go by their numbers.
+    let wanted = options
+        .prose()
+        .filter(|names| options.header.is_some() || names[0].parse::<usize>().is_err());
+    let named = wanted.map(|wanted| super::prose::header_among(records, wanted).unwrap_or(first));
+    if named.is_none() && options.header.is_none() && sample.starts_with_a_labelled_text() {
+        return numbered(0);
+    }
     let index = match named.or_else(|| sample.worded_header(spaced)) {
         Some(index) => index,
         None => {

@@ -10,6 +10,8 @@ use crate::files::Files;
 use crate::network::Family;
 
 const FILE: &str = "preprocessor_config.json";
+/// Where transformers 5 saves the same for a model that also takes texts.
+const JOINT_FILE: &str = "processor_config.json";
 const LONGEST_SIDE: usize = 4096;
 /// A picture over so many times as high as wide would take too much memory if it were widened first.
 const TALLEST: usize = 100;
@@ -36,6 +38,11 @@ struct Config {
     image_std: Option<[f32; 3]>,
 }
 
+#[derive(Deserialize)]
+struct Processor {
+    image_processor: Config,
+}
+
 pub(super) struct Preparation {
     /// What the whole picture is brought to, before its middle is cut out.
     size: Size,
@@ -49,7 +56,15 @@ pub(super) struct Preparation {
 
 impl Preparation {
     pub(super) fn read(files: &Files<'_>, family: Family) -> Result<Self> {
-        let config: Config = files.json(FILE)?;
+        let config: Config = match files.json_if_any(FILE)? {
+            Some(config) => config,
+            None => {
+                files
+                    .json_if_any::<Processor>(JOINT_FILE)?
+                    .ok_or_else(|| files.lacks(FILE))?
+                    .image_processor
+            }
+        };
         let is_vit = family == Family::Vit;
         let square = |side| Size::Both { width: side, height: side };
         let size = match config.size {

@@ -1,9 +1,11 @@
 //! A model of texts: from tokens to one vector.
 
 mod modules;
+mod settings;
 mod tokens;
 
 use modules::Modules;
+use settings::Settings;
 use tokens::Tokenizer;
 pub(crate) use tokens::Tokens;
 
@@ -17,6 +19,8 @@ const BUCKETS: usize = 32;
 
 pub(crate) struct TextModel {
     pub(crate) tokenizer: Tokenizer,
+    /// What texts that are compared with each other should start with.
+    pub(crate) prefix: String,
     modules: Modules,
     network: Network,
     hidden: usize,
@@ -33,8 +37,10 @@ impl TextModel {
         let architecture = Architecture::read(files, &list.of_encoder("config.json"), Kind::Text)?;
         let (family, config) = (architecture.family, &architecture.config);
         let hidden = config.hidden_size;
-        let modules = Modules::read(files, &list, hidden)?;
-        let mut tokenizer = Tokenizer::read(files, &list)?;
+        let mut modules = Modules::read(files, &list, hidden)?;
+        let settings = Settings::read(files, &list)?;
+        modules.follow(files, &settings);
+        let mut tokenizer = Tokenizer::read(files, &list, &settings)?;
 
         let file = list.of_encoder("model.safetensors");
         let bytes = files.bytes(&file)?;
@@ -67,7 +73,16 @@ impl TextModel {
             .transpose()?;
         let ends = Ends { first_norm: Some("embeddings.LayerNorm"), ..Ends::default() };
         let network = Network::new(&architecture, &weights, ends)?;
-        Ok(Self { tokenizer, modules, network, hidden, words, positions, distance_bias })
+        Ok(Self {
+            tokenizer,
+            prefix: settings.prefix,
+            modules,
+            network,
+            hidden,
+            words,
+            positions,
+            distance_bias,
+        })
     }
 
     pub(crate) fn width(&self) -> usize {

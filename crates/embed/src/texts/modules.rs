@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::settings::Settings;
 use crate::Result;
 use crate::files::Files;
 use crate::network::{Linear, Weights};
@@ -73,8 +74,15 @@ const POOLINGS: [(Pooling, &str, &str); 6] = [
 ];
 
 enum Step {
-    Dense { linear: Linear, has_tanh: bool },
+    Dense { linear: Linear, has_tanh: bool, residual: Residual },
     Normalize,
+}
+
+/// What of a dense layer's input is added to its output.
+enum Residual {
+    Nothing,
+    Itself,
+    Projected(Linear),
 }
 
 pub(super) struct Modules {
@@ -110,12 +118,33 @@ impl Modules {
                 );
             }
             let file = entry.file("model.safetensors");
-            let linear =
-                Weights::parse(&files.bytes(&file)?, files, &file)?.linear("linear", width)?;
+            let bytes = files.bytes(&file)?;
+            let weights = Weights::parse(&bytes, files, &file)?;
+            let linear = weights.linear("linear", width)?;
+            let residual = match config["use_residual"] == true {
+                false => Residual::Nothing,
+                true if linear.outputs() == width => Residual::Itself,
+                true => Residual::Projected(weights.linear("residual", width)?),
+            };
+            if !matches!(residual, Residual::Nothing) {
+                files.note("use_residual");
+            }
             width = linear.outputs();
-            steps.push(Step::Dense { linear, has_tanh });
+            steps.push(Step::Dense { linear, has_tanh, residual });
         }
         Ok(Self { poolings, pools_prompt, steps, width })
+    }
+
+    /// Follows the settings that are read with the tokenizer's.
+    pub(super) fn follow(&mut self, files: &Files<'_>, settings: &Settings) {
+        if let Some(width) = settings.most_values.filter(|most| (1..self.width).contains(most)) {
+            files.note("truncate_dim");
+            self.width = width;
+        }
+        let takes_first = self.poolings.iter().any(|own| matches!(own, Pooling::First));
+        if takes_first && !self.pools_prompt && !settings.prompt.is_empty() {
+            files.note("include_prompt");
+        }
     }
 
     /// `states` has `hidden` values for each token, of which the first are the prompt's.
@@ -125,7 +154,7 @@ impl Modules {
         let pooled = |pooling: Pooling, place: usize| {
             let values = (first..count).map(|token| states[token * hidden + place]);
             match pooling {
-                Pooling::First => states[place],
+                Pooling::First => states[first * hidden + place],
                 Pooling::Last => states[(count - 1) * hidden + place],
                 Pooling::Largest => values.fold(f32::MIN, f32::max),
                 Pooling::Mean => values.sum::<f32>() / (count - first) as f32,
@@ -144,11 +173,17 @@ impl Modules {
             .collect();
         for step in &self.steps {
             match step {
-                Step::Dense { linear, has_tanh } => {
+                Step::Dense { linear, has_tanh, residual } => {
+                    let added = match residual {
+                        Residual::Nothing => Vec::new(),
+                        Residual::Itself => vector.clone(),
+                        Residual::Projected(projection) => projection.apply(&vector),
+                    };
                     vector = linear.apply(&vector);
                     if *has_tanh {
                         vector.iter_mut().for_each(|value| *value = value.tanh());
                     }
+                    vector.iter_mut().zip(added).for_each(|(value, added)| *value += added);
                 }
                 Step::Normalize => {
                     let length =
@@ -157,6 +192,7 @@ impl Modules {
                 }
             }
         }
+        vector.truncate(self.width);
         vector
     }
 }

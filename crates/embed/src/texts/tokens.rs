@@ -6,6 +6,7 @@ use serde_json::Value;
 use tokenizers::{EncodeOptions, Override, TruncationParams};
 
 use super::modules::List;
+use super::settings::Settings;
 use crate::files::Files;
 use crate::store::Doubts;
 use crate::{Error, Result};
@@ -18,11 +19,13 @@ pub(crate) struct Tokens {
     pub(crate) doubts: Doubts,
 }
 
-/// The little of tokenizer.json that tells which token stands for all that the model lacks.
+/// The little of tokenizer.json that tells its case, and which token stands for all that the model lacks.
 #[derive(Deserialize)]
 struct Outline {
     #[serde(default)]
     added_tokens: Vec<Value>,
+    #[serde(default)]
+    normalizer: Value,
     model: Unknown,
 }
 
@@ -32,11 +35,13 @@ struct Unknown {
     unk_token: Option<String>,
 }
 
-fn unknown_id(json: &[u8]) -> Option<u64> {
-    let Outline { added_tokens, model } = serde_json::from_slice(json).ok()?;
-    let named =
-        |name: String| added_tokens.iter().find(|token| token["content"] == name)?["id"].as_u64();
-    model.unk_id.or_else(|| named(model.unk_token?))
+impl Outline {
+    fn unknown_id(&self) -> Option<u64> {
+        let named = |name: &str| {
+            self.added_tokens.iter().find(|token| token["content"] == name)?["id"].as_u64()
+        };
+        self.model.unk_id.or_else(|| named(self.model.unk_token.as_ref()?))
+    }
 }
 
 pub(crate) struct Tokenizer {
@@ -51,31 +56,28 @@ pub(crate) struct Tokenizer {
 }
 
 impl Tokenizer {
-    pub(super) fn read(files: &Files<'_>, list: &List) -> Result<Self> {
-        let optional = |file: &str| files.json_if_any::<Value>(file).map(Option::unwrap_or_default);
-        let (mut sentences, mut prompts) = (Value::Null, Value::Null);
-        if !list.is_plain() {
-            sentences = optional(&list.of_encoder("sentence_bert_config.json"))?;
-            prompts = optional("config_sentence_transformers.json")?;
-        }
-        let most_tokens = match sentences["max_seq_length"].as_f64() {
-            None => {
-                optional(&list.of_encoder("tokenizer_config.json"))?["model_max_length"].as_f64()
-            }
-            given => given,
-        };
-        let prompt = prompts["default_prompt_name"]
-            .as_str()
-            .and_then(|name| prompts["prompts"][name].as_str());
+    pub(super) fn read(files: &Files<'_>, list: &List, settings: &Settings) -> Result<Self> {
         let file = list.of_encoder("tokenizer.json");
-        let json = files.bytes(&file)?;
+        let damaged = |cause: &dyn std::fmt::Display| files.damaged(&file, cause);
+        let mut json = files.bytes(&file)?;
+        let outline: Outline = serde_json::from_slice(&json).map_err(|cause| damaged(&cause))?;
+        let overrules = |&lowers: &bool| {
+            outline.normalizer["type"] == "BertNormalizer"
+                && outline.normalizer["lowercase"] != lowers
+        };
+        if let Some(lowers) = settings.tokenizer_lowers_case.filter(overrules) {
+            files.note("do_lower_case");
+            let mut all: Value = serde_json::from_slice(&json).map_err(|cause| damaged(&cause))?;
+            all["normalizer"]["lowercase"] = lowers.into();
+            json = all.to_string().into();
+        }
         Ok(Self {
-            unknown: unknown_id(&json),
-            inner: tokenizers::from_bytes(json).map_err(|cause| files.damaged(&file, cause))?,
-            prompt: prompt.unwrap_or_default().to_owned(),
-            lowers_case: sentences["do_lower_case"] == true,
+            unknown: outline.unknown_id(),
+            inner: tokenizers::from_bytes(json).map_err(|cause| damaged(&cause))?,
+            prompt: settings.prompt.clone(),
+            lowers_case: settings.lowers_case,
             vocabulary: usize::MAX,
-            most_tokens: most_tokens.map_or(usize::MAX, |most| most as usize),
+            most_tokens: settings.most_tokens.unwrap_or(usize::MAX),
             prompt_tokens: 0,
         })
     }
@@ -116,6 +118,11 @@ impl Tokenizer {
         let is_foreign =
             2 * unknown >= ids.len().saturating_sub(self.prompt_tokens.max(1) + 1).max(1);
         Ok(Tokens { ids, doubts: Doubts { is_cut, is_foreign } })
+    }
+
+    /// How many tokens a short text has, with those that mark its ends.
+    pub(crate) fn count(&self, text: &str) -> Result<usize> {
+        Ok(self.ids(text, 2 * text.len() + self.prompt.len() + 8)?.len())
     }
 
     fn ids(&self, text: &str, most: usize) -> Result<Vec<u32>> {

@@ -109,3 +109,134 @@ fn the_digest_follows_the_files_and_not_their_place() {
         own
     );
 }
+
+fn vector(folder: &std::path::Path, text: &str) -> Vec<f32> {
+    crate::embed(&try_open(folder, Kind::Text).unwrap(), &[text]).vectors.row(0).to_vec()
+}
+
+#[test]
+fn the_settings_of_sentence_transformers_are_followed() {
+    let (whole, encoder) = ("config_sentence_transformers.json", "sentence_bert_config.json");
+    let usual = |text| vector(&reference("bert"), text);
+    let cut = with_value("bert", whole, "/truncate_dim", json!(3));
+    assert_eq!(vector(cut.path(), "my card"), usual("my card")[..3]);
+    let short =
+        with_value("bert", encoder, "/processing_kwargs", json!({ "text": { "max_length": 4 } }));
+    assert_eq!(vector(short.path(), "my card fee"), usual("my card"));
+    let cased = with_value("bert", "tokenizer_config.json", "/do_lower_case", json!(false));
+    assert_eq!(usual("MY card"), usual("my card"));
+    assert_ne!(vector(cased.path(), "MY card"), usual("my card"));
+    let mut config: Value =
+        serde_json::from_slice(&fs::read(cased.path().join(encoder)).unwrap()).unwrap();
+    config["do_lower_case"] = true.into();
+    fs::write(cased.path().join(encoder), config.to_string()).unwrap();
+    assert_eq!(vector(cased.path(), "MY card"), usual("my card"));
+}
+
+#[test]
+fn without_its_prompt_the_first_token_is_the_first_of_the_text() {
+    let pooled = |mode: &str, has_prompt: bool| {
+        let folder = with_value(
+            "bert",
+            "1_Pooling/config.json",
+            "",
+            json!({ "pooling_mode": mode, "include_prompt": has_prompt }),
+        );
+        let prompts = json!({ "prompts": { "own": "my " }, "default_prompt_name": "own" });
+        fs::write(folder.path().join("config_sentence_transformers.json"), prompts.to_string())
+            .unwrap();
+        let steps = fs::read(folder.path().join("modules.json")).unwrap();
+        let steps = &serde_json::from_slice::<Vec<Value>>(&steps).unwrap()[..2];
+        fs::write(folder.path().join("modules.json"), json!(steps).to_string()).unwrap();
+        vector(folder.path(), "card")
+    };
+    // After the prompt there are two tokens: the word, and the end.
+    let (first, mean, last) =
+        (pooled("cls", false), pooled("mean", false), pooled("lasttoken", false));
+    assert!((0..first.len()).all(|at| (first[at] + last[at] - 2.0 * mean[at]).abs() < 1e-5));
+    assert_ne!(first, pooled("cls", true));
+}
+
+#[test]
+fn a_dense_layer_adds_its_input_if_it_is_told_to() {
+    use safetensors::tensor::TensorView;
+    let dense = |tensors: &[(&str, usize)], is_residual: bool| {
+        let folder =
+            with_value("distilbert", "2_Dense/config.json", "/use_residual", json!(is_residual));
+        let width = fs::read(folder.path().join("2_Dense/config.json")).unwrap();
+        let width = serde_json::from_slice::<Value>(&width).unwrap()["in_features"]
+            .as_u64()
+            .unwrap() as usize;
+        // Each is the start of an identity matrix.
+        let ones = Vec::from_iter(
+            (0..width * width).flat_map(|at| f32::from(at % (width + 1) == 0).to_le_bytes()),
+        );
+        let view = |&(name, fewer): &(&str, usize)| {
+            let (rows, name) = (width - fewer, format!("{name}.weight"));
+            (
+                name,
+                TensorView::new(
+                    safetensors::Dtype::F32,
+                    vec![rows, width],
+                    &ones[..4 * rows * width],
+                )
+                .unwrap(),
+            )
+        };
+        let bytes = safetensors::serialize(tensors.iter().map(view), None).unwrap();
+        fs::write(folder.path().join("2_Dense/model.safetensors"), bytes).unwrap();
+        vector(folder.path(), "my card")
+    };
+    let (plain, added) = (dense(&[("linear", 0)], false), dense(&[("linear", 0)], true));
+    assert!(
+        plain
+            .iter()
+            .zip(&added)
+            .all(|(plain, added)| ((added - plain).tanh() - plain).abs() < 1e-5)
+    );
+    assert_eq!(dense(&[("linear", 1), ("residual", 1)], true), added[..added.len() - 1]);
+}
+
+#[test]
+fn a_processor_may_hold_the_settings_for_pictures() {
+    let folder = changed("clip", "preprocessor_config.json", |_| None);
+    let own: Value =
+        serde_json::from_slice(&fs::read(reference("clip/preprocessor_config.json")).unwrap())
+            .unwrap();
+    fs::write(
+        folder.path().join("processor_config.json"),
+        json!({ "image_processor": own }).to_string(),
+    )
+    .unwrap();
+    let photo = reference("photos/wide.png");
+    let vectors = [folder.path(), &reference("clip")].map(|folder| {
+        let embedder = try_open(folder, Kind::Images).unwrap();
+        embedder.embed_photos(&[Some(&photo)], &mut Store::default(), &Unobserved).unwrap().vectors
+    });
+    assert_eq!(vectors[0], vectors[1]);
+}
+
+#[test]
+fn a_prefix_is_declared_or_known_by_the_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, prefix) in
+        [("e5-small-v2", "query: "), ("multilingual-e5-base", "query: "), ("run-3e5", "")]
+    {
+        copy(&reference("bert"), &folder.path().join(name));
+        assert_eq!(try_open(&folder.path().join(name), Kind::Text).unwrap().prefix(), prefix);
+    }
+    let declared = with_value(
+        "bert",
+        "config_sentence_transformers.json",
+        "/prompts",
+        json!({ "clustering": "my " }),
+    );
+    let embedder = try_open(declared.path(), Kind::Text).unwrap();
+    let found = embedder.embed_passages(
+        &["card", "my card"],
+        (embedder.prefix(), 4),
+        &mut Store::default(),
+        &Unobserved,
+    );
+    assert_eq!(found.unwrap().vectors, crate::embed(&embedder, &["my card"; 2]).vectors);
+}

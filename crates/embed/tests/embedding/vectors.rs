@@ -175,3 +175,30 @@ fn texts_in_signs_that_the_model_lacks_are_listed_on_every_run() {
         );
     }
 }
+
+#[test]
+fn a_long_text_is_the_mean_of_passages_from_all_over_it() {
+    let (embedder, words) = (open("bert", Kind::Text), ["card", "text", "long"]);
+    let thirds = |count: usize| words.map(|word| vec![word; count].join(" ") + ".").join("\n");
+    let (whole, longer) = (thirds(20), thirds(2000));
+    let found = embedder
+        .embed_passages(
+            &[&whole, "my card", "", &longer],
+            ("", 3),
+            &mut Store::default(),
+            &Unobserved,
+        )
+        .unwrap();
+    assert_eq!((&found.empty[..], &found.cut[..]), (&[2][..], &[3][..]));
+    assert_eq!(found.vectors.row(1), embed(&embedder, &["my card"]).vectors.row(0));
+    let parts = embed(&embedder, &Vec::from_iter(whole.lines())).vectors;
+    let sum = Vec::from_iter((0..8).map(|at| parts.iter_rows().map(|part| part[at]).sum::<f32>()));
+    let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
+    let gap = |row: usize| {
+        sum.iter()
+            .zip(found.vectors.row(row))
+            .map(|(sum, own)| (sum / length - own).abs())
+            .fold(0.0, f32::max)
+    };
+    assert!(gap(0) < 1e-5 && gap(3) < 0.1, "{}, {}", gap(0), gap(3));
+}

@@ -3,8 +3,10 @@
 mod request;
 #[cfg(feature = "embed")]
 mod running;
+#[cfg(feature = "embed")]
+mod texts;
 
-use data::Source;
+use data::{Seeking, Source};
 use numeric::ErrorKind;
 pub use request::{Embedded, EmbedderId, VECTORS_FILE};
 pub(crate) use request::{Precedent, Request, Subject, folder_of};
@@ -12,13 +14,15 @@ pub(crate) use request::{Precedent, Request, Subject, folder_of};
 pub use running::{Items, embed_items};
 
 use crate::notes::Notes;
-use crate::{Error, Result};
+use crate::{Error, Kind, Result};
 
 /// Embeds the parts of one input, and loads the model when the first needs it.
 pub(crate) struct Run<'a> {
     request: &'a Request,
     /// What is to be embedded, if the input has it.
     pub(crate) subject: Option<Subject>,
+    /// Else whether the input's texts or photos are embedded unasked.
+    pub(crate) seeking: Seeking,
     #[cfg(feature = "embed")]
     loaded: Option<running::Loaded>,
 }
@@ -29,9 +33,28 @@ impl<'a> Run<'a> {
         let values =
             [("columns", options.columns.is_some()), ("image_size", options.image_size.is_some())];
         let chosen = values.into_iter().find(|(_, is_set)| *is_set);
-        if let Some((other, _)) = chosen.filter(|_| request.asked.is_some()) {
-            let wording = format!("`embed` makes the values, so leave out `{other}`");
-            return Err(Error::of_setting("embed", &wording));
+        let is_of_kind = matches!(request.kind, Some(Kind::Texts | Kind::Photos));
+        let demands = [
+            ("kind", is_of_kind),
+            ("embed", request.asked.is_some()),
+            ("model", request.model.is_some()),
+        ];
+        let demand = demands.into_iter().find(|(_, is_set)| *is_set).map(|own| own.0);
+        if let Some((demand, (other, _))) = demand.zip(chosen) {
+            let wording = format!(
+                "`{demand}` asks for embedding, which makes the values, so leave out `{other}`"
+            );
+            return Err(Error::of_setting(demand, &wording));
+        }
+        if matches!(
+            (request.kind, &request.asked),
+            (Some(Kind::Photos), Some(Subject::Texts(_)))
+                | (Some(Kind::Texts), Some(Subject::Pictures))
+        ) {
+            return Err(Error::of_setting(
+                "kind",
+                "`kind` and `embed` disagree on whether to embed texts or photos",
+            ));
         }
         if matches!(&request.asked, Some(Subject::Texts(columns)) if columns.is_empty()) {
             return Err(Error::of_setting(
@@ -42,15 +65,22 @@ impl<'a> Run<'a> {
         let earlier = request.precedent.embedder().filter(|_| chosen.is_none());
         let subject =
             request.asked.clone().or(earlier.map(|earlier| Subject::of(&earlier.columns)));
-        if subject.is_none() && request.model.is_some() {
-            return Err(Error::of_setting(
-                "model",
-                "`model` names a model that embeds, so say in `embed` what: a column of texts, or images",
-            ));
-        }
+        let is_open = request.kind.is_none() && !request.wants_numbers && chosen.is_none();
+        let seeking = match (&subject, &request.precedent) {
+            (Some(_), _) => Seeking::Never,
+            (_, Precedent::Model(_)) if request.model.is_some() => {
+                let wording = "`model` names a model that embeds, so say in `embed` what: a column of texts, or images";
+                return Err(Error::of_setting("model", wording));
+            }
+            (_, Precedent::Model(_)) => Seeking::Never,
+            _ if demand.is_some() => Seeking::Always,
+            _ if is_open => Seeking::IfMain,
+            _ => Seeking::Never,
+        };
         Ok(Self {
             request,
             subject,
+            seeking,
             #[cfg(feature = "embed")]
             loaded: None,
         })
@@ -58,8 +88,24 @@ impl<'a> Run<'a> {
 
     /// Whether `source` is to be embedded, which it must be able to if the user asked.
     pub(crate) fn wants(&self, source: &Source) -> Result<bool> {
-        let Some(subject) = &self.subject else { return Ok(false) };
         let has_photos = source.pictures.as_ref().is_some_and(data::Pictures::have_files);
+        let Some(subject) = &self.subject else {
+            let takes_photos =
+                has_photos && source.are_pixels && self.request.kind != Some(Kind::Texts);
+            return match (self.seeking, takes_photos || !source.embedded.is_empty()) {
+                (Seeking::Always, false) => {
+                    let remedy =
+                        "give texts or a folder of pictures, or leave out `kind` and `model`";
+                    Err(Error::of_file(
+                        ErrorKind::BadInput,
+                        &source.path,
+                        "it has no texts to embed",
+                        remedy,
+                    ))
+                }
+                (seeking, has_some) => Ok(has_some && seeking != Seeking::Never),
+            };
+        };
         let (problem, remedy) = match (subject, self.request.asked.is_some()) {
             (Subject::Pictures, _) if has_photos => return Ok(true),
             (Subject::Texts(_), _) if !source.embedded.is_empty() => return Ok(true),
@@ -83,19 +129,36 @@ impl<'a> Run<'a> {
     pub(crate) fn embed(&mut self, source: &mut Source, _: &mut Notes<'_>) -> Result<Embedded> {
         let problem = "embedding needs the Cargo feature \"embed\", which this build lacks";
         let remedy = "build with --features embed, use the Python package or a release archive, or give vectors from another tool";
+        let remedy = &[remedy, self.way_without_a_model(source)].concat();
         Err(Error::of_file(ErrorKind::BadSetting, &source.path, problem, remedy)
             .at_setting("embed"))
     }
 
     #[cfg(feature = "embed")]
     pub(crate) fn embed(&mut self, source: &mut Source, notes: &mut Notes<'_>) -> Result<Embedded> {
+        let other_way = self.way_without_a_model(source);
         let loaded = match &mut self.loaded {
             Some(loaded) => loaded,
-            None => {
-                let subject = Subject::of(&source.embedded);
-                self.loaded.insert(running::Loaded::new(self.request, &subject, notes)?)
-            }
+            None => self.loaded.insert(running::Loaded::for_source(
+                self.request,
+                source,
+                other_way,
+                notes,
+            )?),
         };
         loaded.embed(source, notes)
+    }
+
+    /// What to add to a remedy, if nobody asked for a model.
+    fn way_without_a_model(&self, source: &Source) -> &'static str {
+        match self.seeking {
+            Seeking::IfMain if source.embedded.is_empty() => {
+                "; or set `kind` to plain, to compare the pixels"
+            }
+            Seeking::IfMain if source.carried().len() > source.embedded.len() => {
+                "; or set `kind` to table, to cluster on the other columns"
+            }
+            _ => "",
+        }
     }
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use numeric::{ErrorKind, Matrix, Message};
+use prose::Cleaning;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Kind, Quality, Result};
 
 /// The name of the file in which a folder keeps vectors for later runs.
 #[cfg(feature = "embed")]
@@ -26,6 +27,18 @@ pub struct EmbedderId {
     pub digest: String,
     /// The columns of text that it read. There are none if it looked at pictures.
     pub columns: Vec<String>,
+    /// Without it, texts are embedded as they are written, as far as the model reads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) texts: Option<TextRecipe>,
+}
+
+/// How texts are prepared for a model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TextRecipe {
+    pub(crate) cleaning: Cleaning,
+    pub(super) prefix: String,
+    /// The most that are embedded of one text.
+    pub(super) passages: std::num::NonZeroU8,
 }
 
 impl EmbedderId {
@@ -36,8 +49,13 @@ impl EmbedderId {
 
     /// Refuses the vectors of another model, which would be near or far by mere chance.
     pub(crate) fn check_same(&self, other: &Self) -> Result<()> {
+        let prefix =
+            |own: &Self| own.texts.as_ref().map(|texts| texts.prefix.clone()).unwrap_or_default();
         if self.digest == other.digest {
-            return Ok(());
+            let wording = "the texts got another prefix than those that the model was fitted on; read them like the model's, with no `embed`";
+            return (prefix(self) == prefix(other))
+                .then_some(())
+                .ok_or_else(|| Error::of_setting("embed", wording));
         }
         let (own, other) = (self.pinned(), other.pinned());
         let problem = match own == other {
@@ -56,11 +74,18 @@ impl EmbedderId {
 
 /// A data set's vectors as the model gave them, with a row of NaN where it gave none.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Embedded {
     /// What made them.
     pub embedder: EmbedderId,
     /// A row for each of the data set, of NaN where there is none.
     pub vectors: Matrix,
+    /// The rows that were set apart as junk or non-answers, if such were looked for.
+    pub junk: Option<Vec<usize>>,
+    /// The texts' languages, the most common first.
+    pub(crate) languages: Vec<&'static str>,
+    /// What was done, in words.
+    pub(crate) steps: Vec<String>,
 }
 
 /// What of an input is embedded.
@@ -109,6 +134,10 @@ impl Precedent {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
     pub(crate) asked: Option<Subject>,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) quality: Quality,
+    /// Whether the user has settings for numbers, so that nothing is embedded unasked.
+    pub(crate) wants_numbers: bool,
     pub(crate) model: Option<String>,
     pub(crate) precedent: Precedent,
     pub(crate) cache: Option<PathBuf>,
@@ -120,6 +149,9 @@ impl Request {
     /// Rows that go with an earlier run's results are embedded as that run's were, unless the user says how.
     pub(crate) fn completed(&self) -> Self {
         let mut request = self.clone();
+        if self.kind == Some(Kind::Photos) {
+            request.asked.get_or_insert(Subject::Pictures);
+        }
         if let (None, None, Precedent::Nothing) = (&self.asked, &self.model, &self.precedent) {
             let embedder = self.earlier.iter().find_map(|folder| embedder_in(folder));
             request.precedent = embedder.map_or(Precedent::Nothing, Precedent::Run);

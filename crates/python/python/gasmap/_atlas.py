@@ -1,6 +1,7 @@
 """Maps."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -82,8 +83,10 @@ class Atlas(Mapper, Clusterer):
         By default the data decides.
     level : int, optional
         Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
-    kind : {"table", "vectors", "plain"}, optional
-        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    model : str or path, optional
+        The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
         The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
     missing_codes : list of float, optional
@@ -135,6 +138,7 @@ class Atlas(Mapper, Clusterer):
         n_clusters: int | None = None,
         level: int | None = None,
         kind: str | None = None,
+        model: str | PathLike[str] | None = None,
         columns: Sequence[str] | None = None,
         missing_codes: Sequence[float] | None = None,
         metric: str | None = None,
@@ -155,6 +159,7 @@ class Atlas(Mapper, Clusterer):
         self.n_clusters = n_clusters
         self.level = level
         self.kind = kind
+        self.model = model
         self.columns = columns
         self.missing_codes = missing_codes
         self.metric = metric
@@ -242,8 +247,10 @@ class ELMVIS(Mapper):
         Default 20.
     search : {"batched", "greedy"}, optional
         Greedy is the paper's. Default batched.
-    kind : {"table", "vectors", "plain"}, optional
-        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    model : str or path, optional
+        The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
         The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
     missing_codes : list of float, optional
@@ -287,6 +294,7 @@ class ELMVIS(Mapper):
         n_neurons: int | None = None,
         search: str | None = None,
         kind: str | None = None,
+        model: str | PathLike[str] | None = None,
         columns: Sequence[str] | None = None,
         missing_codes: Sequence[float] | None = None,
         metric: str | None = None,
@@ -301,6 +309,7 @@ class ELMVIS(Mapper):
         self.n_neurons = n_neurons
         self.search = search
         self.kind = kind
+        self.model = model
         self.columns = columns
         self.missing_codes = missing_codes
         self.metric = metric

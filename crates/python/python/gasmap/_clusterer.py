@@ -4,6 +4,7 @@ import json
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
@@ -59,7 +60,8 @@ class Clusterer(ClusterMixin, Pipelined):
     """Nested levels of clusters, in which every row has its place. It stands in for HDBSCAN or Leiden.
 
     It needs no reduction first. `X` may be a NumPy array, a memory map, a SciPy sparse matrix, a frame of pandas or
-    Polars with any strings, categories, dates and gaps, a column of vectors or an AnnData.
+    Polars with any strings, categories, dates and gaps, a column of vectors, an AnnData, or a list of texts or of
+    the paths of photos.
 
     Parameters
     ----------
@@ -67,8 +69,10 @@ class Clusterer(ClusterMixin, Pipelined):
         By default the data decides.
     level : int, optional
         Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
-    kind : {"table", "vectors", "plain"}, optional
-        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    model : str or path, optional
+        The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
         The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
     missing_codes : list of float, optional
@@ -108,11 +112,15 @@ class Clusterer(ClusterMixin, Pipelined):
     preparation_ : list of dict
         What was done to each column; ``pandas.DataFrame`` makes a table of it.
     names_ : list of str
-        Each cluster's name, as `describe` found it or `rename` gave it.
+        Each cluster's name, as `describe` or a fit on texts found it, or `rename` gave it.
     probabilities_ : ndarray of shape (n_samples,)
         From 0 to 1, how firmly the row belongs to its cluster.
     outlier_scores_ : ndarray of shape (n_samples,)
         About 1 for a usual row, and more for an odd one.
+    junk_ : ndarray of shape (n_samples,)
+        Whether the row's text is junk or no answer. Its cluster is then -1.
+    embedder_ : str
+        The model that embedded `X`, if that was texts or photos.
 
     Examples
     --------
@@ -135,6 +143,7 @@ class Clusterer(ClusterMixin, Pipelined):
         *,
         level: int | None = None,
         kind: str | None = None,
+        model: str | PathLike[str] | None = None,
         columns: Sequence[str] | None = None,
         missing_codes: Sequence[float] | None = None,
         metric: str | None = None,
@@ -153,6 +162,7 @@ class Clusterer(ClusterMixin, Pipelined):
         self.n_clusters = n_clusters
         self.level = level
         self.kind = kind
+        self.model = model
         self.columns = columns
         self.missing_codes = missing_codes
         self.metric = metric
@@ -173,7 +183,10 @@ class Clusterer(ClusterMixin, Pipelined):
         self.levels_: NDArray[np.int64] = found["levels"]
         self.probabilities_: NDArray[np.float64] = found["membership"]
         self.outlier_scores_: NDArray[np.float64] = found["outlier_score"]
+        self.junk_: NDArray[np.bool_] = found["junk"]
         self._take_model()
+        if self.kind_ == "texts":
+            self.describe()
 
     def _take_model(self) -> None:
         self.level_: int = self._outline()["level"]

@@ -1,39 +1,22 @@
 """Vectors for texts and photos, from a pretrained model on this machine."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from os import PathLike
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._items import are_photos, as_text, listed
 from ._monitor import Monitor
 
-PICTURES = (".bmp", ".gif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 
+class Embedder(str):
+    """A model's name, which also knows how an estimator's texts were prepared for it."""
 
-def _is_missing(item: object) -> bool:
-    return item is None or type(item).__name__ == "NAType" or (isinstance(item, float | np.floating) and np.isnan(item))
-
-
-def _listed(items: Any) -> list[str | PathLike[str] | None]:
-    is_table = isinstance(items, Mapping) or len(getattr(items, "shape", "1")) != 1
-    if is_table or isinstance(items, str | bytes | PathLike | set) or not isinstance(items, Iterable):
-        raise TypeError(f"`items` must be a list or one column of texts or paths, but is a {type(items).__name__}")
-    listed = [None if _is_missing(item) else item for item in getattr(items, "to_pylist", lambda: items)()]
-    for position, item in enumerate(listed):
-        if not isinstance(item, str | PathLike | None):
-            raise TypeError(f"`items` must hold strings or paths, but item {position} is a {type(item).__name__}")
-    return listed
-
-
-def _are_photos(items: list[str | PathLike[str] | None]) -> bool:
-    if any(isinstance(item, PathLike) for item in items):
-        return True
-    names = [item for item in items if isinstance(item, str) and item]
-    return 2 * sum(name.lower().endswith(PICTURES) for name in names) > len(names)
+    record: str
 
 
 def embed(
@@ -45,10 +28,11 @@ def embed(
     n_jobs: int | None = None,
     verbose: bool | None = None,
 ) -> NDArray[np.float32]:
-    """Turn texts or photos into vectors, as the command's ``--embed`` does.
+    """Turn texts or photos into vectors, each as the model alone sees it.
 
     The model is downloaded once, and the items never leave this machine. Compare the vectors with
-    ``metric="cosine"``.
+    ``metric="cosine"``. To cluster texts, give them to an estimator instead, which also chooses the model by their
+    languages, cleans them and reads all of a long one.
 
     Parameters
     ----------
@@ -56,7 +40,8 @@ def embed(
         Texts, or the files of photos.
     model : str or path, optional
         A folder, or ``owner/name`` or ``owner/name@revision`` on the Hugging Face hub. Default
-        ``sentence-transformers/all-MiniLM-L6-v2`` for texts and ``facebook/dinov2-small`` for photos.
+        ``sentence-transformers/all-MiniLM-L6-v2`` for texts and ``facebook/dinov2-small`` for photos. An
+        estimator's ``embedder_`` gives the very vectors that it was fitted on.
     kind : {"text", "images"}, optional
         By default images if the items are paths, or if most end like the names of pictures.
     cache : str or path, optional
@@ -79,11 +64,9 @@ def embed(
     """
     if kind not in (None, "text", "images"):
         raise ValueError(f'`kind` must be "text" or "images", but is {kind!r}')
-    listed = _listed(items)
-    are_photos = _are_photos(listed) if kind is None else kind == "images"
-    given = [os.fspath(item) if item else None for item in listed]
-    if not are_photos:
-        # Half of a surrogate pair, as a text that was cut may end with, is no UTF-8.
-        given = [text and text.encode(errors="replace").decode() for text in given]
+    found = listed(items, "items")
+    has_photos = are_photos(found) if kind is None else kind == "images"
+    given = [(os.fspath(item) if has_photos else as_text(item)) if item else None for item in found]
+    name, record = None if model is None else os.fspath(model), model.record if isinstance(model, Embedder) else None
     with Monitor(n_jobs, verbose) as monitor:
-        return _native.embed(given, are_photos, None if model is None else os.fspath(model), cache, monitor)
+        return _native.embed(given, has_photos, name, record, cache, monitor)

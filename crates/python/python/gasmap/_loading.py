@@ -22,7 +22,7 @@ def load(path: str | PathLike[str]) -> Clusterer | Atlas | ELMVIS:
     -------
     Clusterer, Atlas or ELMVIS
         It answers for new rows and has the clusters' names, but nothing of the fitted rows, such as ``labels_``.
-        If the command embedded those, ``embedder_`` is the ``model`` with which `embed` gives such vectors.
+        If those were texts or photos, it takes such too, and ``embedder_`` names the model that embeds them.
 
     Examples
     --------
@@ -40,8 +40,6 @@ def load(path: str | PathLike[str]) -> Clusterer | Atlas | ELMVIS:
     estimator._model, estimator.n_features_in_ = model, len(outline["columns"])
     if outline["has_names"]:
         estimator.feature_names_in_ = np.array(outline["columns"], object)
-    if outline["embedder"]:
-        estimator.embedder_ = outline["embedder"]
     estimator._take_preparation()
     if isinstance(estimator, Clusterer):
         estimator._take_model()

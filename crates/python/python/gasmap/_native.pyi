@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ._frames import Table
 from ._inputs import About, Values
+from ._items import Photos, Texts
 from ._monitor import Monitor
 
 __all__ = ["VERSION", "Answered", "Gas", "Machine", "Model", "colors", "command", "embed", "name_places", "score"]
@@ -30,14 +31,14 @@ class Model:
     @staticmethod
     def fit(
         kind: str,
-        values: Values | Table,
+        values: Values | Table | Texts | Photos,
         columns: list[str] | None,
         params: Mapping[str, Any],
         start: Model | None,
         monitor: Monitor,
     ) -> tuple[Model, Answered]: ...
     def apply(
-        self, values: Values | Table, first_row: int, params: Mapping[str, Any], monitor: Monitor
+        self, values: Values | Table | Texts | Photos, first_row: int, params: Mapping[str, Any], monitor: Monitor
     ) -> Answered: ...
     def outline(self) -> str: ...
     def renamed(self, level: int | None, names: list[tuple[int, str]]) -> Model: ...
@@ -71,13 +72,13 @@ class Machine:
 def colors(count: int) -> list[tuple[int, int, int]]: ...
 def command(words: list[str]) -> int: ...
 def embed(
-    items: list[str | None], are_photos: bool, model: str | None, cache: str | PathLike[str] | None, monitor: Monitor
+    items: list[str | None], are_photos: bool, model: str | None, like: str | None, cache: str | PathLike[str] | None, monitor: Monitor
 ) -> NDArray[np.float32]: ...
 def name_places(
     places: NDArray[np.float64], clusters: list[int], names: list[str]
 ) -> list[tuple[str, list[float]]]: ...
 def score(
-    values: Values | Table,
+    values: Values | Table | Texts | Photos,
     layout: NDArray[np.float64],
     labels: list[str] | None,
     params: Mapping[str, Any],

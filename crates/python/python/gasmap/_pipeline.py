@@ -1,6 +1,7 @@
 """The estimators that are the command's ``cluster`` and ``map``."""
 
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -11,9 +12,11 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
+from ._embedding import Embedder
 from ._estimator import Estimator
 from ._frames import Table, is_table, table_of
 from ._inputs import About, Data, Values, about, index_of, seeded, values_of
+from ._items import Photos, Texts, items_of
 from ._report import Report
 
 #: New rows are answered so many values at a time, so that a memory map need not fit in memory.
@@ -30,6 +33,7 @@ class Pipelined(Estimator):
     kind: str | None = None
     columns: Sequence[str] | None = None
     missing_codes: Sequence[float] | None = None
+    model: str | PathLike[str] | None = None
     #: The fitted rows, their index, and what `describe` was last told of them. None is pickled.
     _rows: _native.Answered
     _row_index: Any
@@ -49,8 +53,11 @@ class Pipelined(Estimator):
         outline: dict[str, Any] = json.loads(self._model.outline())
         return outline
 
-    def _fitted_on(self, X: Data) -> tuple[Values | Table, list[str] | None]:
+    def _fitted_on(self, X: Data) -> tuple[Values | Table | Texts | Photos, list[str] | None]:
         """With the names of an array's columns."""
+        if items := items_of(X, self.kind):
+            self._forget()
+            return items, None
         if is_table(X):
             self._forget()
             self.n_features_in_ = X.shape[1]
@@ -67,10 +74,22 @@ class Pipelined(Estimator):
         outline = self._outline()
         self.kind_: str = outline["comparing"]["kind"]
         self.preparation_: list[dict[str, Any]] = outline["preparation"]
+        if outline["embedder"]:
+            self.embedder_ = Embedder(outline["embedder"])
+            self.embedder_.record = json.dumps(outline["embedding"])
+            # It takes ready vectors too.
+            self.n_features_in_ = len(outline["columns"])
+            vars(self).pop("feature_names_in_", None)
 
-    def _is_table(self, X: Data) -> bool:
+    def _raw(self, X: Data) -> Table | Texts | Photos | None:
+        """New rows that are no array of numbers."""
         check_is_fitted(self)
-        return is_table(X, by_name=hasattr(self, "feature_names_in_"))
+        if is_table(X, by_name=hasattr(self, "feature_names_in_")):
+            return table_of(X)
+        items = items_of(X, getattr(self, "kind_", None))
+        if isinstance(items, Texts) and not self._outline()["embedder"]:
+            raise ValueError("`X` holds texts, but the model was fitted on numbers; embed them as those were")
+        return items
 
     def _fit(self, X: Data, start: _native.Model | None = None, **more: Any) -> dict[str, NDArray[Any]]:
         (values, columns), params = self._fitted_on(X), seeded(self.get_params() | more)
@@ -83,8 +102,8 @@ class Pipelined(Estimator):
         return self._rows.columns()
 
     def _answer(self, X: Data, column: str) -> NDArray[Any]:
-        if self._is_table(X):
-            return self._answered(X).columns()[column]
+        if raw := self._raw(X):
+            return self._applied(raw).columns()[column]
         X, params = self._checked(X, reset=False), {"missing": self.missing}
         rows, step = X.shape[0], max(1, PART_VALUES // X.shape[1])
         with self._monitor() as monitor:
@@ -103,9 +122,14 @@ class Pipelined(Estimator):
             raise ValueError("a model that was loaded, pickled or copied has no rows; pass some as `X`")
         if X is None:
             return self._rows
-        values = table_of(X) if self._is_table(X) else values_of(self._checked(X, reset=False))
+        return self._applied(self._raw(X) or values_of(self._checked(X, reset=False)))
+
+    def _applied(self, values: Values | Table | Texts | Photos) -> _native.Answered:
+        # The model knows its own revision, which a bare name may no longer mean.
+        is_moved = self.model is not None and os.path.isdir(self.model)
         with self._monitor() as monitor:
-            return self._model.apply(values, 0, {"missing": self.missing}, monitor)
+            params = {"missing": self.missing, "model": self.model if is_moved else None}
+            return self._model.apply(values, 0, params, monitor)
 
     def _known(self, rows: _native.Answered, X: Data | None, title: str, *given: Any) -> About:
         """Without the columns of metadata that the model or the rows have, or that only repeat its clusters."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils import check_array
 from . import _native
 from ._frames import is_table, table_of
 from ._inputs import Data, Seed, aligned, checks, index_of, seeded, texts_of, unwrapped, values_of
+from ._items import items_of
 from ._monitor import Monitor
 
 
@@ -22,6 +24,7 @@ def score(
     sample: int | Literal["all"] | None = None,
     labels: Any = None,
     kind: str | None = None,
+    model: str | PathLike[str] | None = None,
     columns: Sequence[str] | None = None,
     missing_codes: Sequence[float] | None = None,
     metric: str | None = None,
@@ -47,8 +50,10 @@ def score(
         The rows to score, each against all. By default all up to 10,000 rows.
     labels : sequence, optional
         Known classes, which hit needs.
-    kind : {"table", "vectors", "plain"}, optional
-        What to take `X` for; "plain" uses the numbers as they are. By default its columns tell.
+    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+        What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    model : str or path, optional
+        The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
         The columns of a frame to cluster on; dates give age, weekday and hour. By default its numbers and categories.
     missing_codes : list of float, optional
@@ -80,7 +85,7 @@ def score(
     >>> scores["trustworthiness"], scores["k"]
     (1.0, 12)
     """
-    index, table = index_of(X), table_of(X) if is_table(X) else None
+    index, table = index_of(X), table_of(X) if is_table(X) else items_of(X, kind)
     layout, labels = aligned("layout", layout, index), aligned("labels", labels, index)
     if table is None:
         if columns is not None:
@@ -88,10 +93,10 @@ def score(
         X = unwrapped(X)
         X = check_array(X, input_name="X", **checks(X, allow_nan=True))
     places = np.require(check_array(layout, dtype=np.float64, ensure_all_finite=False), requirements="A")
-    if len(places) != X.shape[0]:
-        raise ValueError(f"`layout` has {len(places)} rows, but `X` has {X.shape[0]}")
+    if len(places) != (rows := X.shape[0] if table is None else table.rows):
+        raise ValueError(f"`layout` has {len(places)} rows, but `X` has {rows}")
     params = {"k": k, "measures": [measures] if isinstance(measures, str) else measures, "sample": sample}
-    reading = {"kind": kind, "columns": columns, "missing_codes": missing_codes, "device": device}
+    reading = {"kind": kind, "model": model, "columns": columns, "missing_codes": missing_codes, "device": device}
     comparing = seeded({"metric": metric, "scale": scale, "missing": missing, "random_state": random_state})
     classes = None if labels is None else texts_of("labels", labels, len(places))
     with Monitor(n_jobs, verbose) as monitor:

@@ -8,6 +8,9 @@ import { UNSPACED } from "./search.js";
 
 const SAMPLE = 3000;
 const MAX_CHARACTERS = 600;
+const MAX_WRITTEN = 5000;
+/** Scripts, tags, entities, links and quoted lines. */
+const MARKUP = /<(script|style)\b[^]*?<\/\1>|<\/?[a-z][^<>]*>|&#?\w+;|(https?:\/\/|www\.)[^\s<]+|^>.*/gim;
 const KEYWORDS = 8;
 const RARE = 0.004;
 const PARTICLES = new Set(["up", "off", "out", "down", "not", "no"]);
@@ -23,7 +26,9 @@ function isFull(word) {
 
 /** @param {number} row its words, and pairs of them */
 function termsOf(row) {
-  const cells = ownColumns("prose").map(({ cell }) => cell(row).slice(0, MAX_CHARACTERS));
+  const cells = ownColumns("prose").map(({ cell }) =>
+    cell(row).slice(0, MAX_WRITTEN).replace(MARKUP, " ").trim().slice(0, MAX_CHARACTERS),
+  );
   const text = cells.join(". ").normalize("NFKC").toLowerCase().replace(/[’ʼ]/g, "'");
   const words = UNSPACED.test(text)
     ? Array.from(segmenter().segment(text), ({ segment }) => segment).filter((word) => word.trim())

@@ -11,16 +11,16 @@ use super::values::{self, choice};
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
-    /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; a folder of shards or of images; - for standard input; or mnist-10k
+    /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; a list of texts; a folder of shards, texts or images; - for standard input; or mnist-10k
     #[arg(value_name = "INPUT", help_heading = None)]
     path: PathBuf,
-    /// Make the values with a pretrained model, of the texts in these columns, or of the pictures with `images`
+    /// The columns of texts to embed with a pretrained model, or `images` for the pictures [default: texts that are the main content, and a folder of pictures]
     #[arg(long, value_name = "LIST|images", value_delimiter = ',')]
     embed: Option<Vec<String>>,
-    /// The model that embeds: a name on the Hugging Face hub, perhaps with @revision, or a folder [default: sentence-transformers/all-MiniLM-L6-v2; facebook/dinov2-small for pictures]
+    /// The model that embeds: a name on the Hugging Face hub, perhaps with @revision, or a folder [default: by the texts' languages; facebook/dinov2-small for pictures]
     #[arg(long = "model", value_name = "NAME|DIR")]
     embedder: Option<String>,
-    /// What to take the input for; `plain` uses the numbers as they are [default: found from the columns]
+    /// What to take the input for; `plain` uses the numbers or pixels as they are [default: found from the input]
     #[arg(long, value_parser = choice::<Kind>())]
     kind: Option<Kind>,
     /// How far apart two rows are [default: cosine for embeddings and --method elmvis, and else euclidean]
@@ -107,9 +107,9 @@ impl InputArgs {
             .device(self.device)
     }
 
-    pub(crate) fn reading(&self) -> Reading {
-        let reading = self.ids.iter().fold(Reading::new(self.options()), Reading::ids);
-        let reading = self.kind.into_iter().fold(reading, Reading::kind);
+    pub(crate) fn reading(&self, settings: &Settings) -> Reading {
+        let reading =
+            self.ids.iter().fold(Reading::new(self.options()).suiting(settings), Reading::ids);
         let reading = self.labels.iter().fold(reading, Reading::labels);
         let reading = self.metadata.iter().fold(reading, Reading::metadata);
         let reading = self.images.iter().fold(reading, Reading::images);
@@ -143,6 +143,8 @@ impl InputArgs {
 
     pub(crate) fn embeds(&self) -> bool {
         self.embed.is_some()
+            || self.embedder.is_some()
+            || matches!(self.kind, Some(Kind::Texts | Kind::Photos))
     }
 
     fn options(&self) -> ReadOptions {

@@ -1,0 +1,183 @@
+//! The rows' texts, as keywords and examples need them.
+
+use data::{TextColumn, is_label_name};
+use describe::{Corpus, Keyword};
+use numeric::{Observer, Rng};
+use prose::{Cleaning, Languages};
+
+use crate::describing::Group;
+use crate::input::Input;
+use crate::traits::is_prose;
+use crate::wording::shortened;
+use crate::{Model, Result};
+
+/// Keywords are found among about so many rows, and at least so many of each finest group.
+const SAMPLE_ROWS: usize = 40_000;
+const LEAST_SAMPLE: usize = 40;
+/// So much of a cell is cleaned, and so much of what is left counts.
+const CELL_BYTES: usize = 50_000;
+const CELL_CHARACTERS: usize = 1500;
+pub(crate) const EXAMPLES: usize = 3;
+const EXAMPLE_CHARACTERS: usize = 160;
+/// A group is named in the first language that so many of its texts are in, and one in so many.
+const ENOUGH: (usize, usize) = (4, 8);
+
+/// The sampled texts of one language.
+struct Part {
+    /// Of the used rows, rising.
+    rows: Vec<usize>,
+    corpus: Corpus,
+}
+
+/// The texts of some of the used rows.
+pub(crate) struct Prose<'a> {
+    columns: Vec<&'a TextColumn>,
+    cleaning: Option<Cleaning>,
+    /// In the order in which their languages are preferred for names.
+    parts: Vec<Part>,
+}
+
+fn start(cell: &str) -> &str {
+    &cell[..cell.floor_char_boundary(CELL_BYTES)]
+}
+
+/// The most common one comes first, but English does wherever it is half as common.
+fn by_preference(languages: &Languages) -> Vec<usize> {
+    let shares = languages.shares();
+    let mut order = Vec::from_iter(0..shares.len().max(1));
+    order.sort_by_key(|&own| {
+        !shares.get(own).is_some_and(|own| own.0 == "English" && 2.0 * own.1 >= shares[0].1)
+    });
+    order
+}
+
+impl<'a> Prose<'a> {
+    /// `groups` are the finest groups of used rows.
+    pub(crate) fn of(
+        model: &Model,
+        input: &Input<'a>,
+        groups: &[Vec<usize>],
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let mut columns = input.source.embedded_columns();
+        if columns.is_empty() {
+            let texts = input.source.texts.iter();
+            columns.extend(
+                texts.filter(|column| {
+                    !is_label_name(&column.name) && is_prose(column, input.source)
+                }),
+            );
+        }
+        if columns.is_empty() {
+            return Ok(Self { columns, cleaning: None, parts: Vec::new() });
+        }
+        let (mut rng, mut sample) = (Rng::new(0), Vec::new());
+        for rows in groups {
+            let count = (rows.len() * SAMPLE_ROWS / input.rows().max(1)).max(LEAST_SAMPLE);
+            sample.extend(rng.sample(rows.len(), count).into_iter().map(|index| rows[index]));
+        }
+        sample.sort_unstable();
+        let cells = |row: usize| {
+            columns.iter().map(move |column| start(&column.cells[input.prepared.rows[row]]))
+        };
+        let cleaning = match model.embedder().and_then(|embedder| embedder.texts.as_ref()) {
+            Some(recipe) => recipe.cleaning.clone(),
+            None => Cleaning::learn(&Vec::from_iter(sample.iter().flat_map(|&row| cells(row)))),
+        };
+        let text = |&row: &usize| {
+            let cleaned =
+                cells(row).map(|cell| cleaning.clean(cell)).filter(|own| !own.text.is_empty());
+            Vec::from_iter(cleaned.map(|own| shortened(&own.text, CELL_CHARACTERS))).join("\n")
+        };
+        let texts = observer
+            .map_blocks(sample.len(), 64, |block| Vec::from_iter(sample[block].iter().map(text)))?
+            .concat();
+        let languages = Languages::of(&texts);
+        let order = by_preference(&languages);
+        let own = Vec::from_iter(
+            texts
+                .iter()
+                .map(|text| if order.len() > 1 { languages.of_text(text) } else { Some(0) }),
+        );
+        let part = |language: usize| {
+            let those =
+                Vec::from_iter((0..texts.len()).filter(|&text| own[text] == Some(language)));
+            let corpus =
+                Corpus::new(&Vec::from_iter(those.iter().map(|&text| &texts[text])), observer)?;
+            Ok(Part { rows: those.iter().map(|&text| sample[text]).collect(), corpus })
+        };
+        let parts = order.into_iter().map(part).collect::<Result<_>>()?;
+        Ok(Self { columns, cleaning: Some(cleaning), parts })
+    }
+
+    /// Each group's keywords, all in one language. `None` if the rows have no texts.
+    pub(crate) fn keywords(&self, groups: &[Group<'_>]) -> Option<Vec<Vec<Keyword>>> {
+        let parents = Vec::from_iter(groups.iter().map(|group| group.parent));
+        let of_part = |part: &Part| {
+            let sampled = |group: &Group<'_>| {
+                Vec::from_iter(
+                    group.rows.iter().filter_map(|row| part.rows.binary_search(row).ok()),
+                )
+            };
+            let members = Vec::from_iter(groups.iter().map(sampled));
+            Vec::from_iter(
+                members.iter().map(Vec::len).zip(part.corpus.keywords(&members, &parents)),
+            )
+        };
+        let found = Vec::from_iter(self.parts.iter().map(of_part));
+        let choose = |group: usize| {
+            let own = found.iter().map(|part| &part[group]).filter(|own| !own.1.is_empty());
+            let all: usize = own.clone().map(|own| own.0).sum();
+            let enough = own.clone().find(|own| own.0 >= ENOUGH.0 && ENOUGH.1 * own.0 >= all);
+            enough
+                .or(own.rev().max_by_key(|own| own.0))
+                .map(|own| own.1.clone())
+                .unwrap_or_default()
+        };
+        (!found.is_empty()).then(|| (0..groups.len()).map(choose).collect())
+    }
+
+    /// The words of the texts' languages that say nothing.
+    pub(crate) fn empty_words(&self) -> Vec<&'static str> {
+        let words = self.parts.iter().flat_map(|part| part.corpus.empty_words());
+        std::collections::BTreeSet::from_iter(words).into_iter().collect()
+    }
+
+    /// A cell as it is written, from where its own words start.
+    fn excerpt(&self, cell: &str) -> String {
+        let cell = start(cell).trim();
+        let own = self.cleaning.as_ref().map_or(cell.into(), |cleaning| cleaning.clean(cell).text);
+        let find = |bytes: usize| cell.find(&own[..own.floor_char_boundary(bytes)]);
+        let from = [EXAMPLE_CHARACTERS, 40, 10].into_iter().find_map(find).unwrap_or(0);
+        // An opening of a few words is no harm to read.
+        let from = if from < 40 && !cell[..from].contains('<') { 0 } else { from };
+        let to = if cell[from..].starts_with(&*own) { from + own.len() } else { cell.len() };
+        let lead = if from > 0 { "…" } else { "" };
+        format!("{lead}{}", shortened(&cell[from..to], EXAMPLE_CHARACTERS))
+    }
+
+    /// Some rows of the data set in words: their texts, or else their ids.
+    pub(crate) fn examples(&self, input: &Input<'_>, rows: &[usize]) -> Vec<String> {
+        let mut examples = Vec::new();
+        for &row in rows {
+            let cells = self
+                .columns
+                .iter()
+                .map(|column| &column.cells[row])
+                .filter(|cell| !cell.is_empty());
+            let text = match self.columns.is_empty() {
+                true => input.source.id(row).into_owned(),
+                false => Vec::from_iter(cells.map(|cell| self.excerpt(cell))).join(": "),
+            };
+            let line =
+                shortened(&Vec::from_iter(text.split_whitespace()).join(" "), EXAMPLE_CHARACTERS);
+            if !line.is_empty() && !examples.contains(&line) {
+                examples.push(line);
+            }
+            if examples.len() == EXAMPLES {
+                break;
+            }
+        }
+        examples
+    }
+}
