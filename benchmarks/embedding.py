@@ -11,10 +11,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from harness import WORK, Array, Figures, Tool, gasmap, timed
 from labelled import embed, intents, questions
 from PIL import Image
 from sklearn.datasets import load_sample_images
+from sklearn.metrics import adjusted_mutual_info_score
 from sklearn.neighbors import NearestNeighbors
 
 import gasmap as package
@@ -24,6 +26,8 @@ PHOTO_MODEL = "facebook/dinov2-small"
 PHOTOS = 200
 STAMPS = Path("/usr/share/tuxpaint/stamps")
 GARMENTS = Path("/usr/share/datasets/fashion-mnist")
+RAW = {"xsid": "texts/xsid.csv", "bbc": "texts/bbc.csv", "photos": "photos"}
+RAW |= {name: f"cases/text-{name}.csv" for name in ("languages", "markup", "common-opening")}
 
 
 def folder() -> Path:
@@ -176,6 +180,37 @@ def topics(name: str) -> list[Tool]:
 
     return [
         tool("gasmap on ready vectors", "vectors.npy --metadata texts.csv --metric cosine", is_fresh=True),
-        tool("gasmap --embed", "texts.csv --embed text", is_fresh=True),
-        tool("gasmap --embed, again", "texts.csv --embed text", is_fresh=False),
+        tool("gasmap on texts as written", "texts.csv --kind plain --embed text", is_fresh=True),
+        tool("gasmap", "texts.csv", is_fresh=True),
+        tool("gasmap, again", "texts.csv", is_fresh=False),
+    ]
+
+
+def without_labels(name: str) -> tuple[Path, Array]:
+    """An input that has no labels in it, and those."""
+    path = folder().resolve() / RAW[name]
+    if path.is_dir():
+        return path, np.load(path.with_suffix(".labels.npy"))
+    table = pd.read_csv(path, keep_default_na=False)
+    labels = table.pop("label").to_numpy() if "label" in table else np.load(path.with_suffix(".labels.npy"))
+    table.to_csv(WORK / "texts.csv", index=False)
+    return WORK / "texts.csv", labels
+
+
+def without_flags(name: str) -> list[Tool]:
+    """The default, beside texts as they are written with the English model, or pixels. Junk counts as one cluster."""
+    path, labels = without_labels(name)
+
+    def tool(title: str, *flags: str) -> Tool:
+        def run(seed: int) -> Figures:
+            shutil.rmtree(WORK / "topics", ignore_errors=True)
+            cost = gasmap("cluster", str(path), *flags, "-o", "topics", "--tables-only", "--seed", str(seed))
+            found = pd.read_csv(WORK / "topics/rows.csv")["cluster"]
+            return cost | {"ami": adjusted_mutual_info_score(labels, found.fillna(-1)), "clusters": found.nunique()}
+
+        return Tool(title, run)
+
+    return [
+        tool("gasmap"),
+        tool("gasmap --kind plain", "--kind", "plain", *[] if path.is_dir() else ["--embed", "text"]),
     ]

@@ -47,6 +47,7 @@ LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name i
 LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embedding.long_texts}
 LABELLED |= {"embed-text-models": embedding.text_models}
 LABELLED |= {f"raw-{name}": partial(embedding.topics, name) for name in ("banking77", "clinc150")}
+LABELLED |= {f"raw-{name}": partial(embedding.without_flags, name) for name in embedding.RAW}
 LABELLED |= {"embed-photo-models": embedding.photo_models}
 PROBLEMS |= LABELLED
 PANELS = [

@@ -63,21 +63,39 @@ pub struct Embedder {
     model: Model,
 }
 
+fn usual_hub() -> Hub {
+    Hub::from_variables(|name| std::env::var(name).ok())
+}
+
 impl Embedder {
     /// Loads `model`: a folder, or else `owner/name` or `owner/name@revision` on the hub.
     /// The cache, the server and the token are those that Hugging Face's variables name.
     pub fn open(model: &str, kind: Kind, observer: &dyn Observer) -> Result<Self> {
-        Self::open_from(
-            &Hub::from_variables(|name| std::env::var(name).ok()),
-            model,
-            kind,
-            observer,
-        )
+        Self::open_from(&usual_hub(), model, kind, observer)
+    }
+
+    /// Like [`open`](Self::open), for more vectors like stored ones whose [`Identity`] had `digest`. If those were
+    /// made without some of the model's settings, so are the new ones. The caller must still compare the digests.
+    pub fn reopen(model: &str, kind: Kind, digest: &str, observer: &dyn Observer) -> Result<Self> {
+        let whole = Self::open(model, kind, observer)?;
+        if whole.identity.digest == digest || kind != Kind::Text {
+            return Ok(whole);
+        }
+        let hub = usual_hub();
+        let mut files = Files::find(model, &hub, observer)?;
+        files.follows_all = false;
+        Ok(Self::read(files, kind)
+            .ok()
+            .filter(|own| own.identity.digest == digest)
+            .unwrap_or(whole))
     }
 
     #[doc(hidden)]
     pub fn open_from(hub: &Hub, model: &str, kind: Kind, observer: &dyn Observer) -> Result<Self> {
-        let files = Files::find(model, hub, observer)?;
+        Self::read(Files::find(model, hub, observer)?, kind)
+    }
+
+    fn read(files: Files<'_>, kind: Kind) -> Result<Self> {
         let model = match kind {
             Kind::Text => Model::Text(TextModel::read(&files)?.into()),
             Kind::Images => Model::Photo(PhotoModel::read(&files)?.into()),

@@ -23,6 +23,7 @@ pub(crate) struct Files<'a> {
     place: Place<'a>,
     /// Of all that was read, so that it changes with whatever could change a vector.
     digest: RefCell<Sha256>,
+    pub(crate) follows_all: bool,
     observer: &'a dyn Observer,
 }
 
@@ -43,7 +44,7 @@ impl<'a> Files<'a> {
             let snapshot = hub.snapshot(model, observer)?;
             (snapshot.name().to_owned(), Place::Hub(snapshot))
         };
-        Ok(Self { name, place, digest: RefCell::default(), observer })
+        Ok(Self { name, place, digest: RefCell::default(), follows_all: true, observer })
     }
 
     pub(crate) fn revision(&self) -> Option<String> {
@@ -69,12 +70,15 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// Marks a setting that changes the vectors, though the digest's files are the same without it.
-    pub(crate) fn note(&self, setting: &str) {
-        self.digest.borrow_mut().update(setting);
+    /// Whether to follow a setting that some stored vectors were made without. It then enters the digest.
+    pub(crate) fn follows(&self, setting: &str) -> bool {
+        if self.follows_all {
+            self.digest.borrow_mut().update(setting);
+        }
+        self.follows_all
     }
 
-    /// For a file that seldom matters. It is no part of the digest, so [`note`](Self::note) what does.
+    /// For a file that seldom matters. It is no part of the digest, so ask [`follows`](Self::follows) for what does.
     pub(crate) fn json_aside(&self, file: &str) -> Result<serde_json::Value> {
         // A model that an earlier release has fetched without it must still open with no network.
         if let Place::Hub(snapshot) = &self.place

@@ -76,7 +76,9 @@ pub(crate) fn name(
     traits: &[Trait],
     input: &Input<'_>,
 ) -> Vec<(String, Vec<String>)> {
-    let keywords = prose.keywords(groups);
+    let (rows, parents): (Vec<_>, Vec<_>) =
+        groups.iter().map(|own| (&own.rows[..], own.parent)).unzip();
+    let keywords = prose.keywords(&rows, &parents);
     let are_words = keywords.is_none()
         && input
             .source

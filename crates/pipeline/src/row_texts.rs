@@ -5,7 +5,6 @@ use describe::{Corpus, Keyword};
 use numeric::{Observer, Rng};
 use prose::{Cleaning, Languages};
 
-use crate::describing::Group;
 use crate::input::Input;
 use crate::traits::is_prose;
 use crate::wording::shortened;
@@ -111,17 +110,18 @@ impl<'a> Prose<'a> {
     }
 
     /// Each group's keywords, all in one language. `None` if the rows have no texts.
-    pub(crate) fn keywords(&self, groups: &[Group<'_>]) -> Option<Vec<Vec<Keyword>>> {
-        let parents = Vec::from_iter(groups.iter().map(|group| group.parent));
+    pub(crate) fn keywords(
+        &self,
+        groups: &[&[usize]],
+        parents: &[usize],
+    ) -> Option<Vec<Vec<Keyword>>> {
         let of_part = |part: &Part| {
-            let sampled = |group: &Group<'_>| {
-                Vec::from_iter(
-                    group.rows.iter().filter_map(|row| part.rows.binary_search(row).ok()),
-                )
+            let sampled = |rows: &&[usize]| {
+                Vec::from_iter(rows.iter().filter_map(|row| part.rows.binary_search(row).ok()))
             };
             let members = Vec::from_iter(groups.iter().map(sampled));
             Vec::from_iter(
-                members.iter().map(Vec::len).zip(part.corpus.keywords(&members, &parents)),
+                members.iter().map(Vec::len).zip(part.corpus.keywords(&members, parents)),
             )
         };
         let found = Vec::from_iter(self.parts.iter().map(of_part));

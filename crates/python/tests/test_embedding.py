@@ -78,7 +78,9 @@ def questions():
     return [f"Dear team, thanks. <b>{words[n % 7]} {words[n // 7]}</b> {'a ' * (n % 5 * 9)}" for n in range(49)]
 
 
-@pytest.mark.parametrize("form", [list, iter, np.array, pd.Series, pa.array, lambda texts: pd.DataFrame({"text": texts})])
+@pytest.mark.parametrize(
+    "form", [list, iter, np.array, pd.Series, pa.array, lambda texts: pd.DataFrame({"text": texts})]
+)
 def test_an_estimator_takes_texts_and_remembers_how(form, tmp_path):
     texts = questions()
     pd.DataFrame({"text": texts}).to_csv(tmp_path / "t.csv", index=False)

@@ -254,3 +254,21 @@ fn photos_are_embedded_unless_pixels_are_asked_for_and_a_missing_model_names_bot
     assert!(embedder(&bare, "photos --kind plain").is_null());
     bare.ok("apply out photos -o new --tables-only");
 }
+
+/// Its texts had an opening in common, and the new ones have markup, junk and more than one passage.
+#[test]
+fn a_stored_model_of_texts_gives_its_stored_answers() {
+    let (desk, folder) = (with_models(), package().join("tests/version-3"));
+    for name in ["texts.safetensors", "texts-new.csv", "texts.csv"] {
+        desk.write(name, std::fs::read(folder.join(name)).unwrap());
+    }
+    desk.ok("apply texts.safetensors texts-new.csv -o out --tables-only");
+    let (found, stored) = (desk.table("out/rows.csv"), desk.table("texts.csv"));
+    assert_eq!(found.len(), stored.len());
+    for (found, stored) in found.iter().zip(&stored) {
+        assert!(["cluster", "cluster_name", "junk"].iter().all(|&own| found[own] == stored[own]));
+        // A model's last bits differ between processors.
+        let [found, stored] = [found, stored].map(|row| row["distance"].parse().unwrap_or(-1.0f64));
+        assert!((found - stored).abs() < 1e-4, "{found} {stored}");
+    }
+}

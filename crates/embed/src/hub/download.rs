@@ -9,13 +9,23 @@ use numeric::{ErrorKind, Message, Observer, Severity, Stage};
 use sha2::{Digest, Sha256};
 
 use super::catalog::Remote;
-use super::make_parent;
 use super::server::{Attempt, Fault, header, pause, persist};
 use super::settings::Hub;
 use crate::{Error, Result};
 
 /// A smaller file comes too fast to be worth a word.
 const LARGE: u64 = 5_000_000;
+
+pub(super) fn make_parent(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(|cause| {
+        Error::new(
+            ErrorKind::Unwritable,
+            format!("{}: the cache of models cannot be written: {cause}", folder.display()),
+            "set HF_HOME to a folder that you may write to",
+        )
+    })
+}
 
 /// Waits for any other program that fetches the same file. Hugging Face's tools take the same lock.
 pub(super) fn lock(path: &Path, observer: &dyn Observer) -> Result<File> {

@@ -12,6 +12,7 @@ use numeric::{ErrorKind, Message, Observer, Severity};
 use staging::StagedFile;
 
 use self::catalog::{CONFIG, Entry, is_hash};
+use self::download::make_parent;
 use self::server::Fault;
 pub use self::settings::Hub;
 use crate::{Error, Result};
@@ -151,17 +152,6 @@ fn is_name(text: &str) -> bool {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_.".contains(letter);
     text.split('/')
         .all(|part| !part.is_empty() && !part.starts_with('.') && part.chars().all(is_allowed))
-}
-
-fn make_parent(path: &Path) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).map_err(|cause| {
-        Error::new(
-            ErrorKind::Unwritable,
-            format!("{}: the cache of models cannot be written: {cause}", folder.display()),
-            "set HF_HOME to a folder that you may write to",
-        )
-    })
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! A model of texts: from tokens to one vector.
 
+mod list;
 mod modules;
 mod settings;
 mod tokens;
@@ -33,7 +34,7 @@ pub(crate) struct TextModel {
 
 impl TextModel {
     pub(crate) fn read(files: &Files<'_>) -> Result<Self> {
-        let list = modules::List::read(files)?;
+        let list = list::List::read(files)?;
         let architecture = Architecture::read(files, &list.of_encoder("config.json"), Kind::Text)?;
         let (family, config) = (architecture.family, &architecture.config);
         let hidden = config.hidden_size;

@@ -1,57 +1,12 @@
 //! What a sentence-transformers model does after its encoder: pooling, dense layers and scaling.
 
-use serde::Deserialize;
 use serde_json::Value;
 
+use super::list::List;
 use super::settings::Settings;
 use crate::Result;
 use crate::files::Files;
 use crate::network::{Linear, Weights};
-
-#[derive(Deserialize)]
-struct Entry {
-    path: String,
-    r#type: String,
-}
-
-impl Entry {
-    fn class(&self) -> &str {
-        let known = self.r#type.strip_prefix("sentence_transformers.");
-        known.and_then(|path| path.rsplit('.').next()).unwrap_or(&self.r#type)
-    }
-
-    fn file(&self, name: &str) -> String {
-        if self.path.is_empty() { name.into() } else { format!("{}/{name}", self.path) }
-    }
-}
-
-/// The entries of modules.json. A plain encoder has none.
-pub(super) struct List(Vec<Entry>);
-
-impl List {
-    pub(super) fn read(files: &Files<'_>) -> Result<Self> {
-        let entries: Vec<Entry> = files.json_if_any("modules.json")?.unwrap_or_default();
-        let odd = entries.iter().enumerate().find(|(place, entry)| match place {
-            0 => entry.class() != "Transformer",
-            1 => entry.class() != "Pooling",
-            _ => !matches!(entry.class(), "Dense" | "Normalize"),
-        });
-        match odd {
-            Some((_, entry)) => {
-                Err(files.unsupported(format!("its modules.json has a step \"{}\"", entry.class())))
-            }
-            None => Ok(Self(entries)),
-        }
-    }
-
-    pub(super) fn is_plain(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(super) fn of_encoder(&self, name: &str) -> String {
-        self.0.first().map_or_else(|| name.into(), |entry| entry.file(name))
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Pooling {
@@ -88,6 +43,7 @@ enum Residual {
 pub(super) struct Modules {
     poolings: Vec<Pooling>,
     pools_prompt: bool,
+    is_first_after_prompt: bool,
     steps: Vec<Step>,
     pub(super) width: usize,
 }
@@ -121,30 +77,29 @@ impl Modules {
             let bytes = files.bytes(&file)?;
             let weights = Weights::parse(&bytes, files, &file)?;
             let linear = weights.linear("linear", width)?;
-            let residual = match config["use_residual"] == true {
+            let residual = match config["use_residual"] == true && files.follows("use_residual") {
                 false => Residual::Nothing,
                 true if linear.outputs() == width => Residual::Itself,
                 true => Residual::Projected(weights.linear("residual", width)?),
             };
-            if !matches!(residual, Residual::Nothing) {
-                files.note("use_residual");
-            }
             width = linear.outputs();
             steps.push(Step::Dense { linear, has_tanh, residual });
         }
-        Ok(Self { poolings, pools_prompt, steps, width })
+        Ok(Self { poolings, pools_prompt, is_first_after_prompt: false, steps, width })
     }
 
     /// Follows the settings that are read with the tokenizer's.
     pub(super) fn follow(&mut self, files: &Files<'_>, settings: &Settings) {
-        if let Some(width) = settings.most_values.filter(|most| (1..self.width).contains(most)) {
-            files.note("truncate_dim");
+        if let Some(width) = settings.most_values.filter(|most| (1..self.width).contains(most))
+            && files.follows("truncate_dim")
+        {
             self.width = width;
         }
         let takes_first = self.poolings.iter().any(|own| matches!(own, Pooling::First));
-        if takes_first && !self.pools_prompt && !settings.prompt.is_empty() {
-            files.note("include_prompt");
-        }
+        self.is_first_after_prompt = takes_first
+            && !self.pools_prompt
+            && !settings.prompt.is_empty()
+            && files.follows("include_prompt");
     }
 
     /// `states` has `hidden` values for each token, of which the first are the prompt's.
@@ -154,7 +109,8 @@ impl Modules {
         let pooled = |pooling: Pooling, place: usize| {
             let values = (first..count).map(|token| states[token * hidden + place]);
             match pooling {
-                Pooling::First => states[first * hidden + place],
+                Pooling::First if self.is_first_after_prompt => states[first * hidden + place],
+                Pooling::First => states[place],
                 Pooling::Last => states[(count - 1) * hidden + place],
                 Pooling::Largest => values.fold(f32::MIN, f32::max),
                 Pooling::Mean => values.sum::<f32>() / (count - first) as f32,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::modules::List;
+use super::list::List;
 use crate::Result;
 use crate::files::Files;
 
@@ -49,7 +49,7 @@ impl Settings {
         let calls = &encoder["processing_kwargs"];
         let of_calls =
             count(&calls["text"]["max_length"]).or(count(&calls["common"]["max_length"]));
-        of_calls.inspect(|_| files.note("max_length"));
+        let of_calls = of_calls.filter(|_| files.follows("max_length"));
 
         let prompt = |name: &str| whole["prompts"][name].as_str().filter(|own| !own.is_empty());
         let default = whole["default_prompt_name"].as_str().and_then(prompt);

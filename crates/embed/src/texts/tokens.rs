@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokenizers::{EncodeOptions, Override, TruncationParams};
 
-use super::modules::List;
+use super::list::List;
 use super::settings::Settings;
 use crate::files::Files;
 use crate::store::Doubts;
@@ -65,8 +65,9 @@ impl Tokenizer {
             outline.normalizer["type"] == "BertNormalizer"
                 && outline.normalizer["lowercase"] != lowers
         };
-        if let Some(lowers) = settings.tokenizer_lowers_case.filter(overrules) {
-            files.note("do_lower_case");
+        if let Some(lowers) = settings.tokenizer_lowers_case.filter(overrules)
+            && files.follows("do_lower_case")
+        {
             let mut all: Value = serde_json::from_slice(&json).map_err(|cause| damaged(&cause))?;
             all["normalizer"]["lowercase"] = lowers.into();
             json = all.to_string().into();

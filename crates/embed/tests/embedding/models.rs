@@ -240,3 +240,39 @@ fn a_prefix_is_declared_or_known_by_the_name() {
     );
     assert_eq!(found.unwrap().vectors, crate::embed(&embedder, &["my card"; 2]).vectors);
 }
+
+#[test]
+fn vectors_that_were_stored_without_a_setting_get_more_like_them() {
+    use sha2::{Digest, Sha256};
+    let whole = "config_sentence_transformers.json";
+    let folder = with_value("bert", whole, "/truncate_dim", json!(3));
+    // So the digest of format version 2 came about.
+    let files = [
+        "modules.json",
+        "config.json",
+        "1_Pooling/config.json",
+        "sentence_bert_config.json",
+        whole,
+        "tokenizer_config.json",
+        "tokenizer.json",
+        "model.safetensors",
+    ];
+    let with_name =
+        |file: &str| [file.into(), fs::read(folder.path().join(file)).unwrap()].concat();
+    let stored = hex::encode(Sha256::digest(files.map(with_name).concat()));
+    let reopened = |digest: &str| {
+        gasmap_embed::Embedder::reopen(
+            folder.path().to_str().unwrap(),
+            Kind::Text,
+            digest,
+            &Unobserved,
+        )
+        .unwrap()
+    };
+    assert_eq!(reopened(&stored).identity().digest, stored);
+    assert_eq!(
+        crate::embed(&reopened(&stored), &["my card"]).vectors.row(0),
+        vector(&reference("bert"), "my card")
+    );
+    assert_eq!(reopened("another").width(), 3);
+}

@@ -120,7 +120,11 @@ impl Loaded {
             ));
         }
         let usual = if look.is_foreign { MULTILINGUAL_MODEL } else { kind.default_model() };
-        let model = embed::Embedder::open(name.as_deref().unwrap_or(usual), kind, notes.observer)?;
+        let name = name.as_deref().unwrap_or(usual);
+        let model = match fitted {
+            Some(fitted) => embed::Embedder::reopen(name, kind, &fitted.digest, notes.observer)?,
+            None => embed::Embedder::open(name, kind, notes.observer)?,
+        };
         let embed::Identity { model: name, revision, digest, .. } = model.identity().clone();
         let (prefix, passages) = (model.prefix().to_owned(), passages(request.quality));
         let own = look.cleaning.map(|cleaning| TextRecipe { cleaning, prefix, passages });

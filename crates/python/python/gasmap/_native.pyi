@@ -72,7 +72,12 @@ class Machine:
 def colors(count: int) -> list[tuple[int, int, int]]: ...
 def command(words: list[str]) -> int: ...
 def embed(
-    items: list[str | None], are_photos: bool, model: str | None, like: str | None, cache: str | PathLike[str] | None, monitor: Monitor
+    items: list[str | None],
+    are_photos: bool,
+    model: str | None,
+    like: str | None,
+    cache: str | PathLike[str] | None,
+    monitor: Monitor,
 ) -> NDArray[np.float32]: ...
 def name_places(
     places: NDArray[np.float64], clusters: list[int], names: list[str]

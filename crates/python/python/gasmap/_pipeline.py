@@ -79,7 +79,8 @@ class Pipelined(Estimator):
             self.embedder_.record = json.dumps(outline["embedding"])
             # It takes ready vectors too.
             self.n_features_in_ = len(outline["columns"])
-            vars(self).pop("feature_names_in_", None)
+            if hasattr(self, "feature_names_in_"):
+                del self.feature_names_in_
 
     def _raw(self, X: Data) -> Table | Texts | Photos | None:
         """New rows that are no array of numbers."""

@@ -12,7 +12,8 @@ process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
 /** Runs gasmap in the scratch folder, and returns what it printed. */
 export function gasmap(...args) {
-  return execFileSync(binary, [...args, "--quiet"], { cwd: folder, encoding: "utf8" });
+  const env = { ...process.env, HF_HUB_OFFLINE: "1", HF_HUB_CACHE: folder };
+  return execFileSync(binary, [...args, "--quiet"], { cwd: folder, env, encoding: "utf8" });
 }
 
 export const downloads = join(folder, "downloads");
