@@ -186,7 +186,7 @@ fn the_languages_choose_the_model_and_each_name_is_in_one() {
     let desk = with_models();
     let topics = [["card", "Karte"], ["transfer", "Überweisung"], ["invoice", "Rechnung"]];
     let text = |row: usize| match topics[row % 3] {
-        [word, _] if row % 2 == 0 => {
+        [word, _] if row.is_multiple_of(2) => {
             format!("Where is the {word} that I was promised, number {row}?")
         }
         [_, word] => format!("Wo ist die {word}, die mir versprochen wurde, Nummer {row}?"),
