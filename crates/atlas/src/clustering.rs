@@ -42,8 +42,9 @@ impl Levels {
         let voters = neighbor_count(chosen.len());
         let found =
             Matrix::from_fn(chosen.len(), voters + 1, |row, rank| nearby.found.row(row)[rank]);
-        let nesting = Tree::grow(index.rows(), &found, copies, Trust::All, params.seed, observer)?
-            .nesting(params.clusters, observer)?;
+        let tree = Tree::grow(index.rows(), &found, copies, Trust::All, params.seed, observer)?;
+        let tree = if params.always_cuts { tree.parted() } else { tree };
+        let nesting = tree.nesting(params.clusters, observer)?;
         let (natural, shown) = (nesting.natural, shown_level(&nesting, params)?);
         let residuals = Vec::from_iter(chosen.iter().map(|&row| rows.residuals[row]));
         let novelty = Novelty::fit(&found, &residuals, rows.coordinates.columns());

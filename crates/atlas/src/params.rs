@@ -41,6 +41,9 @@ pub struct AtlasParams {
     /// Which level is a row's cluster, from 1 for the broadest; not with `clusters`. By default the
     /// one with the best score.
     pub level: Option<usize>,
+    /// Whether to cut even rows that cannot be told from one smooth cloud, as a few dozen in many
+    /// dimensions seldom can. Default false. It is not saved.
+    pub always_cuts: bool,
     /// Wider data is projected onto this many principal components; 0 keeps all columns.
     pub components: Option<usize>,
     /// The most units of the gas, from 2 to 20,000.
@@ -62,6 +65,7 @@ impl Default for AtlasParams {
             metric: Metric::Euclidean,
             clusters: None,
             level: None,
+            always_cuts: false,
             components: None,
             units: None,
             steps: None,

@@ -75,6 +75,12 @@ impl<'a> Tree<'a> {
         Ok(Self { near, leaves, pieces, merges, chosen, resamples })
     }
 
+    /// Takes the communities for the best cut, if that left all rows in one cluster.
+    #[must_use]
+    pub fn parted(self) -> Self {
+        Self { chosen: if self.chosen == 1 { count(&self.pieces) } else { self.chosen }, ..self }
+    }
+
     /// Each row's cluster in the best cut.
     pub(crate) fn groups(&self) -> Vec<usize> {
         let clusters = cut(&self.merges, self.chosen);

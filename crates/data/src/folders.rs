@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{preview, quoted};
 use crate::{Error, Note, Result, TextColumn};
 
-const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "tif", "tiff", "webp", "gif", "bmp"];
+const PICTURES: [&str; 9] = ["png", "jpg", "jpeg", "jfif", "tif", "tiff", "webp", "gif", "bmp"];
 
 pub(crate) struct File {
     pub(crate) path: PathBuf,

@@ -1,5 +1,7 @@
 //! Texts as sets of terms: words, and phrases of two or three.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use numeric::{Observer, Result};
 
@@ -100,10 +102,23 @@ fn numbered(
 impl Corpus {
     /// Splits the texts into words, and finds their languages. Only the start of a long text counts.
     pub fn new(texts: &[impl AsRef<str> + Sync], observer: &dyn Observer) -> Result<Self> {
-        let (words, texts) = numbered(texts, observer)?;
-        let languages = Languages::of(&Vec::from_iter(
-            words.iter().map(|word| (word.lower.as_str(), word.count)),
-        ));
+        Self::in_context(texts, &[], observer)
+    }
+
+    /// Like [`new`](Self::new), with more texts in `context` that only help to tell the languages.
+    pub fn in_context(
+        texts: &[impl AsRef<str> + Sync],
+        context: &[&str],
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let ((words, texts), (more, _)) =
+            (numbered(texts, observer)?, numbered(context, observer)?);
+        let mut counts = BTreeMap::<&str, usize>::new();
+        words
+            .iter()
+            .chain(&more)
+            .for_each(|word| *counts.entry(&word.lower).or_default() += word.count);
+        let languages = Languages::of(&Vec::from_iter(counts));
         let weights = Vec::from_iter(words.iter().map(|word| languages.weight(&word.lower)));
         let (mut terms, mut by_stem) = (Vec::new(), HashMap::default());
         let mut stem_of = |(word, &weight): (&Word, &Weight)| {

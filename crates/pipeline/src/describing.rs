@@ -1,7 +1,7 @@
 //! Words for groups of rows: keywords, a name and examples.
 
 use data::shortest;
-use describe::{Naming, Telling, distinct_names};
+use describe::{Keyword, Naming, Telling, distinct_names};
 
 use crate::input::Input;
 use crate::row_texts::{EXAMPLES, Prose};
@@ -10,6 +10,8 @@ use crate::wording::shortened;
 
 /// A second column joins a name if it tells this share of what the first does.
 const WORTHY: f64 = 0.6;
+/// The score of a word that half a group has, and a fifth of the other texts. One with less must not name what columns made.
+const BEYOND_CHANCE: f64 = 0.7;
 
 /// One group, as far as it is known before it has words.
 pub(crate) struct Group<'a> {
@@ -86,7 +88,12 @@ pub(crate) fn name(
             .as_ref()
             .is_some_and(|ids| ids.name.starts_with("word") || ids.name.starts_with("vocab"));
     let of_group = |(index, group): (usize, &Group<'_>)| {
-        if let Some(own) = keywords.as_ref().map(|all| &all[index]).filter(|own| !own.is_empty()) {
+        let is_by_columns = group.telling.iter().any(|found| traits[found.column].is_clustered());
+        let tells =
+            |first: &Keyword| !is_by_columns || first.score >= BEYOND_CHANCE * first.words as f64;
+        if let Some(own) =
+            keywords.as_ref().map(|all| &all[index]).filter(|own| own.first().is_some_and(tells))
+        {
             let naming = Naming::of_keywords(own);
             return (naming.clone(), naming.parts);
         }

@@ -60,8 +60,11 @@ impl Settings {
         notes: &mut Notes<'_>,
     ) -> Result<(Fitted, Found)> {
         let (data, purpose, observer) = (ready.prepared.data(), canvas.purpose(), notes.observer);
+        // Whoever brings texts or photos wants their topics, however few there are.
+        let mut params = params.clone();
+        params.always_cuts = ready.data.embedded.is_some();
         let clustered = observer.during(Stage::Training, || -> numeric::Result<_> {
-            let projected = Projected::new(data, &ready.prepared.wild, params, earlier, observer)?;
+            let projected = Projected::new(data, &ready.prepared.wild, &params, earlier, observer)?;
             let neighbors = Neighbors::new(projected, purpose, observer)?;
             let levels = Levels::new(&neighbors, earlier.zip(Some(data)), observer)?;
             Ok((neighbors, levels))

@@ -14,7 +14,7 @@ use crate::{Dataset, Kind, Model, Result, Settings};
 
 const TEST_DIGITS: &str = "mnist-10k";
 /// A table of sentences with no more numbers than this may be about its sentences.
-const FEW_COLUMNS: usize = 3;
+const FEW_COLUMNS: usize = 30;
 
 /// How to read an input, and the files that go with it. By default all is found from the file.
 #[derive(Clone, Debug, Default)]
@@ -308,7 +308,12 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
         let names = listed(carried);
         notes.detail(format_args!("carried as text: {names}"));
         let prose = source.texts.iter().find(|column| is_prose(column, source));
-        if let Some(prose) = prose.filter(|_| !is_embedded && width <= FEW_COLUMNS) {
+        if let Some(prose) = prose.filter(|_| {
+            !is_embedded
+                && width <= FEW_COLUMNS
+                && source.has_header
+                && source.features.lone_vector().is_none()
+        }) {
             let hint =
                 Message::plain(format_args!("to go by the texts in {:?} instead, ", prose.name));
             notes

@@ -21,7 +21,7 @@ const EXAMPLE_CHARACTERS: usize = 160;
 /// A group is named in the first language that so many of its texts are in, and one in so many.
 const ENOUGH: (usize, usize) = (4, 8);
 
-/// The sampled texts of one language.
+/// Some of the sampled texts.
 struct Part {
     /// Of the used rows, rising.
     rows: Vec<usize>,
@@ -32,7 +32,7 @@ struct Part {
 pub(crate) struct Prose<'a> {
     columns: Vec<&'a TextColumn>,
     cleaning: Option<Cleaning>,
-    /// In the order in which their languages are preferred for names.
+    /// All texts; then, if they have several languages, those of each in the order of preference.
     parts: Vec<Part>,
 }
 
@@ -43,7 +43,7 @@ fn start(cell: &str) -> &str {
 /// The most common one comes first, but English does wherever it is half as common.
 fn by_preference(languages: &Languages) -> Vec<usize> {
     let shares = languages.shares();
-    let mut order = Vec::from_iter(0..shares.len().max(1));
+    let mut order = Vec::from_iter(0..shares.len());
     order.sort_by_key(|&own| {
         !shares.get(own).is_some_and(|own| own.0 == "English" && 2.0 * own.1 >= shares[0].1)
     });
@@ -84,28 +84,40 @@ impl<'a> Prose<'a> {
             None => Cleaning::learn(&Vec::from_iter(sample.iter().flat_map(|&row| cells(row)))),
         };
         let text = |&row: &usize| {
-            let cleaned =
-                cells(row).map(|cell| cleaning.clean(cell)).filter(|own| !own.text.is_empty());
-            Vec::from_iter(cleaned.map(|own| shortened(&own.text, CELL_CHARACTERS))).join("\n")
+            let cleaned = Vec::from_iter(cells(row).map(|cell| cleaning.clean(cell)));
+            let joined = |parts: Vec<&str>| {
+                let parts = parts.into_iter().filter(|own| !own.is_empty());
+                Vec::from_iter(parts.map(|own| shortened(own, CELL_CHARACTERS))).join("\n")
+            };
+            (
+                joined(cleaned.iter().map(|own| &*own.text).collect()),
+                joined(cleaned.iter().filter_map(|own| own.context.as_deref()).collect()),
+            )
         };
         let texts = observer
             .map_blocks(sample.len(), 64, |block| Vec::from_iter(sample[block].iter().map(text)))?
             .concat();
-        let languages = Languages::of(&texts);
-        let order = by_preference(&languages);
-        let own = Vec::from_iter(
+        let telling = Vec::from_iter(
             texts
                 .iter()
-                .map(|text| if order.len() > 1 { languages.of_text(text) } else { Some(0) }),
+                .map(|(own, context)| if own.len() > context.len() { own } else { context }),
         );
-        let part = |language: usize| {
-            let those =
-                Vec::from_iter((0..texts.len()).filter(|&text| own[text] == Some(language)));
-            let corpus =
-                Corpus::new(&Vec::from_iter(those.iter().map(|&text| &texts[text])), observer)?;
+        let part = |those: Vec<usize>| {
+            let (own, context): (Vec<&str>, Vec<&str>) =
+                those.iter().map(|&text| (&*texts[text].0, &*texts[text].1)).unzip();
+            let corpus = Corpus::in_context(&own, &context, observer)?;
             Ok(Part { rows: those.iter().map(|&text| sample[text]).collect(), corpus })
         };
-        let parts = order.into_iter().map(part).collect::<Result<_>>()?;
+        let (languages, mut choices) =
+            (Languages::of(&telling), vec![Vec::from_iter(0..texts.len())]);
+        if let order @ [_, _, ..] = &by_preference(&languages)[..] {
+            let own = Vec::from_iter(telling.iter().map(|text| languages.of_text(text)));
+            let in_it = |&language: &usize| {
+                (0..texts.len()).filter(|&text| own[text] == Some(language)).collect()
+            };
+            choices.extend(order.iter().map(in_it));
+        }
+        let parts = choices.into_iter().map(part).collect::<Result<_>>()?;
         Ok(Self { columns, cleaning: Some(cleaning), parts })
     }
 
@@ -126,13 +138,11 @@ impl<'a> Prose<'a> {
         };
         let found = Vec::from_iter(self.parts.iter().map(of_part));
         let choose = |group: usize| {
-            let own = found.iter().map(|part| &part[group]).filter(|own| !own.1.is_empty());
+            let own = found[1..].iter().map(|part| &part[group]).filter(|own| !own.1.is_empty());
             let all: usize = own.clone().map(|own| own.0).sum();
             let enough = own.clone().find(|own| own.0 >= ENOUGH.0 && ENOUGH.1 * own.0 >= all);
-            enough
-                .or(own.rev().max_by_key(|own| own.0))
-                .map(|own| own.1.clone())
-                .unwrap_or_default()
+            // A group that has a language to itself stands out only among all texts.
+            enough.or(own.rev().max_by_key(|own| own.0)).unwrap_or(&found[0][group]).1.clone()
         };
         (!found.is_empty()).then(|| (0..groups.len()).map(choose).collect())
     }

@@ -10,10 +10,13 @@ use crate::junk::{is_noise, is_non_answer};
 use crate::markup::{without_links, without_tags};
 use crate::replies::without_replies;
 use crate::spread;
+use crate::words::count_words;
 
 /// It is learnt from so many texts, or from fewer if they are long.
 const SAMPLE_TEXTS: usize = 2000;
 const SAMPLE_BYTES: usize = 8_000_000;
+/// Fewer words may be of any language.
+const TELLING_WORDS: usize = 5;
 
 /// What to leave out of some texts. Once learnt, it treats each text alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +32,8 @@ pub struct Cleaning {
 pub struct Cleaned<'a> {
     /// What is left. It is empty only if the text was blank.
     pub text: Cow<'a, str>,
+    /// The text with its shared passages, if too little is left without them to tell its language.
+    pub context: Option<Cow<'a, str>>,
     /// Whether markup, links or quoted messages were left out.
     pub had_markup: bool,
     /// Whether passages that many texts share were.
@@ -67,6 +72,7 @@ impl Cleaning {
         if is_junk || own.is_empty() {
             return Cleaned {
                 text: text.into(),
+                context: None,
                 had_markup: false,
                 had_boilerplate: false,
                 is_junk,
@@ -77,9 +83,12 @@ impl Cleaning {
             Cow::Owned(rest) if !is_noise(&rest) => Some(rest.trim().to_owned()),
             _ => None,
         };
+        let context =
+            rest.as_ref().filter(|rest| count_words(rest) < TELLING_WORDS).map(|_| own.clone());
         Cleaned {
             had_boilerplate: rest.is_some(),
             text: rest.map_or(own, Cow::Owned),
+            context,
             had_markup,
             is_junk,
         }

@@ -1,7 +1,7 @@
 //! Texts that say nothing: non-answers, and noise from the keyboard.
 
 /// Whole texts, without case and marks.
-const NON_ANSWERS: &str = "n a|na|nan|nil|null|none|nothing|not at this time|not at the moment|not right now|no comment|\
+const NON_ANSWERS: &str = "n a|na|nan|nil|null|none|nothing|nothing else|nothing more|nothing further|not at this time|not at the moment|not right now|no comment|\
     no comments|no answer|no response|no reply|no opinion|no feedback|no suggestions|no idea|no clue|cant think of anything|\
     no further comments|no additional comments|not applicable|not available|not sure|not really|unsure|\
     dont know|do not know|idk|dunno|prefer not to say|see above|same as above|as above|\
@@ -14,7 +14,7 @@ const NON_ANSWERS: &str = "n a|na|nan|nil|null|none|nothing|not at this time|not
     niente|nulla|nessuno|nessun commento|non so|n v t|nvt|niets|niks|geen|geen idee|geen commentaar|\
     brak|nie wiem|yok|нет|не знаю|без комментариев|无|没有|暂无|不知道|測試|测试|なし|特になし|特にありません|없음|없습니다";
 /// What may stand beside a non-answer, and adds nothing to it.
-const FILLERS: &str = "i|i have|im|just|really|sorry|thanks|thank you|else|more|further|at all|to add|to say|to report|\
+const FILLERS: &str = "i|i have|im|just|really|sorry|thanks|thank you|at all|to add|to say|to report|\
     in particular|comes to mind|i can think of|that i can think of|at this time|at the moment|for now|right now|so far";
 /// Letters that lie side by side, on the common keyboards and in the alphabet.
 const ROWS: [&str; 6] = [
@@ -32,10 +32,12 @@ const MOST_BYTES: usize = 120;
 
 fn plain_words(text: &str) -> Vec<String> {
     let text = text.replace(['\'', '’'], "").to_lowercase();
-    text.split(|own: char| !own.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .map(Into::into)
-        .collect()
+    let plain = |word: &str| match word.replace(char::is_numeric, "") {
+        // "5G" and "4K" are words.
+        letters if letters.chars().count() == 1 => Some(word.to_owned()),
+        letters => (!letters.is_empty()).then_some(letters),
+    };
+    text.split(|own: char| !own.is_alphanumeric()).filter_map(plain).collect()
 }
 
 /// Whether `word` is `plain`, perhaps with its last key held down, as "okkk" is.
@@ -116,7 +118,7 @@ mod tests {
             assert!(is_non_answer(text) || is_noise(text), "{text}");
         }
         let real = "price|PIN|no refund|nothing works|test results|HTML|VPN|salad|Wert|liberty|property|lengths|\
-            Geschichtsschreibung|too slow|贵|谢谢你|цена|papa|no card|I don't know my PIN|SMS|thank you|I have more|noon|hill|not right";
+            Geschichtsschreibung|too slow|贵|谢谢你|цена|papa|no card|I don't know my PIN|SMS|thank you|I have more|More tests|5G|4K|noon|hill|not right";
         for text in real.split('|') {
             assert!(!is_non_answer(text) && !is_noise(text), "{text}");
         }

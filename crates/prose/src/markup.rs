@@ -85,8 +85,21 @@ pub(crate) fn without_tags(text: &str) -> Cow<'_, str> {
     text
 }
 
+/// Without the handles that a post starts with, which say whom it answers or repeats.
+fn without_handles(mut text: &str) -> &str {
+    let is_of_handle = |own: char| own.is_ascii_alphanumeric() || own == '_';
+    while let Some(rest) = text.strip_prefix("RT ").unwrap_or(text).strip_prefix('@')
+        && let Some(rest) =
+            rest.trim_start_matches(is_of_handle).trim_start_matches(':').strip_prefix(' ')
+    {
+        text = rest.trim_start();
+    }
+    text
+}
+
 /// Without addresses of the web and of mail. The words of a link in Markdown stay.
 pub(crate) fn without_links(text: &str) -> Cow<'_, str> {
+    let text = without_handles(text);
     if !["://", "@", "www."].iter().any(|sign| text.contains(sign)) {
         return text.into();
     }
@@ -120,6 +133,7 @@ mod tests {
             "[quote=Ann]No.[/quote][b]R&D[/b] is [url=http://example.org]late[/url]",
             "<nav>Home</nav><!-- x -->R&D is late<blockquote>Is it?</blockquote>",
             "<blockquote>R&D is late</blockquote>",
+            "RT @ann_1: @bob R&D is late",
         ] {
             assert_eq!(own(text), "R&D is late", "{text}");
         }
@@ -128,7 +142,9 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_markup_stays() {
-        for text in ["a<b and List<int> is slow", "AT&T; I <3 booking.com", "x[/2 @ann a[i]"] {
+        for text in
+            ["a<b and List<int> is slow", "AT&T; I <3 booking.com", "x[/2 @ann a[i]", "@ann"]
+        {
             assert_eq!(own(text), text);
         }
     }

@@ -42,8 +42,21 @@ fn is_rule(line: &str) -> bool {
     line == "--" || line.starts_with("-----") && line.ends_with("-----") && line.contains(' ')
 }
 
+/// The title and the rest of a document that starts with front matter, as in Markdown.
+fn below_front_matter(text: &str) -> Option<String> {
+    let (matter, rest) = text.strip_prefix("---")?.split_once("\n---")?;
+    let is_field =
+        |line: &str| line.trim().is_empty() || line.contains(':') || line.starts_with([' ', '-']);
+    let title = matter.lines().find_map(|line| line.strip_prefix("title:")).unwrap_or_default();
+    (matter.starts_with(['\r', '\n']) && matter.lines().all(is_field) && !rest.trim().is_empty())
+        .then(|| format!("{}{rest}", title.trim_matches([' ', '"', '\''])))
+}
+
 /// A message that says nothing of its own, as a forwarded one, keeps what it quotes.
 pub(crate) fn without_replies(text: &str) -> Cow<'_, str> {
+    if let Some(document) = below_front_matter(text) {
+        return document.into();
+    }
     if !text.contains('\n') {
         // Some exports turn every line break into a space.
         let own = text.find(" wrote: >").and_then(|at| text[..at].rfind(" On "));
@@ -93,6 +106,8 @@ mod tests {
         }
         let mail = "From: Bob\nTo: Ann\nSubject: Card\n\nIt is lost.";
         assert_eq!(without_replies(mail).trim(), "Card\n\nIt is lost.");
+        let page = "---\nauthor: Ann\ntitle: \"Card\"\ntags:\n  - help\n---\n\nIt is lost.";
+        assert_eq!(without_replies(page), "Card\n\nIt is lost.");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 """These tests are for an installed wheel, and run away from the checkout."""
 
+import os
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "gasmap"
 TOPICS = ["stolen card", "exchange rate", "late transfer"]
+# No test may come to depend on a download.
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(COMMAND.parent / "no-models"))
 
 
 @pytest.fixture

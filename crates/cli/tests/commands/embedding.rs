@@ -50,9 +50,9 @@ pub(crate) fn vectors(desk: &Desk, folder: &str) -> Vec<Vec<u32>> {
 #[test]
 fn texts_give_what_their_vectors_give_and_name_the_clusters() {
     let desk = desk();
-    let said = desk.ok("map tickets.csv --embed text --model bert -o out");
+    let said = desk.ok("map tickets.csv --embed text --model bert --clusters 4 -o out");
     assert!(said.contains("Embedded 120 texts as 8 values each"), "{said}");
-    desk.ok("map out/embeddings.npy --metric cosine -o ready");
+    desk.ok("map out/embeddings.npy --metric cosine --clusters 4 -o ready");
     let (raw, ready) = (desk.table("out/rows.csv"), desk.table("ready/rows.csv"));
     for column in ["id", "cluster", "x", "y", "distance"] {
         assert!(

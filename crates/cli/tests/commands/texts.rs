@@ -272,3 +272,81 @@ fn a_stored_model_of_texts_gives_its_stored_answers() {
         assert!((found - stored).abs() < 1e-4, "{found} {stored}");
     }
 }
+
+#[test]
+fn a_columns_name_and_its_variety_help_to_tell_texts_from_a_table() {
+    let desk = with_models();
+    let columns = |table: String| {
+        desk.write("table.csv", table);
+        embedder(&desk, "table.csv")["columns"].to_string()
+    };
+    let measured = |header: &str, count: usize| {
+        lines(header, |row| {
+            format!("{}\"{}\"", format!("{},", row % 9).repeat(count), question(row))
+        })
+    };
+    assert_eq!(columns(measured("a,b,c,d,e,f,g,review\n", 7)), r#"["review"]"#);
+    assert_eq!(columns(measured("a,b,c,d,e,notes\n", 5)), "null");
+    let fractions =
+        lines("a,b,c,text\n", |row| format!("0.{row}1,1.5,{row}.2,\"{}\"", question(row)));
+    assert_eq!(columns(fractions), "null");
+    let answers = lines("respondent,said\n", |row| format!("{row},{}", sentence(row % 20)));
+    assert_eq!(columns(answers), r#"["said"]"#);
+    let survey =
+        lines("stars,What did you like?\n", |row| format!("{},{}", row % 5, sentence(row % 20)));
+    assert_eq!(columns(survey), r#"["What did you like?"]"#);
+    let headlines = lines("title,views\n", |row| {
+        format!("Where Is {},{}", sentence(row).to_uppercase(), row % 7)
+    });
+    assert_eq!(columns(headlines), r#"["title"]"#);
+    let posts = lines("full_text,user.description\n", |row| {
+        format!("\"{}\",\"{}\"", question(row), question(row + 9))
+    });
+    assert_eq!(columns(posts), r#"["full_text"]"#);
+}
+
+#[test]
+fn a_few_texts_get_topics_though_their_vectors_pass_for_one_cloud() {
+    let desk = with_models();
+    desk.write(
+        "few.csv",
+        (0..25).fold("text\n".to_owned(), |all, row| all + &question(row) + "\n"),
+    );
+    let count = |input: &str, folder: &str| {
+        desk.ok(&format!("cluster {input} -o {folder} --tables-only"));
+        desk.table(&format!("{folder}/clusters.csv")).len()
+    };
+    assert!(count("few.csv", "out") > 1);
+    assert_eq!(count("out/embeddings.npy --metric cosine", "ready"), 1);
+}
+
+#[test]
+fn a_topic_that_has_a_language_to_itself_is_named() {
+    let desk = Desk::new();
+    let texts = [
+        "I have lost my card and would like you to send a new one",
+        "What is the exchange rate that you are going to charge me",
+        "Die Überweisung ist leider noch immer nicht auf meinem Konto angekommen",
+    ];
+    desk.write(
+        "t.csv",
+        lines("vector,text\n", |row| {
+            format!("\"[{}, 0.{row}1]\",{} ({row})", row % 3 * 50, texts[row % 3])
+        }),
+    );
+    desk.ok("cluster t.csv -o out --clusters 3 --tables-only");
+    let keywords =
+        Vec::from_iter(desk.table("out/clusters.csv").iter().map(|own| own["keywords"].clone()));
+    assert!(keywords.iter().any(|own| own.to_lowercase().contains("überweisung")), "{keywords:?}");
+}
+
+#[test]
+fn notes_that_go_with_nothing_do_not_name_what_measurements_made() {
+    let desk = Desk::new();
+    let line = |row: usize| format!("{}.{row}1,1.5{row},\"{}\"", row / 30 * 9, question(row * 11));
+    desk.write("t.csv", lines("length,width,notes\n", line));
+    desk.ok("cluster t.csv -o out --clusters 2 --tables-only");
+    let names =
+        Vec::from_iter(desk.table("out/clusters.csv").iter().map(|own| own["name"].clone()));
+    assert!(names.len() == 2 && names.iter().all(|own| own.contains("length")), "{names:?}");
+}

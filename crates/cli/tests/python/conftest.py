@@ -1,5 +1,6 @@
 """The command, run beside the Python libraries that its users have. Build it first with `cargo build --release`."""
 
+import os
 import resource
 import subprocess
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 import pytest
 
 GASMAP = Path(__file__).parents[4] / "target/release/gasmap"
+# No test may come to depend on a download.
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(GASMAP.parent / "no-models"))
 
 
 class Desk:

@@ -173,7 +173,7 @@ def test_folders_and_lists_as_people_leave_them(desk):
     frame.to_parquet("each/about.parquet")
     found = frame_of(desk, "cluster each --metadata each/about.parquet --text-columns id")
     assert (found.id[11], found.label.tolist()) == ("d11", frame.label.tolist())
-    assert frame_of(desk, "cluster floats --clusters 3").groupby("cluster").size().tolist() == [10] * 3
+    assert frame_of(desk, "cluster floats --kind plain --clusters 3").groupby("cluster").size().tolist() == [10] * 3
 
     lists = frame.assign(v=vectors.tolist())
     for name, part in [("0.jsonl", lists[:0]), ("1.json", lists[:9]), ("2.jsonl", lists[9:])]:

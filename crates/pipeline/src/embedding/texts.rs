@@ -22,6 +22,8 @@ pub(super) fn passages(quality: Quality) -> NonZeroU8 {
 #[derive(Default)]
 struct Row<'a> {
     text: Cow<'a, str>,
+    /// What tells its language, if the text may be too short to.
+    context: Option<Cow<'a, str>>,
     had_markup: bool,
     had_boilerplate: bool,
     is_junk: bool,
@@ -40,6 +42,7 @@ impl<'a> Row<'a> {
                 Some(own) => {
                     row.had_markup |= own.had_markup;
                     row.had_boilerplate |= own.had_boilerplate;
+                    row.context = own.context.filter(|_| row.text.is_empty());
                     own.text
                 }
                 None => cell.into(),
@@ -72,7 +75,9 @@ impl<'a> Texts<'a> {
     }
 
     pub(super) fn languages(&self) -> Languages {
-        Languages::of(&self.all())
+        Languages::of(&Vec::from_iter(
+            self.0.iter().map(|row| row.context.as_ref().unwrap_or(&row.text)),
+        ))
     }
 
     pub(super) fn junk(&self) -> Vec<usize> {

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-PICTURES = (".bmp", ".gif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
+PICTURES = (".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 DOCUMENTS = (".htm", ".html", ".md", ".txt")
 
 Item: TypeAlias = str | PathLike[str] | None
