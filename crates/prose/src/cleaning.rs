@@ -15,8 +15,8 @@ use crate::words::count_words;
 /// It is learnt from so many texts, or from fewer if they are long.
 const SAMPLE_TEXTS: usize = 2000;
 const SAMPLE_BYTES: usize = 8_000_000;
-/// Fewer words may be of any language.
-const TELLING_WORDS: usize = 5;
+/// Fewer words may be of any language, and have too few of its stop words.
+const TELLING_WORDS: usize = 8;
 
 /// What to leave out of some texts. Once learnt, it treats each text alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
