@@ -28,7 +28,9 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Source, String> {
 }
 
 fn dataset(bytes: impl AsRef<[u8]>, options: ReadOptions) -> pipeline::Result<Dataset> {
+    // With a scale nothing is embedded, so no model is needed.
     Reading::new(options)
+        .suiting(&Settings::default().scale(Scale::Standard))
         .read_supply(Supply::Stream(&mut bytes.as_ref(), "t".as_ref()), &Unobserved)
 }
 
