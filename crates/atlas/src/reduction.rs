@@ -37,11 +37,30 @@ impl Reduction {
                 || parallel::column_means(data),
                 |pca| pca.mean().iter().map(|&mean| mean.into()).collect(),
             );
-            let spread = (squared_radii(data, &mean, observer)?.iter().sum::<f64>()
-                / data.rows() as f64)
-                .sqrt();
-            Ok(Self { metric, mean, pca, unit: if spread > 0.0 { spread } else { 1.0 } })
+            let own = Self { metric, mean, pca, unit: 1.0 };
+            let radii = own.squared_radii(data, observer)?;
+            let spread = (radii.iter().sum::<f64>() / data.rows() as f64).sqrt();
+            Ok(Self { unit: if spread > 0.0 { spread } else { 1.0 }, ..own })
         })
+    }
+
+    fn squared_radii(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Vec<f64>> {
+        let mean = &self.mean;
+        if !self.pca.as_ref().is_some_and(Pca::is_by_entries) {
+            return observer.map_rows(data, |row| {
+                vectorized(
+                    #[inline(always)]
+                    || squared_distance(mean, row),
+                )
+            });
+        }
+        let of_zeros: f64 = mean.iter().map(|mean| mean * mean).sum();
+        Ok(parallel::map_entries(data, |columns, values| {
+            let term = |(&column, &value): (&u32, &f32)| {
+                f64::from(value) * (f64::from(value) - 2.0 * mean[column as usize])
+            };
+            (of_zeros + columns.iter().zip(values).map(term).sum::<f64>()).max(0.0)
+        }))
     }
 
     /// The length in the data that is 1 in the coordinates: the fitted rows' root-mean-square radius.
@@ -84,8 +103,7 @@ impl Reduction {
         if self.pca.is_none() {
             return Ok(vec![0.0; data.rows()]);
         }
-        let radii =
-            with_metric(data, self.metric, |data| squared_radii(data, &self.mean, observer))?;
+        let radii = with_metric(data, self.metric, |data| self.squared_radii(data, observer))?;
         let kept = parallel::map_rows(coordinates, |row| {
             vectorized(
                 #[inline(always)]
@@ -98,15 +116,6 @@ impl Reduction {
             .map(|(whole, kept)| (whole / (self.unit * self.unit) - kept).max(0.0))
             .collect())
     }
-}
-
-fn squared_radii(data: &dyn Rows, mean: &[f64], observer: &dyn Observer) -> Result<Vec<f64>> {
-    observer.map_rows(data, |row| {
-        vectorized(
-            #[inline(always)]
-            || squared_distance(mean, row),
-        )
-    })
 }
 
 pub(crate) fn with_metric<T>(

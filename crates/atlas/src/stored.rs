@@ -43,6 +43,9 @@ impl Atlas {
         if let Some(pca) = &reduction.pca {
             archive.put_matrix("reduction.axes", pca.axes().view());
             archive.put_vector("reduction.variances", pca.variances());
+            if pca.is_by_entries() {
+                archive.put_settings("by_entries", &true);
+            }
         }
         let edges = graph.edges();
         let counts =
@@ -144,6 +147,7 @@ fn load_reduction(archive: &Archive, settings: &Settings) -> Result<Reduction> {
         )
     };
     let pca = projected.then(pca).transpose()?;
+    let pca = pca.map(|pca| if archive.contains("by_entries") { pca.by_entries() } else { pca });
     Ok(Reduction { metric: settings.metric, mean, pca, unit: settings.unit })
 }
 

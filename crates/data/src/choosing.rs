@@ -11,7 +11,7 @@ impl Source {
         }
         if let Some(wanted) = &options.columns {
             (self.columns, self.values) = self.chosen(wanted, "check `columns`")?;
-            self.notes.push(Note::info("columns are counted from 1"));
+            self.notes.extend((!self.has_header).then(|| Note::info("columns are counted from 1")));
             self.are_pixels = false;
         }
         Ok(self)

@@ -9,13 +9,12 @@ use crate::text::{Text, delimited, json, prose, word_vectors};
 use crate::{Error, Result, arrays, sparse};
 
 /// What people may well hand over, though it is none of our formats.
-const FOREIGN: [(&[u8], &str, &str); 10] = [
+const FOREIGN: [(&[u8], &str, &str); 9] = [
     (
         b"\xd0\xcf\x11\xe0",
         "an Excel file of the old kind, or one with a password",
         "save it as .xlsx without a password, or as CSV",
     ),
-    (b"\x89HDF", "an HDF5 file", "save the array as .npy"),
     (b"\x89PNG", "a single picture", "give the folder that holds the pictures"),
     (b"\xff\xd8\xff", "a single picture", "give the folder that holds the pictures"),
     (b"\x28\xb5\x2f\xfd", "packed with zstd", "unpack it, or use gzip"),
@@ -35,6 +34,7 @@ pub(crate) enum Format {
     Array,
     Tensors,
     Zip,
+    Hdf5,
     Parquet,
     ArrowFile,
     ArrowStream,
@@ -50,6 +50,7 @@ impl Format {
         Ok(match start {
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Tensors,
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] | [0, 0, 8..=14, 1..=32, ..] => Self::Array,
+            [0x89, b'H', b'D', b'F', ..] => Self::Hdf5,
             [b'P', b'K', 3, 4, ..] => Self::Zip,
             [b'P', b'A', b'R', b'1', 0..=8 | 0x0e..=0x1f | 0x80.., ..] => Self::Parquet,
             [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => Self::ArrowFile,
@@ -63,7 +64,8 @@ impl Format {
 pub(crate) fn read(mut bytes: Bytes<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
     let (format, options) = (Format::of(&bytes.start, path)?, sink.options);
     if format != Format::Zip {
-        options.check_part(path, (format == Format::Tensors).then_some("array"))?;
+        let has_arrays = matches!(format, Format::Tensors | Format::Hdf5);
+        options.check_part(path, has_arrays.then_some("array"))?;
     }
     match format {
         Format::Array => {
@@ -87,6 +89,10 @@ pub(crate) fn read(mut bytes: Bytes<'_>, path: &Path, sink: &mut Sink<'_>) -> Re
                 false => archives::read(&mut zip, path, sink),
             }
         }
+        #[cfg(feature = "hdf5")]
+        Format::Hdf5 => crate::cells::read_hdf5(bytes.into_file(path)?, path, sink),
+        #[cfg(not(feature = "hdf5"))]
+        Format::Hdf5 => Err(Error::not_built(path, "hdf5")),
         #[cfg(feature = "parquet")]
         Format::Parquet => crate::columnar::parquet::read(bytes.into_file(path)?, path, sink),
         #[cfg(feature = "parquet")]
@@ -104,7 +110,7 @@ pub(crate) fn read(mut bytes: Bytes<'_>, path: &Path, sink: &mut Sink<'_>) -> Re
 fn read_text(text: Text<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
     let is_open = sink.options.delimiter.is_none();
     if sparse::market::is_matrix(&text) {
-        sparse::market::read(text.lines(path), path, sink)
+        sink.push_sparse(sparse::market::read(text.lines(path), path, false)?)
     } else if prose::is_list(&text, path, sink.options) {
         prose::read_list(text, path, sink)
     } else if is_open && json::is_json(&text) {

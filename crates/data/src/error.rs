@@ -69,7 +69,7 @@ impl Error {
         Self::new(path, problem, "the file is damaged or cut short, so get it again")
     }
 
-    #[cfg(not(all(feature = "parquet", feature = "xlsx")))]
+    #[cfg(not(all(feature = "hdf5", feature = "parquet", feature = "xlsx")))]
     pub(crate) fn not_built(path: &Path, feature: &str) -> Self {
         let problem =
             format!("its format needs the Cargo feature \"{feature}\", which this build lacks");

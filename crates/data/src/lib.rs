@@ -1,6 +1,6 @@
 //! Readers for tables, arrays and images; generators and the MNIST test set.
 //!
-//! The feature `parquet` adds Parquet and Arrow, and `xlsx` Excel workbooks.
+//! The feature `parquet` adds Parquet and Arrow, `xlsx` Excel workbooks, and `hdf5` the files of AnnData and Cell Ranger.
 //!
 //! ```
 //! use gasmap_data::{ReadOptions, Source};
@@ -18,6 +18,7 @@ mod archives;
 mod arrays;
 mod bytes;
 mod carried;
+mod cells;
 mod choosing;
 #[cfg(feature = "parquet")]
 mod columnar;
@@ -34,8 +35,9 @@ mod folders;
 mod formulas;
 mod frame;
 mod generators;
+mod genes;
 mod growing;
-#[cfg(any(feature = "parquet", feature = "xlsx"))]
+#[cfg(any(feature = "hdf5", feature = "parquet", feature = "xlsx"))]
 mod guarded;
 mod ids;
 mod images;
@@ -80,6 +82,7 @@ pub use features::{Feature, Features, LeftOut, Shape};
 pub use formulas::spreadsheet_safe;
 pub use frame::{Frame, FrameColumn, ReadNumbers};
 pub use generators::Generator;
+pub use genes::Genes;
 pub use limits::beyond_limits;
 pub use mask::read_mask;
 pub use names::{NameLine, read_names};

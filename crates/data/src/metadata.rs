@@ -181,7 +181,7 @@ impl Source {
     }
 
     /// The column of this name that is no value, as text.
-    pub(crate) fn column_named(&self, name: &str) -> Option<TextColumn> {
+    pub fn column_named(&self, name: &str) -> Option<TextColumn> {
         let is_it = |own: &String| own.to_lowercase() == name.to_lowercase();
         let text = self
             .ids

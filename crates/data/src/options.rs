@@ -28,6 +28,8 @@ pub enum Taking {
     Numbers,
     /// Every column of numbers, since a model has chosen them. A word among them is a missing value.
     Fitted,
+    /// Likewise, as counts. A table of genes by cells is turned round.
+    Counts,
     /// Every column of bare numbers. A word among them is an error.
     Plain,
 }
@@ -77,6 +79,8 @@ pub struct ReadOptions {
     pub taking: Taking,
     /// Columns to carry as text, though they hold numbers.
     pub text_columns: Vec<String>,
+    /// The column of batches, which is carried as text if the table has it.
+    pub batch_column: Option<String>,
     /// Takes the place of `columns` in a table with a header, and is ignored in any other input.
     pub expected_columns: Option<Vec<String>>,
     /// Whether `id_column`, `label_column` and `text_columns` may name columns that are not there.
@@ -86,7 +90,10 @@ pub struct ReadOptions {
     /// The sheet of a workbook. By default the first that is not hidden or empty.
     pub sheet: Option<String>,
     /// The array of an `.npz` or safetensors file. By default the only one with rows of numbers.
+    /// Of an `.h5ad` file: `X`, which is the default, `raw`, or a key of `layers` or `obsm`.
     pub array: Option<String>,
+    /// Takes the place of `array` in an `.h5ad` file that has it.
+    pub expected_array: Option<String>,
     /// What a model's columns held.
     pub expected_features: Features,
     /// Files that are no shards, though they may lie among them.
@@ -122,7 +129,7 @@ impl ReadOptions {
     pub(crate) fn check_part(&self, path: &Path, own: Option<&str>) -> Result<()> {
         let parts = [
             ("sheet", &self.sheet, "an .xlsx workbook"),
-            ("array", &self.array, "an .npz or safetensors file"),
+            ("array", &self.array, "an .npz, safetensors or .h5ad file"),
         ];
         match parts.into_iter().find(|(name, given, _)| given.is_some() && own != Some(name)) {
             Some((name, _, kind)) => {
@@ -140,7 +147,8 @@ impl ReadOptions {
     /// For columns that go with the values of another file or array.
     pub(crate) fn for_metadata(&self) -> Self {
         let Self { id_column, label_column, text_columns, optional_names, .. } = self.clone();
-        Self { id_column, label_column, text_columns, optional_names, ..self.for_companion() }
+        let (batch_column, others) = (self.batch_column.clone(), self.for_companion());
+        Self { id_column, label_column, text_columns, batch_column, optional_names, ..others }
     }
 
     /// The options that also serve the smaller files that come with an input.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use numeric::{Observer, Unobserved};
 
 use crate::bytes::Bytes;
+use crate::cells::Triplet;
 use crate::folders::Folder;
 use crate::shards::Shards;
 use crate::sink::Sink;
@@ -49,6 +50,9 @@ impl<'a> Supply<'a> {
                 return sink.push_whole(images::read_listed(paths, name, observer)?);
             }
             Self::Path(path) if !path.is_dir() => {
+                if let Some(files) = Triplet::around(path) {
+                    return files.read(path, sink);
+                }
                 return content::read(Bytes::open(path, observer)?, path, sink);
             }
             Self::Path(path) => path,
@@ -58,6 +62,9 @@ impl<'a> Supply<'a> {
             return sink.push_whole(Source { path: path.to_owned(), ..digits });
         }
         let folder = Folder::list(path)?.without(&sink.options.companions);
+        if let Some(files) = Triplet::within(&folder)? {
+            return files.read(path, sink);
+        }
         let options = sink.options;
         let is_sure = options.prose().is_some() || options.seeking == Seeking::Always;
         let shards = folder.shards(sink.purpose == Purpose::Data && !is_sure);
@@ -90,7 +97,7 @@ impl<'a> Supply<'a> {
 
     /// All rows.
     pub fn read(self, options: &ReadOptions, observer: &dyn Observer) -> Result<Source> {
-        self.read_for(Purpose::Data, options, observer)
+        Ok(self.read_for(Purpose::Data, options, observer)?.with_cells_as_rows(options))
     }
 
     /// Hands the rows to `take` in parts of a bounded size. The first part settles each column's use.
@@ -109,8 +116,8 @@ impl<'a> Supply<'a> {
 
 impl Source {
     /// Reads a table (delimited text, JSON Lines, word vectors and, with their features, Parquet, Arrow
-    /// and `.xlsx`), an array (`.npy`, `.npz`, safetensors, IDX) or a sparse matrix, plain or gzipped; or
-    /// a folder of shards, of pictures, or of IDX files under MNIST's names. The content tells which.
+    /// and `.xlsx`), an array (`.npy`, `.npz`, safetensors, IDX) or a sparse matrix, plain or gzipped; cells
+    /// (`.h5ad`, or from Cell Ranger); or a folder of shards, of pictures, or of IDX files under MNIST's names. The content tells which.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         Supply::Path(path).read(options, &Unobserved)
     }

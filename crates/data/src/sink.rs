@@ -86,6 +86,22 @@ impl<'a> Sink<'a> {
         Ok(whole.expect("a sink ends with a source or an error"))
     }
 
+    /// A table without values, from one or more columns: their names, their cells, and whether each is text.
+    pub(crate) fn metadata_of(
+        &self,
+        path: &Path,
+        (names, columns, are_texts): (&[String], &[Vec<String>], Vec<bool>),
+        options: &ReadOptions,
+    ) -> Result<Source> {
+        let mut records = (0..columns[0].len())
+            .map(|row| Record::new(columns.iter().map(|cells| &cells[row]), row as u64));
+        Sink::whole(path, options, Purpose::Metadata, self.observer, |sink| {
+            let sample = Vec::from_iter(records.clone().take(Head::SAMPLE_ROWS));
+            sink.begin_table(path, &Head::typed(names, &sample, are_texts))?;
+            records.try_for_each(|record| sink.push(&record))
+        })
+    }
+
     pub(crate) fn is_shard(&self, file: &Path) -> bool {
         file != self.path
     }

@@ -5,8 +5,8 @@ use crate::error::quoted;
 use crate::limits::MAX_VALUE;
 use crate::origins::Origins;
 use crate::{
-    Carried, Error, Features, Labels, LeftOut, Note, NumberColumn, Pictures, Result, Samples,
-    TextColumn, Values,
+    Carried, Error, Features, Genes, Labels, LeftOut, Note, NumberColumn, Pictures, Result,
+    Samples, TextColumn, Values,
 };
 
 /// Everything that an input holds, before any row is dropped or any value scaled.
@@ -45,6 +45,8 @@ pub struct Source {
     pub is_last: bool,
     /// The columns of a table that were looked at and give no values.
     pub left_out: Vec<(String, LeftOut)>,
+    /// Set if the rows are known to be cells.
+    pub genes: Option<Genes>,
     /// Whether the rows were dealt into folders by their values, which has lost their order.
     pub(crate) is_partitioned: bool,
     /// The number of rows, which outlasts the values.
@@ -76,6 +78,7 @@ impl Source {
             first_row: 0,
             is_last: true,
             left_out: Vec::new(),
+            genes: None,
             is_partitioned: false,
             origins: Origins::default(),
             unreadable: Vec::new(),

@@ -75,6 +75,9 @@ impl Source {
         }
         self.numbers.iter_mut().for_each(|column| *column = column.select(&kept));
         self.values = self.take_values().keep_rows(rows);
+        if let Some(genes) = &mut self.genes {
+            genes.beside = genes.beside.take().map(|own| (own.0, own.1.keep_rows(rows)));
+        }
         self.pictures = self.pictures.as_ref().map(|pictures| pictures.select(rows));
         self.origins.keep_rows(rows);
         self.unreadable =

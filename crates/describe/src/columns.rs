@@ -5,7 +5,7 @@ use numeric::{Observer, Result};
 
 const TELLING_COLUMNS: usize = 6;
 /// A smaller difference, in standard deviations, tells nothing.
-const LEAST_DIFFERENCE: f64 = 0.2;
+pub(crate) const LEAST_DIFFERENCE: f64 = 0.2;
 /// A group lies in the middle if others lie so many deviations to both sides, and it is so much narrower than the column.
 const SIDES: f64 = 0.5;
 const NARROW: f64 = 0.6;
@@ -24,6 +24,12 @@ pub struct Contrast {
     pub mean_elsewhere: f64,
     /// Between the two means, in standard deviations of the whole column.
     pub difference: f64,
+    /// Of a gene, the share of the group's cells that express it.
+    pub share: f64,
+    /// Likewise of all other cells.
+    pub share_elsewhere: f64,
+    /// Of a gene, log₂ of the ratio between the two means, each taken back from its logarithm.
+    pub log_fold_change: f64,
 }
 
 /// A column that sets a group apart.
@@ -147,6 +153,9 @@ impl ColumnSums {
                 deviation: own.deviation(),
                 mean_elsewhere: first + outside,
                 difference,
+                share: f64::NAN,
+                share_elsewhere: f64::NAN,
+                log_fold_change: f64::NAN,
             }
         };
         self.union(parts.iter().copied())
@@ -184,7 +193,7 @@ impl ColumnSums {
         let of_group = |parts: &Vec<usize>| {
             let all = self.of_group(parts);
             let weigh = |&column: &usize| {
-                let (Contrast { mean, deviation, mean_elsewhere, difference }, [low, high]) =
+                let (Contrast { mean, deviation, mean_elsewhere, difference, .. }, [low, high]) =
                     (all[column], ranges[column]);
                 let is_between =
                     (mean - low).min(high - mean) > SIDES * spread(column) && !is_mark(column);

@@ -14,6 +14,7 @@
 mod classes;
 mod columns;
 mod corpus;
+mod genes;
 mod keywords;
 mod names;
 mod words;
@@ -21,6 +22,7 @@ mod words;
 pub use classes::most_common;
 pub use columns::{ColumnSums, Contrast, Contrasts, Telling};
 pub use corpus::Corpus;
+pub use genes::GeneSums;
 pub use keywords::Keyword;
 pub use names::{Naming, distinct_names};
 pub use numeric::{Error, Observer, Result, Unobserved};

@@ -17,7 +17,11 @@ impl Distinct {
     /// Rows count as copies if their 64-bit hashes agree. Among a million rows, two different
     /// ones do so once in thirty million data sets.
     pub fn of(data: &dyn Rows, observer: &dyn Observer) -> Result<Self> {
-        let mut hashed = Vec::from_iter(observer.map_rows(data, hash)?.into_iter().zip(0..));
+        let hashes = match data.rows() > 0 && data.entries_of(0).is_some() {
+            true => numeric::parallel::map_entries(data, hash_of_entries),
+            false => observer.map_rows(data, hash)?,
+        };
+        let mut hashed = Vec::from_iter(hashes.into_iter().zip(0..));
         hashed.sort_unstable();
         let mut distinct = Self { rows: vec![], copies: vec![], places: vec![0; data.rows()] };
         for same in hashed.chunk_by(|a, b| a.0 == b.0) {
@@ -27,6 +31,12 @@ impl Distinct {
         }
         Ok(distinct)
     }
+}
+
+fn hash_of_entries(columns: &[u32], values: &[f32]) -> u64 {
+    let entries = columns.iter().zip(values).filter(|entry| *entry.1 != 0.0);
+    // No input has more columns than an `f32` can count.
+    hash(&Vec::from_iter(entries.flat_map(|(&column, &value)| [column as f32 + 1.0, value])))
 }
 
 /// The same on every platform and in every release, which the standard library's is not.

@@ -16,6 +16,9 @@ pub fn check_rows(data: &dyn Rows, min_rows: usize) -> Result<()> {
     let blocks = parallel::map_blocks(data.rows(), 1024, |mut block| {
         let mut values = vec![0.0; data.columns()];
         block.try_for_each(|row| {
+            if data.entries_of(row).is_some_and(|own| check_values(row, own.1).is_ok()) {
+                return Ok(());
+            }
             data.read_row(row, &mut values);
             check_values(row, &values)
         })

@@ -38,6 +38,7 @@ mod rng;
 mod rows;
 mod search;
 mod sparse;
+mod sparse_pca;
 mod unit_rows;
 mod values;
 

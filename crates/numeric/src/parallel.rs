@@ -63,6 +63,25 @@ pub fn map_rows<T: Send>(data: &dyn Rows, work: impl Fn(&[f32]) -> T + Sync) -> 
     blocks.into_iter().flatten().collect()
 }
 
+/// Applies `work` to the columns and values of every row's entries. A dense row gives all but its zeros.
+pub fn map_entries<T: Send>(data: &dyn Rows, work: impl Fn(&[u32], &[f32]) -> T + Sync) -> Vec<T> {
+    let blocks = map_blocks(data.rows(), 512, |block| {
+        let mut dense = Vec::new();
+        let visit = |row| {
+            if let Some((columns, values)) = data.entries_of(row) {
+                return work(columns, values);
+            }
+            dense.resize(data.columns(), 0.0);
+            data.read_row(row, &mut dense);
+            let (columns, values): (Vec<u32>, Vec<f32>) =
+                (0..).zip(dense.iter().copied()).filter(|own| own.1 != 0.0).unzip();
+            work(&columns, &values)
+        };
+        block.map(visit).collect::<Vec<T>>()
+    });
+    blocks.into_iter().flatten().collect()
+}
+
 /// Makes a matrix of at least one column by letting `fill` write the values of each block of rows.
 pub fn fill_rows<T: Copy + Default + Send>(
     (rows, columns): (usize, usize),
@@ -110,6 +129,12 @@ pub fn column_means(data: &dyn Rows) -> Vec<f64> {
     let sums = sum_blocks(data.rows(), 256, data.columns(), |block, sums| {
         let mut values = vec![0.0; sums.len()];
         for row in block {
+            if let Some((columns, values)) = data.entries_of(row) {
+                for (&column, &value) in columns.iter().zip(values) {
+                    sums[column as usize] += f64::from(value);
+                }
+                continue;
+            }
             data.read_row(row, &mut values);
             sums.iter_mut().zip(&values).for_each(|(sum, &value)| *sum += f64::from(value));
         }

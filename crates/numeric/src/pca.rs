@@ -1,5 +1,6 @@
 use crate::eigen::{orthonormalize, symmetric_eigen};
 use crate::kernels::{add_scaled, dot, vectorized};
+use crate::sparse_pca::{self, Loadings};
 use crate::{
     Factor, Matrix, Observer, Result, Rng, Rows, Unobserved, check_rows, check_width, parallel,
     require,
@@ -22,7 +23,8 @@ const COVARIANCE_BLOCK: usize = 256;
 const STRIP: usize = 96;
 const WIDE_STRIP: usize = 8 * STRIP;
 
-/// Principal components, by subspace iteration. Very wide data needs no matrix of columns by columns.
+/// Principal components, by subspace iteration. Very wide data needs no matrix of columns by columns,
+/// and the time for sparse rows follows their entries.
 ///
 /// The result is exact to `f32` precision for data of up to 16 columns. For wider data the
 /// captured variance is within about a thousandth of the best possible.
@@ -41,6 +43,8 @@ pub struct Pca {
     mean: Vec<f32>,
     axes: Matrix,
     variances: Vec<f64>,
+    /// If rows are projected entry by entry.
+    loadings: Option<Loadings>,
 }
 
 impl Pca {
@@ -62,6 +66,15 @@ impl Pca {
             parallel::column_means(data).into_iter().map(|mean| mean as f32).collect();
         let mut rng = Rng::new(0);
         let sample = rng.sample(data.rows(), MAX_SAMPLE);
+        if data.entries_of(0).is_some() {
+            let size = (components + OVERSAMPLING).next_multiple_of(16);
+            let is_done = |pass: usize, before: f64, now: f64| {
+                now - before <= TOLERANCE * now || pass == MAX_PASSES
+            };
+            let (axes, variances) =
+                sparse_pca::fit(data, &sample, [components, size], &is_done, observer)?;
+            return Ok(Self { mean, axes, variances, loadings: None }.by_entries());
+        }
         // A power of two keeps sums of squares within f32 without changing a digit.
         let largest = |row: &[f32]| {
             row.iter().zip(&mean).fold(0.0f32, |largest, (v, m)| {
@@ -128,6 +141,7 @@ impl Pca {
                     mean,
                     axes: rotate(&basis, &rotation, components, observer)?,
                     variances: variances.collect(),
+                    loadings: None,
                 });
             }
         }
@@ -143,7 +157,17 @@ impl Pca {
         crate::check_length("variances", axes.rows(), variances.len())?;
         let short = axes.values().iter().all(|value| value.abs() <= 1.001);
         require(short, "axes", "of length 1", "longer")?;
-        Ok(Self { mean, axes, variances })
+        Ok(Self { mean, axes, variances, loadings: None })
+    }
+
+    /// Makes it project rows entry by entry, as it does if it was fitted to sparse ones. That changes the last bits.
+    pub fn by_entries(self) -> Self {
+        Self { loadings: Some(Loadings::new(&self.axes, &self.mean)), ..self }
+    }
+
+    /// Whether it projects [by entries](Self::by_entries).
+    pub fn is_by_entries(&self) -> bool {
+        self.loadings.is_some()
     }
 
     /// The mean of each column.
@@ -170,6 +194,9 @@ impl Pca {
     pub fn transform_observed(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
         check_rows(data, 0)?;
+        if let Some(loadings) = &self.loadings {
+            return loadings.project(data, observer);
+        }
         let axes = Factor::transposed(self.axes.view());
         observer.fill_rows((data.rows(), self.axes.rows()), BLOCK, |block, out| {
             axes.multiply_into(centered(data, block, &self.mean, 1.0).view(), out);

@@ -19,6 +19,11 @@ pub trait Rows: Sync {
         None
     }
 
+    /// One row's columns, rising, and their values, where the rows are held so.
+    fn entries_of(&self, row: usize) -> Option<(&[u32], &[f32])> {
+        Some(self.sparse()?.row(row))
+    }
+
     /// Copies all rows into a dense matrix.
     fn to_matrix(&self) -> Matrix {
         let mut matrix = Matrix::zeros(self.rows(), self.columns());
@@ -108,5 +113,9 @@ impl Rows for Selected<'_> {
 
     fn prefetch_row(&self, row: usize) {
         self.data.prefetch_row(self.rows[row]);
+    }
+
+    fn entries_of(&self, row: usize) -> Option<(&[u32], &[f32])> {
+        self.data.entries_of(self.rows[row])
     }
 }

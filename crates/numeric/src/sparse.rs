@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::kernels::vectorized;
-use crate::{Matrix, Result, check_length, require};
+use crate::{Matrix, Result, check_length, parallel, require};
 
 /// The queries of [`SparseMatrix::squared_distances`] that fill a cache line.
 const LANES: usize = 16;
@@ -28,6 +28,11 @@ pub struct SparseMatrix {
     values: Vec<f32>,
 }
 
+fn check_starts(starts: &[usize], entries: usize) -> Result<()> {
+    let spans = starts.first() == Some(&0) && starts.last() == Some(&entries);
+    require(spans && starts.is_sorted(), "starts", "rising from 0 to the count of entries", "not")
+}
+
 impl SparseMatrix {
     /// Row r has the entries from `starts[r]` up to `starts[r + 1]`, each with its column in
     /// `indices`. They may come in any order, and those of one place are added up.
@@ -38,14 +43,8 @@ impl SparseMatrix {
         values: Vec<f32>,
     ) -> Result<Self> {
         check_length("values", indices.len(), values.len())?;
-        let spans = starts.first() == Some(&0) && starts.last() == Some(&values.len());
-        require(
-            spans && starts.is_sorted(),
-            "starts",
-            "rising from 0 to the count of entries",
-            "not",
-        )?;
-        let last = indices.iter().max().map(|&last| last as usize);
+        check_starts(&starts, values.len())?;
+        let last = indices.iter().copied().max().map(|last| last as usize);
         require(
             last < Some(columns),
             "indices",
@@ -55,6 +54,19 @@ impl SparseMatrix {
         let mut matrix = Self { columns, starts, indices, values };
         matrix.sort_rows();
         Ok(matrix)
+    }
+
+    /// Like [`new`](Self::new), from entries that lie column after column, as in SciPy's CSC.
+    pub fn from_columns(
+        rows: usize,
+        starts: &[usize],
+        indices: Vec<u32>,
+        values: Vec<f32>,
+    ) -> Result<Self> {
+        check_starts(starts, values.len())?;
+        let mut columns = Vec::with_capacity(values.len());
+        (0..).zip(&starts[1..]).for_each(|(column, &end)| columns.resize(end, column));
+        Self::from_entries([rows, starts.len() - 1], indices, columns, values)
     }
 
     /// From each entry's row and column, in any order. It makes no copy of the entries.
@@ -88,6 +100,53 @@ impl SparseMatrix {
         }
         drop(row_indices);
         Self::new(columns, starts, indices, values)
+    }
+
+    /// Lets `add` list each row's entries by rising column, on all cores. Zeros are left out.
+    pub fn from_fn(
+        [rows, columns]: [usize; 2],
+        add: impl Fn(usize, &mut Vec<(u32, f32)>) + Sync,
+    ) -> Self {
+        const BLOCK: usize = 128;
+        const AT_ONCE: usize = 32 * BLOCK;
+        let mut all = Self { columns, starts: vec![0], indices: Vec::new(), values: Vec::new() };
+        for first in (0..rows).step_by(AT_ONCE) {
+            let of_row = |row: usize| {
+                let mut entries = Vec::new();
+                add(first + row, &mut entries);
+                entries.retain(|entry| entry.1 != 0.0);
+                entries.shrink_to_fit();
+                entries
+            };
+            let count = AT_ONCE.min(rows - first);
+            let blocks = parallel::map_blocks(count, BLOCK, |own| Vec::from_iter(own.map(of_row)));
+            for entries in blocks.iter().flatten() {
+                all.indices.extend(entries.iter().map(|entry| entry.0));
+                all.values.extend(entries.iter().map(|entry| entry.1));
+                all.starts.push(all.values.len());
+            }
+        }
+        all.sort_rows();
+        all
+    }
+
+    /// Moves each column to its place among `columns`, or drops it.
+    pub fn rearranged(mut self, places: &[Option<u32>], columns: usize) -> Self {
+        let mut kept = 0;
+        for row in 0..self.shape()[0] {
+            let span = self.span(row);
+            self.starts[row] = kept;
+            for at in span {
+                if let Some(place) = places[self.indices[at] as usize] {
+                    (self.indices[kept], self.values[kept]) = (place, self.values[at]);
+                    kept += 1;
+                }
+            }
+        }
+        self.end_at(self.shape()[0], kept);
+        self.columns = columns;
+        self.sort_rows();
+        self
     }
 
     fn sort_rows(&mut self) {
@@ -160,13 +219,20 @@ impl SparseMatrix {
         rows.into_par_iter().map(|(indices, values)| change(indices, values)).collect()
     }
 
+    /// The values of all entries, row after row.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
     /// Keeps the given rows, which must rise.
     pub fn keep_rows(mut self, rows: &[usize]) -> Self {
         let mut kept = 0;
         for (to, &from) in rows.iter().enumerate() {
             let span = self.span(from);
-            self.indices.copy_within(span.clone(), kept);
-            self.values.copy_within(span.clone(), kept);
+            if span.start > kept {
+                self.indices.copy_within(span.clone(), kept);
+                self.values.copy_within(span.clone(), kept);
+            }
             self.starts[to] = kept;
             kept += span.len();
         }
@@ -254,6 +320,19 @@ mod tests {
             );
             assert_eq!(sparse.keep_rows(&rows).to_matrix(), dense.select_rows(&rows));
         }
+    }
+
+    #[test]
+    fn columns_are_moved_and_dropped_as_dense_ones_would_be() {
+        let (sparse, dense) = random([5000, 4], 9000);
+        let listed = SparseMatrix::from_fn([5000, 4], |row, out| {
+            out.extend((0..).zip(dense.row(row).iter().copied()))
+        });
+        assert_eq!(listed.to_matrix(), dense);
+        let moved = Matrix::from_fn(5000, 5, |row, column| {
+            [Some(3), None, Some(0), Some(2), None][column].map_or(0.0, |own| dense.row(row)[own])
+        });
+        assert_eq!(sparse.rearranged(&[Some(2), None, Some(3), Some(0)], 5).to_matrix(), moved);
     }
 
     #[test]

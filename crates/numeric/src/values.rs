@@ -68,6 +68,22 @@ impl Values {
         if let Self::Sparse(matrix) = self { Some(matrix) } else { None }
     }
 
+    /// The values that are not 0, in `f32`.
+    pub fn to_sparse(&self) -> SparseMatrix {
+        self.sparse().cloned().unwrap_or_else(|| {
+            SparseMatrix::from_fn([self.rows(), self.columns()], |row, out| {
+                let mut cells = vec![0.0; self.columns()];
+                self.read_row(row, &mut cells);
+                out.extend((0..).zip(cells).map(|(column, cell)| (column, cell as f32)));
+            })
+        })
+    }
+
+    /// Like [`to_sparse`](Self::to_sparse), with no copy of a matrix that is so already.
+    pub fn into_sparse(self) -> SparseMatrix {
+        if let Self::Sparse(matrix) = self { matrix } else { self.to_sparse() }
+    }
+
     /// The bytes of one value.
     pub fn precision(&self) -> usize {
         if matches!(self, Self::Wide(_)) { 8 } else { 4 }
@@ -99,7 +115,8 @@ impl Values {
                 let (columns, values) = matrix.row(row);
                 Some((row, columns[values.iter().position(|&value| test(value.into()))?] as usize))
             };
-            return (0..self.rows()).filter_map(first).collect();
+            let of_block = |block: std::ops::Range<usize>| Vec::from_iter(block.filter_map(first));
+            return parallel::map_blocks(self.rows(), 1024, of_block).concat();
         }
         let blocks = parallel::map_blocks(self.rows(), 1024, |block| {
             let (mut values, mut found) = (vec![0.0; self.columns()], Vec::new());

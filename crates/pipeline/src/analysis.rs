@@ -83,7 +83,7 @@ impl Model {
                 "give the data and the model that they came from",
             ));
         }
-        let input = Input::new(&data.source, prepared, self.columns());
+        let input = Input::new(data, prepared, self.columns());
         let described = Described::new(self, answers, &input, observer)?;
         Ok(Analysis { data, model: self, answers, described, input })
     }

@@ -1,7 +1,7 @@
 //! What sets each cluster of each level apart, and each group of novel rows.
 
 use atlas::typical_among;
-use describe::{ColumnSums, Contrast, Telling};
+use describe::{ColumnSums, Contrast, Contrasts, GeneSums, Telling};
 use numeric::indices::{count, members};
 use numeric::{Observer, Rows, Selected};
 
@@ -53,8 +53,31 @@ pub(crate) struct Described {
     pub(crate) ranked_traits: Vec<usize>,
     pub(crate) empty_words: Vec<&'static str>,
     /// Of the finest clusters, and each of those's cluster at each level.
-    sums: ColumnSums,
+    sums: Sums,
     of_finest: Vec<Vec<usize>>,
+}
+
+/// The traits' sums in some parts of the rows.
+#[derive(Debug)]
+struct Sums {
+    columns: ColumnSums,
+    genes: Option<GeneSums>,
+}
+
+impl Sums {
+    /// Given each part's group. Genes alone describe cells, since the rest is what someone said of them.
+    fn contrasts(&self, groups: &[usize], traits: &Traits) -> Contrasts {
+        let mut found =
+            self.columns.contrasts(groups, &|column| traits.all[column].category().is_some());
+        let Some(genes) = &self.genes else { return found };
+        for (telling, parts) in
+            found.telling.iter_mut().zip(members(count(groups), groups.iter().copied()))
+        {
+            *telling = genes.markers(&parts);
+            telling.iter_mut().for_each(|own| own.column += traits.first_gene);
+        }
+        found
+    }
 }
 
 struct Describer<'a> {
@@ -65,17 +88,18 @@ struct Describer<'a> {
 }
 
 impl Describer<'_> {
-    fn sums(&self, parts: &[Vec<usize>]) -> Result<ColumnSums> {
+    fn sums(&self, parts: &[Vec<usize>]) -> Result<Sums> {
         // A wild row would set its columns' means and spreads.
         let is_tame = |row: &usize| self.answers.prepared.wild.binary_search(row).is_err();
-        let parts =
+        let parts: Vec<Vec<usize>> =
             Vec::from_iter(parts.iter().map(|rows| rows.iter().copied().filter(is_tame).collect()));
         let read = |row: usize, out: &mut [f64]| self.traits.read(self.input, row, out);
-        Ok(ColumnSums::new(&parts, self.traits.all.len(), &read, self.observer)?)
-    }
-
-    fn is_mark(&self, column: usize) -> bool {
-        self.traits.all[column].category().is_some()
+        let columns = ColumnSums::new(&parts, self.traits.first_gene, &read, self.observer)?;
+        let cells = |rows: &Vec<usize>| rows.iter().map(|&row| self.input.cell(row)).collect();
+        let of_genes = |(_, matrix)| {
+            GeneSums::new(matrix, &Vec::from_iter(parts.iter().map(cells)), self.observer)
+        };
+        Ok(Sums { columns, genes: self.input.genes().map(of_genes).transpose()? })
     }
 
     /// Groups of used rows, whose names are empty where nothing can be said.
@@ -148,7 +172,7 @@ impl Describer<'_> {
         }
         groups.push(others.into_iter().flat_map(|other| other.1).collect());
         let each = Vec::from_iter(0..groups.len());
-        let telling = self.sums(&groups)?.contrasts(&each, &|column| self.is_mark(column)).telling;
+        let telling = self.sums(&groups)?.contrasts(&each, self.traits).telling;
         groups.pop();
         let mut found = Vec::from_iter(
             numbers.into_iter().flatten().zip(self.describe(&groups, &each, &telling, prose)),
@@ -173,7 +197,7 @@ impl Described {
             let all = [Vec::from_iter(0..input.rows())];
             let (sums, prose) = (describer.sums(&all)?, Prose::of(model, input, &all, observer)?);
             let (ranked_traits, empty_words) =
-                (sums.contrasts(&[0], &|_| false).ranked_columns, prose.empty_words());
+                (sums.columns.contrasts(&[0], &|_| false).ranked_columns, prose.empty_words());
             return Ok(Self {
                 levels: vec![Vec::new()],
                 shown: 0,
@@ -205,7 +229,7 @@ impl Described {
         let described = observer.map_blocks(last + 1, 1, |level| {
             let (level, cluster_of) =
                 (level.start, |row: usize| of_finest[level.start][finest[row]]);
-            let contrasts = sums.contrasts(&of_finest[level], &|column| describer.is_mark(column));
+            let contrasts = sums.contrasts(&of_finest[level], &traits);
             let groups = members(size(level), (0..finest.len()).map(cluster_of));
             let mut clusters =
                 describer.describe(&groups, &parents(level), &contrasts.telling, &prose);
@@ -244,12 +268,14 @@ impl Described {
         }
         let (novel_groups, empty_words) = (describer.novel_groups(&prose)?, prose.empty_words());
         observer.check()?;
+        let mut ranked_traits = ranked.swap_remove(shown);
+        ranked_traits.extend(marker_genes(&levels, shown).filter(|&own| own >= traits.first_gene));
         Ok(Self {
             levels,
             shown,
             novel_groups,
             traits,
-            ranked_traits: ranked.swap_remove(shown),
+            ranked_traits,
             empty_words,
             sums,
             of_finest,
@@ -259,12 +285,27 @@ impl Described {
     /// `level` is from 0.
     pub(crate) fn markers(&self, level: usize, cluster: usize) -> Option<Vec<Contrast>> {
         let groups = self.of_finest.get(level).filter(|groups| cluster < count(groups))?;
-        Some(
-            self.sums.of_group(&Vec::from_iter(
-                (0..groups.len()).filter(|&part| groups[part] == cluster),
-            )),
-        )
+        let parts = Vec::from_iter((0..groups.len()).filter(|&part| groups[part] == cluster));
+        let genes = self.sums.genes.iter().flat_map(|genes| genes.of_group(&parts));
+        Some(self.sums.columns.of_group(&parts).into_iter().chain(genes).collect())
     }
+}
+
+/// Each trait that tells of some cluster, once: those in the names first, and of them the `shown` level's.
+fn marker_genes(levels: &[Vec<Cluster>], shown: usize) -> impl Iterator<Item = usize> {
+    let mut all = Vec::new();
+    for (level, cluster) in
+        levels.iter().enumerate().flat_map(|own| own.1.iter().map(move |cluster| (own.0, cluster)))
+    {
+        let places = cluster.telling.iter().enumerate();
+        all.extend(
+            places
+                .map(|(rank, own)| (level != shown && rank > 2, rank, level != shown, own.column)),
+        );
+    }
+    all.sort_unstable();
+    let mut seen = std::collections::HashSet::new();
+    all.into_iter().map(|own| own.3).filter(move |&column| seen.insert(column))
 }
 
 /// The rows nearest to their mean. Those nearest to a unit would be the least novel.

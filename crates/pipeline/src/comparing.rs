@@ -41,8 +41,7 @@ impl Settings {
         self.validate()?;
         let mut notes = Notes::new(observer);
         let (Ready { data, prepared, .. }, schema) = self.prepare_for_method(data, &mut notes)?;
-        let (input, path) =
-            (Input::new(&data.source, &prepared, &schema.columns), &data.source.path);
+        let (input, path) = (Input::new(data, &prepared, &schema.columns), &data.source.path);
         if scoring.more.contains(&Measure::Hit) && !input.is_labelled() {
             let problem = "the measure `hit` needs a class for every row";
             return Err(Error::of_file(

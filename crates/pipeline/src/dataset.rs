@@ -2,9 +2,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use data::{NumberColumn, ReadOptions, Source, TextColumn, Values};
+use data::{Genes, NumberColumn, ReadOptions, Source, TextColumn, Values};
 use numeric::{ErrorKind, Matrix, Message, check_length};
 
+use crate::expression::Expression;
 use crate::{Embedded, Error, Result};
 
 /// Rows of numbers, with any ids, labels, texts and pictures that belong to them.
@@ -17,6 +18,8 @@ pub struct Dataset {
     pub(crate) files: Vec<PathBuf>,
     pub(crate) warnings: Vec<Message>,
     pub(crate) embedded: Option<Arc<Embedded>>,
+    /// The genes of cells whose values are something else.
+    pub(crate) expression: Option<Arc<Expression>>,
 }
 
 impl Dataset {
@@ -42,6 +45,7 @@ impl Dataset {
             files: Vec::new(),
             warnings: Vec::new(),
             embedded: None,
+            expression: None,
         })
     }
 
@@ -103,6 +107,26 @@ impl Dataset {
     pub fn with_numbers(mut self, name: &str, values: &[f64]) -> Result<Self> {
         check_length("numbers", self.rows(), values.len())?;
         self.source.numbers.push(NumberColumn::new(name, values));
+        Ok(self)
+    }
+
+    /// Says that the rows are cells and the columns their genes, whose expression is then taken for
+    /// [counts](crate::Kind::Counts) even if it is normalised.
+    pub fn of_genes(mut self) -> Self {
+        self.source.genes.get_or_insert_with(Genes::default);
+        self
+    }
+
+    /// Adds the genes of cells whose values are something else, such as principal components. They name the clusters.
+    pub fn with_genes(
+        mut self,
+        names: impl IntoIterator<Item = impl ToString>,
+        expression: impl Into<Values>,
+    ) -> Result<Self> {
+        let (names, matrix) = (texts(names), expression.into().into_sparse());
+        check_length("cells with genes", self.rows(), matrix.shape()[0])?;
+        check_length("names of genes", matrix.shape()[1], names.len())?;
+        self.expression = Expression::of((names, matrix));
         Ok(self)
     }
 

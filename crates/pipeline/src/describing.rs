@@ -12,6 +12,7 @@ use crate::wording::shortened;
 const WORTHY: f64 = 0.6;
 /// The score of a word that half a group has, and a fifth of the other texts. One with less must not name what columns made.
 const BEYOND_CHANCE: f64 = 0.7;
+const GENES_IN_NAME: usize = 3;
 
 /// One group, as far as it is known before it has words.
 pub(crate) struct Group<'a> {
@@ -88,6 +89,14 @@ pub(crate) fn name(
             .as_ref()
             .is_some_and(|ids| ids.name.starts_with("word") || ids.name.starts_with("vocab"));
     let of_group = |(index, group): (usize, &Group<'_>)| {
+        if group.telling.first().is_some_and(|found| traits[found.column].gene().is_some()) {
+            let word = |found: &Telling| match shortened(traits[found.column].name(), 40) {
+                name if name.parse::<u64>().is_ok() => format!("column {name}"),
+                name => name,
+            };
+            let parts = Vec::from_iter(group.telling.iter().map(word));
+            return (Naming { parts: parts.clone(), length: GENES_IN_NAME }, parts);
+        }
         let is_by_columns = group.telling.iter().any(|found| traits[found.column].is_clustered());
         let tells =
             |first: &Keyword| !is_by_columns || first.score >= BEYOND_CHANCE * first.words as f64;

@@ -14,8 +14,11 @@ impl Settings {
     /// With the earlier model's way to compare rows, which must not be contradicted.
     pub(crate) fn with_inherited(&self) -> Result<Cow<'_, Self>> {
         let Some(earlier) = &self.earlier else { return Ok(Cow::Borrowed(self)) };
-        earlier.check_applicable(self)?;
+        let mut without_batch = self.clone();
+        without_batch.batch = None;
+        earlier.check_applicable(&without_batch)?;
         let (schema, own) = (&earlier.schema, self.clone().kind(earlier.schema.preparation.kind));
+        let own = schema.batch.iter().filter(|_| self.batch.is_none()).fold(own, Self::batch);
         let own = own.missing(self.missing.unwrap_or(schema.preparation.missing));
         Ok(Cow::Owned(own.metric(schema.metric).scale(schema.scale)))
     }
@@ -29,7 +32,9 @@ impl Settings {
         let Some(model) = &self.earlier else { return Ok(None) };
         let ((atlas, landmarks), observer) = (model.earlier_map()?, notes.observer);
         // The fit will say what there is to say about these rows.
-        let prepared = model.prepare(data.into(), self, false, &mut notes.muted())?.prepared;
+        let mut settings = self.clone();
+        settings.batch.take_if(|_| model.schema.batch.is_none());
+        let prepared = model.prepare(data.into(), &settings, false, &mut notes.muted())?.prepared;
         let rows = prepared.rows.len();
         memory::check(
             &data.source.path,

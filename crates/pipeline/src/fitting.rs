@@ -12,7 +12,7 @@ use crate::notes::Notes;
 use crate::preparing::Ready;
 use crate::schema::Schema;
 use crate::wording::{counted, listed};
-use crate::{Answers, Error, Fit, Loan, Method, Model, Result, Settings, memory};
+use crate::{Answers, Error, Fit, Loan, Method, Model, Result, Settings, batches, memory};
 
 impl Settings {
     /// Finds the clusters and the map of a data set. Its labels have no part in it.
@@ -43,6 +43,9 @@ impl Settings {
             }
             _ => self.find_atlas(&ready, (&self.atlas_params(), None), &canvas, &mut notes)?,
         };
+        if self.batch.is_none() && !found.rows.is_empty() {
+            batches::hint(&ready.data.source, &ready.prepared.rows, &found.rows, &mut notes);
+        }
         let recipe = ready.prepared.recipe.clone();
         let model = Model { path: None, schema, recipe, fitted, names: Default::default() };
         let task = if self.clusters_only { Task::Cluster } else { Task::Map };

@@ -1,8 +1,11 @@
 use std::borrow::Cow;
 
 use data::{Labels, Source};
+use numeric::SparseMatrix;
 use preprocess::Prepared;
 
+use crate::Dataset;
+use crate::expression::Expression;
 use crate::wording::file_name;
 
 /// Prepared rows beside their ids, labels, texts and pictures.
@@ -16,15 +19,35 @@ pub struct Input<'a> {
     pub columns: &'a [String],
     /// For each prepared row.
     pub labels: Option<Labels>,
+    pub(crate) beside: Option<&'a Expression>,
 }
 
 impl<'a> Input<'a> {
-    pub(crate) fn new(source: &'a Source, prepared: &'a Prepared, columns: &'a [String]) -> Self {
+    pub(crate) fn new(data: &'a Dataset, prepared: &'a Prepared, columns: &'a [String]) -> Self {
+        let source = &data.source;
         let labels = source
             .label
             .as_ref()
             .map(|label| Labels::from_texts(prepared.rows.iter().map(|&row| &label.cells[row])));
-        Self { source, prepared, columns, labels }
+        Self { source, prepared, columns, labels, beside: data.expression.as_deref() }
+    }
+
+    /// The names and the expression of the genes, or of other counts, that describe the rows.
+    pub(crate) fn genes(&self) -> Option<(&'a [String], &'a SparseMatrix)> {
+        let own =
+            self.prepared.by_column().sparse().filter(|_| self.prepared.recipe.depth.is_some());
+        let beside = self.beside.map(|own| (&own.names[..], &own.matrix));
+        beside.or(own.map(|matrix| (self.columns, matrix)))
+    }
+
+    /// Where a used row is among those of the [`genes`](Self::genes).
+    pub(crate) fn cell(&self, row: usize) -> usize {
+        if self.beside.is_some() { self.prepared.rows[row] } else { row }
+    }
+
+    /// A [gene](crate::Trait::gene)'s expression in a used row. Panics if there is no such one.
+    pub fn expression(&self, row: usize, gene: usize) -> f64 {
+        self.genes().expect("there are genes").1.get(self.cell(row), gene).into()
     }
 
     /// The number of rows that are used.

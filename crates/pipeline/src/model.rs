@@ -103,7 +103,7 @@ impl Model {
 
     /// As many components as there are columns mean no projection, like 0.
     pub(crate) fn effective_pca(&self, components: usize) -> usize {
-        if components < self.columns().len() { components } else { 0 }
+        if components < self.recipe.width() { components } else { 0 }
     }
 
     /// Whether it has an atlas that [keeps fitted rows](Atlas::keeps_rows).
@@ -129,6 +129,11 @@ impl Model {
     /// The columns that new rows must have. One of categories or vectors gives several [`columns`](Self::columns).
     pub fn input_columns(&self) -> Vec<String> {
         self.schema.inputs()
+    }
+
+    /// The column whose batches it removes.
+    pub fn batch(&self) -> Option<&str> {
+        self.schema.batch.as_deref()
     }
 
     /// How far apart it takes rows to be.

@@ -1,13 +1,13 @@
 //! The rows that a report shows, with their neighbours and how far their places can be trusted.
 
 use metrics::{Measure, estimate_local_trust};
-use neighbors::{Duplicates, Graph, duplicates, nearest_of_all};
+use neighbors::{Duplicates, Graph, duplicates, nearest_of_all, squared_distances};
 use numeric::indices::inverse;
 use numeric::{Matrix, Observer, Pca, Rng, Rows, Selected, Stage};
 
 use crate::memory::MAX_SHOWN_ROWS;
 use crate::scoring::usual_k;
-use crate::{Analysis, Evaluation, Result};
+use crate::{Analysis, Answers, Evaluation, Model, Result};
 
 /// Beyond so many rows, and in a sparse matrix, distances are taken on the principal components.
 const MAX_WHOLE_ROWS: usize = 70_000;
@@ -47,7 +47,7 @@ impl Analysis<'_> {
             let known = known.filter(|_| rows.len() == whole.rows());
             let are_by_all_columns = rows.len() <= MAX_WHOLE_ROWS && whole.sparse().is_none();
             let projected = (!are_by_all_columns || known.is_none())
-                .then(|| self.project(&Selected { data: whole, rows: &rows }, observer))
+                .then(|| self.model().project(&Selected { data: whole, rows: &rows }, observer))
                 .transpose()?;
             let data = projected.as_ref().filter(|_| !are_by_all_columns).map_or(whole, |own| own);
             let (ranking, size) =
@@ -56,7 +56,8 @@ impl Analysis<'_> {
                 (Some(graph), _) => graph.nearest_rows(ranking, size, observer)?,
                 (None, own) => {
                     let own = own.as_ref().expect("rows without a graph are projected");
-                    self.search(own, &rows, are_by_all_columns, observer)?
+                    answers
+                        .search(own, &rows, are_by_all_columns, observer)?
                         .nearest_rows(ranking, size, observer)?
                 }
             };
@@ -88,13 +89,39 @@ impl Analysis<'_> {
             })
         })
     }
+}
 
-    fn project(&self, data: &dyn Rows, observer: &dyn Observer) -> numeric::Result<Matrix> {
-        match self.model().atlas() {
-            Some(atlas) => atlas.reduction().transform(data, observer),
-            None => Pca::fit_observed(data, COMPONENTS.min(data.columns()), observer)?
-                .transform_observed(data, observer),
-        }
+impl Answers {
+    /// For each used row of a fit, up to `count` others with their distances, nearest first. They are from the
+    /// graph that the clusters and the layout rest on, unless the rows are so many that a fit keeps none.
+    pub fn nearest_rows(
+        &self,
+        model: &Model,
+        count: usize,
+        observer: &dyn Observer,
+    ) -> Result<Matrix<(usize, f64)>> {
+        let (data, all) = (self.prepared.data(), Vec::from_iter(0..self.rows().len()));
+        let count = count.min(all.len().saturating_sub(1));
+        let found = match &self.found.graph {
+            Some(graph) => {
+                graph.nearest_rows(data.sparse().is_none().then_some(data), count, observer)?
+            }
+            None => self
+                .search(&model.project(data, observer)?, &all, true, observer)?
+                .nearest_rows(None, count, observer)?,
+        };
+        let unit = self.prepared.recipe.unit;
+        let lists = observer.map_blocks(all.len(), 256, |block| {
+            Vec::from_iter(block.flat_map(|row| {
+                let gaps = squared_distances(data, row, found.row(row))
+                    .into_iter()
+                    .map(|own| own.sqrt() * unit);
+                let mut own = Vec::from_iter(found.row(row).iter().copied().zip(gaps));
+                own.sort_by(|a, b| a.1.total_cmp(&b.1));
+                own
+            }))
+        })?;
+        Ok(Matrix::new(lists.concat(), all.len(), count)?)
     }
 
     /// `data` are the projected `rows`. If all columns are to choose, they get twice as many to choose from.
@@ -105,12 +132,22 @@ impl Analysis<'_> {
         wants_more: bool,
         observer: &dyn Observer,
     ) -> Result<Graph> {
-        let (answers, size) = (self.answers(), usual_k(rows.len()) << usize::from(wants_more));
+        let size = usual_k(rows.len()) << usize::from(wants_more);
         let units = Vec::from_iter(
-            rows.iter().map(|&row| answers.found.rows.get(row).map_or(0, |own| own.unit)),
+            rows.iter().map(|&row| self.found.rows.get(row).map_or(0, |own| own.unit)),
         );
         let (order, found) =
-            nearest_of_all(&answers.processor, data, &units, rows.len().min(size + 1), observer)?;
+            nearest_of_all(&self.processor, data, &units, rows.len().min(size + 1), observer)?;
         Ok(Graph::new(inverse(&order), found.iter_rows(), found.columns()))
+    }
+}
+
+impl Model {
+    fn project(&self, data: &dyn Rows, observer: &dyn Observer) -> numeric::Result<Matrix> {
+        match self.atlas() {
+            Some(atlas) => atlas.reduction().transform(data, observer),
+            None => Pca::fit_observed(data, COMPONENTS.min(data.columns()), observer)?
+                .transform_observed(data, observer),
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::preparing::{Ready, take_steps};
 use crate::settings::{check_unchanged, name_of};
 use crate::variables::variables;
 use crate::wording::{counted, listed};
-use crate::{Dataset, Error, Loan, Model, Result, Settings};
+use crate::{Dataset, Error, Loan, Model, Result, Settings, batches, counts};
 
 impl Model {
     /// Checks that the settings agree with the model, as applying it does.
@@ -21,6 +21,10 @@ impl Model {
         check_unchanged("kind", settings.kind, self.schema.preparation.kind, name_of)?;
         check_unchanged("metric", settings.metric, self.schema.metric, name_of)?;
         check_unchanged("scale", settings.scale, self.schema.scale, name_of)?;
+        if settings.batch.is_some() && self.schema.batch.is_none() {
+            let wording = "the model was fitted with no `batch`; leave it out, or fit anew with it";
+            return Err(Error::of_setting("batch", wording));
+        }
         let stored = &self.schema.preparation.gaps.codes;
         let is_stored = |code: &f64| stored.iter().any(|own| own.1 == *code);
         match &settings.missing_codes {
@@ -45,9 +49,51 @@ impl Model {
         learnt: bool,
         notes: &mut Notes<'_>,
     ) -> Result<Ready<'a>> {
-        let (schema, observer) = (&self.schema, notes.observer);
         self.check_applicable(settings)?;
         self.check_embedded(data.data())?;
+        let (schema, observer) = (&self.schema, notes.observer);
+        let (mut ready, absent) = match &self.recipe.depth {
+            None => (self.take_steps(data, settings, learnt, notes)?, Vec::new()),
+            Some(depth) => observer.during(Stage::Preparing, || -> Result<_> {
+                let (data, values) = data.split()?;
+                if !schema.has_header || !data.source.has_header {
+                    self.check_width(&data.source)?;
+                }
+                let values = (values, settings.missing.unwrap_or(schema.preparation.missing));
+                let (prepared, absent) = counts::prepare_new(
+                    (schema, &self.recipe, depth),
+                    &data.source,
+                    values,
+                    notes,
+                )?;
+                Ok((Ready { data, prepared, filled: Vec::new() }, absent))
+            })?,
+        };
+        if let Some(components) = &self.recipe.components {
+            let (prepared, source) = (&mut ready.prepared, &ready.data.source);
+            let mut rows = components.project(prepared.data(), &absent, observer)?;
+            let column = (schema.batch.as_deref(), settings.batch.as_deref());
+            batches::remove_from_new(
+                components,
+                (source, &prepared.rows),
+                column,
+                &mut rows,
+                notes,
+            )?;
+            components.finish(&mut rows);
+            prepared.components = Some(rows);
+        }
+        Ok(ready)
+    }
+
+    fn take_steps<'a>(
+        &self,
+        data: Loan<'a>,
+        settings: &Settings,
+        learnt: bool,
+        notes: &mut Notes<'_>,
+    ) -> Result<Ready<'a>> {
+        let (schema, observer) = (&self.schema, notes.observer);
         let rearranged = self.with_own_columns(data.data())?;
         self.check_width(rearranged.as_ref().unwrap_or(&data.data().source))?;
         let (data, values) = data.split()?;

@@ -92,7 +92,7 @@ impl Model {
     /// each part to `take`. It is read [like](Reading::like) the model's own rows.
     ///
     /// A part has up to 200,000 rows or 32 million values. Groups of novel rows are found within each,
-    /// and one that was met in an earlier part keeps its number.
+    /// and one that was met in an earlier part keeps its number. Counts and batches come as one part.
     pub fn apply_in_parts(
         &self,
         input: impl AsRef<Path>,
@@ -115,7 +115,8 @@ impl Model {
     ) -> Result<()> {
         self.check_applicable(settings)?;
         let (settings, mut groups) = (&settings.ready(observer)?, Groups::default());
-        reading.clone().like(self).read_in_parts(supply, observer, &mut |mut part| {
+        let is_whole = self.recipe.components.is_some();
+        reading.clone().like(self).read_in_parts(supply, is_whole, observer, &mut |mut part| {
             let mut answers = self.apply_observed(part.spend(), settings, observer)?;
             if part.source.first_row > 0 || !part.source.is_last {
                 groups.renumber(&mut answers);

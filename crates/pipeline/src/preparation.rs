@@ -204,14 +204,18 @@ impl Preparation {
                 })
                 .collect();
         }
+        self.record_left_out(source);
+        if decided.metric == Metric::Cosine {
+            self.verdict += ", compared by cosine";
+        }
+    }
+
+    pub(crate) fn record_left_out(&mut self, source: &Source) {
         self.columns.extend(source.left_out.iter().map(|(name, reason)| Treatment {
             column: name.clone(),
             steps: vec![why_left_out(*reason).into()],
             ..Treatment::default()
         }));
-        if decided.metric == Metric::Cosine {
-            self.verdict += ", compared by cosine";
-        }
     }
 
     /// What the input was taken for.

@@ -155,8 +155,15 @@ impl Settings {
         let kind = self.kind.or(match data.options.taking {
             Taking::Plain => Some(Kind::Plain),
             Taking::Numbers => Some(Kind::Vectors),
+            Taking::Counts => Some(Kind::Counts),
             Taking::Measures | Taking::Fitted => None,
         });
+        if kind.map_or_else(|| self.finds_counts(data, &values), |kind| kind == Kind::Counts) {
+            let (prepared, schema) =
+                observer.during(Stage::Preparing, || self.prepare_counts(data, values, notes))?;
+            tell(&schema, notes);
+            return Ok((Ready { data, prepared, filled: Vec::new() }, schema));
+        }
         let is_plain = kind == Some(Kind::Plain);
         let missing = self.missing.unwrap_or(if is_plain { Missing::Error } else { Missing::Fill });
         let (prepared, schema, lacking, dominant) =
@@ -203,23 +210,18 @@ impl Settings {
                     scale,
                     metric,
                 });
-                let prepared = take_steps(
+                let mut prepared = take_steps(
                     source,
                     recipe,
                     (values, lacking.rows.clone()),
                     Some(findings.wild),
                     observer,
                 )?;
-                Ok((
-                    prepared,
-                    Schema::new(data, metric, scale, preparation),
-                    lacking,
-                    findings.dominant,
-                ))
+                let mut schema = Schema::new(data, metric, scale, preparation);
+                self.remove_batches(source, &mut prepared, &mut schema, notes)?;
+                Ok((prepared, schema, lacking, findings.dominant))
             })?;
-        let lines = schema.preparation.lines();
-        notes.info(&lines[0]);
-        lines[1..].iter().for_each(|line| notes.detail(line));
+        tell(&schema, notes);
         // Where gasmap itself found one scale, a wide column only holds far groups.
         if let Some((column, share)) = dominant.filter(|_| {
             !source.are_pixels && (kind.is_some() || self.scale.is_some() || self.metric.is_some())
@@ -232,6 +234,12 @@ impl Settings {
         }
         Ok((Ready { data, prepared, filled: lacking.filled }, schema))
     }
+}
+
+fn tell(schema: &Schema, notes: &Notes<'_>) {
+    let lines = schema.preparation.lines();
+    notes.info(&lines[0]);
+    lines[1..].iter().for_each(|line| notes.detail(line));
 }
 
 /// Refuses steps that would make a sparse matrix dense, where there is no room for that.

@@ -7,6 +7,7 @@ use data::{Companions, Note, Positions, ReadOptions, Source, Supply, Taking, mni
 use numeric::{Message, Observer, Severity, Stage, Unobserved};
 
 use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
+use crate::expression::Expression;
 use crate::notes::Notes;
 use crate::traits::is_prose;
 use crate::wording::{counted, listed};
@@ -60,17 +61,19 @@ impl Reading {
         self.options.taking = match kind {
             Kind::Plain => Taking::Plain,
             Kind::Vectors => Taking::Numbers,
+            Kind::Counts => Taking::Counts,
             _ => Taking::Measures,
         };
         self.embedding.kind = Some(kind);
         self
     }
 
-    /// Follows the [`kind`](Self::kind) of the settings, and their quality, which says how much of a long text is
+    /// Follows the [`kind`](Self::kind) and the batches of the settings, and their quality, which says how much of a long text is
     /// embedded. If they set a scale or codes for missing values, nothing is embedded unasked.
     pub fn suiting(mut self, settings: &Settings) -> Self {
         self.embedding.wants_numbers = settings.scale.is_some() || settings.missing_codes.is_some();
         self.embedding.quality = settings.quality.unwrap_or_default();
+        self.options.batch_column = settings.batch.clone().or(self.options.batch_column);
         settings.kind.into_iter().fold(self, Self::kind)
     }
 
@@ -193,14 +196,15 @@ impl Reading {
         self.complete(source, &doubts, path, &mut run, observer)
     }
 
-    /// Hands the rows to `take` in parts of a bounded size.
+    /// Hands the rows to `take` in parts of a bounded size, unless they must come whole.
     pub(crate) fn read_in_parts(
         &self,
         supply: Supply<'_>,
+        is_whole: bool,
         observer: &dyn Observer,
         take: &mut dyn FnMut(Dataset) -> Result<()>,
     ) -> Result<()> {
-        if built_in(&supply).is_some() {
+        if is_whole || built_in(&supply).is_some() {
             return take(self.read_supply(supply, observer)?);
         }
         let (path, name, mut outcome, mut is_reading) =
@@ -244,7 +248,9 @@ impl Reading {
             path.map(Path::to_owned).into_iter().chain(self.files.paths().cloned()).collect();
         let embedded =
             is_embedded.then(|| run.embed(&mut source, &mut notes)).transpose()?.map(Arc::new);
+        let beside = source.genes.as_mut().and_then(|genes| genes.beside.take());
         Ok(Dataset {
+            expression: beside.and_then(Expression::of),
             source,
             options: self.options.clone(),
             files,

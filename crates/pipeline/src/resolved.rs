@@ -51,6 +51,9 @@ impl Answers {
                 }),
             );
         }
+        if let Some(column) = model.batch() {
+            extend(&mut resolved, json!({ "batch": settings.batch.as_deref().unwrap_or(column) }));
+        }
         if let Some(adapter) = settings.processor().adapter() {
             extend(&mut resolved, json!({ "device": settings.device.name(), "adapter": adapter }));
         }

@@ -22,6 +22,12 @@ pub(crate) struct Schema {
     pub(crate) scale: preprocess::Scale,
     #[serde(default)]
     pub(crate) preparation: Preparation,
+    /// The column of batches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) batch: Option<String>,
+    /// The array of an `.h5ad` file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    array: Option<String>,
     /// Stored apart.
     #[serde(skip)]
     pub(crate) features: Features,
@@ -59,6 +65,8 @@ impl Schema {
                 .chain(codes.map(|own| &own.0))
                 .cloned()
                 .collect(),
+            batch: None,
+            array: options.array.clone().filter(|_| source.genes.is_some()),
             preparation,
             metric,
             scale,
@@ -80,10 +88,16 @@ impl Schema {
     /// The user's options for new rows, with the model's own where they say nothing.
     pub(crate) fn options(&self, mut given: ReadOptions) -> ReadOptions {
         let inputs = self.inputs();
-        given.taking =
-            if self.preparation.kind == Kind::Plain { Taking::Plain } else { Taking::Fitted };
-        given.expected_features = self.features.clone();
-        if self.has_header && self.has_unique_names() {
+        given.taking = match self.preparation.kind {
+            Kind::Plain => Taking::Plain,
+            Kind::Counts => Taking::Counts,
+            _ => Taking::Fitted,
+        };
+        (given.expected_features, given.expected_array) =
+            (self.features.clone(), self.array.clone());
+        given.batch_column = given.batch_column.or(self.batch.clone());
+        // Counts may lack some columns, so theirs are matched once they are read.
+        if self.has_header && self.has_unique_names() && given.taking != Taking::Counts {
             given.expected_columns = Some(inputs.clone());
             // The same names in another order must not change the model's.
             let same = |names: &mut Vec<String>| {

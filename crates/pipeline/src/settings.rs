@@ -34,6 +34,7 @@ pub struct Settings {
     pub(crate) metric: Option<Metric>,
     pub(crate) scale: Option<Scale>,
     pub(crate) kind: Option<Kind>,
+    pub(crate) batch: Option<String>,
     pub(crate) missing: Option<Missing>,
     pub(crate) missing_codes: Option<Vec<f64>>,
     pub(crate) seed: Option<u64>,
@@ -102,6 +103,12 @@ impl Settings {
         neurons: usize,
         /// The search of [`Method::Elmvis`]. Default batched.
         search: Search,
+    }
+
+    /// Removes the differences between the batches, such as donors or plates, that this column names.
+    /// Read the data [suiting](crate::Reading::suiting) these settings, so that the column gives no values.
+    pub fn batch(self, column: impl Into<String>) -> Self {
+        Self { batch: Some(column.into()), ..self }
     }
 
     /// The numbers that stand for a missing value, in every column; none turns the search for such codes off.
@@ -218,6 +225,9 @@ impl Settings {
             (Method::Atlas, _, Some(setting)) => (setting, "needs `method` elmvis"),
             _ if self.search == Some(Search::Greedy) && self.device != Device::Cpu => {
                 ("search", "greedy tries one pair at a time, and cannot be used with `device` gpu")
+            }
+            _ if self.kind == Some(Kind::Counts) && self.scale == Some(Scale::Range) => {
+                ("scale", "range cannot be used with `kind` counts")
             }
             _ if self.level.is_some() && self.clusters.is_some() => {
                 ("level", "cannot be used with `clusters`")

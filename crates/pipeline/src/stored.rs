@@ -12,7 +12,7 @@ use staging::StagedFile;
 use crate::model::Fitted;
 use crate::names::Kept;
 use crate::schema::Schema;
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Result, stored_components};
 
 /// A model's name in a folder of results.
 pub const MODEL_FILE: &str = "model.safetensors";
@@ -84,6 +84,7 @@ impl Model {
         archive.put_vector("input.spread", &steps.spread);
         archive.put_vector("input.origin", &steps.origin);
         archive.put_vector("input.unit", &[steps.unit]);
+        stored_components::save(steps, &mut archive);
         for (name, _) in
             [("clamps", steps.clamps), ("narrows", steps.narrows)].iter().filter(|step| step.1)
         {
@@ -123,7 +124,8 @@ impl Model {
         (steps.knees, steps.donors.0) = (optional("input.knees")?, optional("input.donors")?);
         steps.clamps = archive.contains("clamps") && archive.settings("clamps")?;
         steps.narrows = archive.contains("narrows") && archive.settings("narrows")?;
-        steps.unit_length = schema.metric == Metric::Cosine;
+        stored_components::load(&mut steps, &archive)?;
+        steps.unit_length = schema.metric == Metric::Cosine && steps.depth.is_none();
         let (width, preparation) = (schema.columns.len(), &schema.preparation);
         let fits = steps.is_valid()
             && steps.fill.len() == width
@@ -132,7 +134,7 @@ impl Model {
         consistent(fits, "its preprocessing does not fit its columns")?;
 
         // Every stage checks the width of its rows, even of none.
-        let no_rows = Matrix::zeros(0, schema.columns.len());
+        let no_rows = Matrix::zeros(0, steps.width());
         let fitted = match archive.settings("kind")? {
             Kind::Elmvis => {
                 let (basis, positions) =

@@ -24,9 +24,10 @@ enum Origin {
     Number(usize),
     /// A column of categories, and the number of this one.
     Mark(usize, u8),
+    Gene(usize),
 }
 
-/// A column that describes clusters: one of the values, carried numbers, or one category of a column.
+/// A column that describes clusters: one of the values, carried numbers, one category of a column, or a gene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trait {
     name: String,
@@ -53,6 +54,11 @@ impl Trait {
         self.is_clustered
     }
 
+    /// Its number among the genes, or other counts, if it is one. Its figures are of logarithms.
+    pub fn gene(&self) -> Option<usize> {
+        if let Origin::Gene(gene) = self.origin { Some(gene) } else { None }
+    }
+
     /// Its column of values, if it is one.
     pub fn value_column(&self) -> Option<usize> {
         if let Origin::Value(column) = self.origin { Some(column) } else { None }
@@ -70,7 +76,8 @@ impl std::fmt::Display for Trait {
 /// The columns of values whose names mean something.
 fn named_values(input: &Input<'_>) -> Vec<usize> {
     let (features, names) = (&input.source.features, input.columns);
-    if input.source.are_pixels || !input.source.embedded.is_empty() {
+    // Genes are traits of another kind.
+    if input.source.are_pixels || !input.source.embedded.is_empty() || input.genes().is_some() {
         return Vec::new();
     }
     let mut columns = Vec::from_iter(0..names.len());
@@ -136,6 +143,8 @@ pub fn is_prose(column: &TextColumn, source: &Source) -> bool {
 #[derive(Debug, Default)]
 pub(crate) struct Traits {
     pub(crate) all: Vec<Trait>,
+    /// Where the genes begin, which come last.
+    pub(crate) first_gene: usize,
     /// For each column of categories, each used row's; beyond the known ones if it has none.
     codes: Vec<Vec<u8>>,
 }
@@ -180,7 +189,25 @@ impl Traits {
                     .add_categories(&column.name, is_clustered, input, &|row| &column.cells[row]),
             }
         }
+        traits.first_gene = traits.all.len();
+        traits.add_genes(input);
         traits
+    }
+
+    fn add_genes(&mut self, input: &Input<'_>) {
+        let Some((names, _)) = input.genes() else { return };
+        let telling =
+            input.prepared.recipe.components.as_ref().and_then(|own| own.telling.as_ref());
+        for (gene, name) in names.iter().enumerate() {
+            let symbol = input.source.genes.as_ref().and_then(|genes| genes.symbols.get(name));
+            self.all.push(Trait {
+                name: symbol.unwrap_or(name).clone(),
+                category: None,
+                is_clustered: telling.is_some_and(|own| own.columns.binary_search(&gene).is_ok()),
+                is_flag: false,
+                origin: Origin::Gene(gene),
+            });
+        }
     }
 
     /// As categories: the year, or the month if the dates span under three years; the weekday; and the part of the day.
@@ -243,7 +270,7 @@ impl Traits {
         self.codes.push(cells.map(|cell| numbers.get(cell).copied().unwrap_or(u8::MAX)).collect());
     }
 
-    /// Overwrites `out` with a used row's traits.
+    /// Overwrites `out` with a used row's traits, but for the genes.
     pub(crate) fn read(&self, input: &Input<'_>, row: usize, out: &mut [f64]) {
         let mut values = Vec::new();
         if self.all.first().is_some_and(|first| first.value_column().is_some()) {
@@ -257,6 +284,7 @@ impl Traits {
                     input.source.numbers[index].value(input.prepared.rows[row])
                 }
                 Origin::Mark(column, number) => f64::from(self.codes[column][row] == number),
+                Origin::Gene(_) => break,
             };
         }
     }

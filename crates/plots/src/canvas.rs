@@ -99,6 +99,13 @@ impl<B: DrawingBackend> Canvas<B> {
         self.area.draw_text(&text, &style, at(anchor.0)).map_err(Error::from_display)
     }
 
+    /// One line of text that runs upward from a point.
+    pub(crate) fn upright_text(&self, text: &str, start: Point, size: f64) -> Result<()> {
+        let style = font(size, &style::INK).transform(FontTransform::Rotate270);
+        let style = style.pos(Pos::new(HPos::Left, VPos::Center));
+        self.area.draw_text(&printable(text), &style, at(start)).map_err(Error::from_display)
+    }
+
     pub(crate) fn bitmap(&mut self, bitmap: &Bitmap, bounds: Bounds) {
         let [width, height] = bounds.size().map(|side| fine(side).max(1) as usize);
         self.bitmaps.push(Placed {

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, FONT, OVERSAMPLING, Placed};
 use crate::names::Tag;
-use crate::{Bitmap, Curves, Entries, Error, Map, Network, Result, style};
+use crate::{Bitmap, Curves, Dots, Entries, Error, Map, Network, Result, style};
 
 const HEADER: f64 = 84.0;
 const PANEL_TITLE: f64 = 36.0;
@@ -26,6 +26,8 @@ pub enum Panel {
     Curves(Curves),
     /// Rows at their positions.
     Map(Map),
+    /// A grid of dots, each with a size and a shade.
+    Dots(Dots),
 }
 
 /// Titled panels on a grid.
@@ -169,6 +171,7 @@ impl Figure {
                 Panel::Entries(entries) => entries.draw(&mut canvas, frame)?,
                 Panel::Map(map) => tags.extend(map.draw(&mut canvas, frame)?),
                 Panel::Curves(curves) => curves.draw(&canvas, frame)?,
+                Panel::Dots(dots) => dots.draw(&canvas, frame)?,
             }
         }
         canvas.area.present().map_err(Error::from_display)?;

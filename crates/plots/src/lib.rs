@@ -13,6 +13,7 @@
 mod bitmap;
 mod canvas;
 mod curves;
+mod dots;
 mod edge_histograms;
 mod entries;
 mod figure;
@@ -26,6 +27,7 @@ mod style;
 
 pub use bitmap::Bitmap;
 pub use curves::{Curve, Curves};
+pub use dots::Dots;
 pub use entries::Entries;
 pub use figure::{Figure, Panel};
 pub use letters::{can_write, letters};

@@ -9,8 +9,7 @@ use numeric::{
 };
 
 use crate::prepared::Held;
-use crate::ranges::shortened;
-use crate::recipe::{reach, to_unit_length};
+use crate::recipe::reach;
 use crate::{Prepared, Recipe};
 
 const BLOCK: usize = 256;
@@ -43,7 +42,13 @@ impl Prepared {
             return Err(Error::TooLarge { row, column });
         }
         let lengths = outcomes.iter().map(|outcome| outcome.0).collect();
-        Ok(Self { recipe, values, rows, wild: wild.unwrap_or_default(), lengths })
+        Ok(Self { recipe, values, rows, wild: wild.unwrap_or_default(), lengths, components: None })
+    }
+
+    /// Takes counts that [`Depth`](crate::Depth) has evened out. They are those of an input's `rows`.
+    pub fn of_counts(recipe: Recipe, values: SparseMatrix, rows: Vec<usize>) -> Self {
+        let (values, lengths) = (Held::Sparse(values), vec![1.0; rows.len()]);
+        Self { recipe, values, rows, wild: Vec::new(), lengths, components: None }
     }
 }
 
@@ -118,16 +123,10 @@ impl Recipe {
         (1e20 * reach(&Vec::from_iter(means))).max(MAX_MAGNITUDE.into())
     }
 
-    /// It gives the bits that the dense rows would get.
     fn apply_sparse(&self, mut matrix: SparseMatrix) -> Outcome {
         let limit = if self.clamps { f64::from(MAX_MAGNITUDE) } else { f64::INFINITY };
         let outcomes = matrix.change_rows(|columns, values| {
-            let scaled = |(&column, &value): (&u32, &f32)| {
-                let value = if value.is_nan() { self.fill[column as usize] } else { value.into() };
-                shortened(value, self.knee(column as usize)) / self.spread[column as usize]
-            };
-            let mut cells = Vec::from_iter(columns.iter().zip(&*values).map(scaled));
-            let length = if self.unit_length { to_unit_length(&mut cells) } else { 1.0 };
+            let (cells, length) = self.transform_entries(columns, values);
             for (out, cell) in values.iter_mut().zip(cells) {
                 *out = (cell / self.unit).clamp(-limit, limit) as f32;
             }

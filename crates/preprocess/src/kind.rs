@@ -7,6 +7,8 @@ pub enum Kind {
     Table,
     /// Embeddings, principal components, pixels or coordinates. No single column is scaled.
     Vectors,
+    /// Genes, words or species. Depth and variance are evened out, and the telling columns chosen.
+    Counts,
     /// Free text. It is cleaned, and embedded by a model that knows its languages.
     Texts,
     /// Files of pictures, which are embedded.
@@ -20,6 +22,7 @@ impl numeric::Choice for Kind {
         vec![
             ("table", Self::Table),
             ("vectors", Self::Vectors),
+            ("counts", Self::Counts),
             ("texts", Self::Texts),
             ("photos", Self::Photos),
             ("plain", Self::Plain),

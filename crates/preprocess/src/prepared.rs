@@ -22,11 +22,18 @@ pub struct Prepared {
     pub(crate) values: Held,
     /// What each row was divided by to get length 1.
     pub(crate) lengths: Vec<f64>,
+    /// What the methods get in place of the values, once the recipe's [`Components`](crate::Components) have made it.
+    pub components: Option<Matrix>,
 }
 
 impl Prepared {
-    /// The numbers.
+    /// The numbers that the methods take.
     pub fn data(&self) -> &dyn Rows {
+        self.components.as_ref().map_or_else(|| self.by_column(), |own| own)
+    }
+
+    /// The numbers in the input's own columns.
+    pub fn by_column(&self) -> &dyn Rows {
         match &self.values {
             Held::Dense(matrix) => matrix,
             Held::Sparse(matrix) => matrix,
@@ -35,9 +42,9 @@ impl Prepared {
 
     /// The numbers as a dense matrix.
     pub fn into_matrix(self) -> Matrix {
-        match self.values {
-            Held::Dense(matrix) => matrix,
-            Held::Sparse(matrix) => matrix.to_matrix(),
+        match (self.components, self.values) {
+            (Some(matrix), _) | (None, Held::Dense(matrix)) => matrix,
+            (None, Held::Sparse(matrix)) => matrix.to_matrix(),
         }
     }
 
@@ -67,8 +74,8 @@ impl Prepared {
     /// Overwrites `out` with a row of [`original`](Self::original) values, whose last digits may be blurred. Panics if there is no such row.
     #[inline(never)]
     pub fn read_original(&self, row: usize, out: &mut [f64]) {
-        let mut values = vec![0.0; self.data().columns()];
-        self.data().read_row(row, &mut values);
+        let mut values = vec![0.0; self.by_column().columns()];
+        self.by_column().read_row(row, &mut values);
         vectorized(
             #[inline(always)]
             || {

@@ -9,8 +9,8 @@ use crate::narrowing::{narrowed, rounded, survive_narrowing};
 use crate::profile::{Profile, sample};
 use crate::ranges::{Ranges, makes_slices, shortened};
 use crate::scaling::Moments;
-use crate::wild::{Measure, find_wild};
-use crate::{Donors, Scale, Sort, Variable, agreement, donors};
+use crate::wild::{Measure, find_wild, find_wild_by_entries};
+use crate::{Components, Depth, Donors, Scale, Sort, Variable, agreement, donors};
 
 /// The rows that a column's bulk is judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -47,8 +47,11 @@ impl RecipeParams {
             Scale::None if self.unit_length => Measure::Angle,
             _ => Measure::Distance,
         };
+        if let Some(matrix) = values.sparse().filter(|_| measure != Measure::Spreads) {
+            return find_wild_by_entries(matrix, measure, observer);
+        }
         let read = |row: usize, out: &mut [f64]| values.read_row(row, out);
-        find_wild([values.rows(), values.columns()], &read, measure, observer)
+        find_wild([values.rows(), values.columns()], &read, (measure, 0), observer)
     }
 }
 
@@ -92,15 +95,33 @@ pub struct Recipe {
     /// Whether values are rounded to `f32` before all of these steps. It is so in a model whose
     /// rows lost nothing by it.
     pub narrows: bool,
+    /// Set for counts, which are evened out in place of all these steps.
+    pub depth: Option<Depth>,
+    /// Set if the methods get the rows' principal components, as they do of counts and of batches.
+    pub components: Option<Components>,
 }
 
 impl Recipe {
+    /// Steps that leave so many columns as they are.
+    pub fn unchanging(columns: usize) -> Self {
+        let zeros = || vec![0.0; columns];
+        let (fill, center, origin, spread) = (zeros(), zeros(), zeros(), vec![1.0; columns]);
+        Self { fill, center, origin, spread, unit: 1.0, ..Self::default() }
+    }
+
+    /// The columns that the methods get.
+    pub fn width(&self) -> usize {
+        self.components.as_ref().and_then(Components::width).unwrap_or(self.fill.len())
+    }
+
     /// Whether the parts fit one another, as they may not in a stored file.
     pub fn is_valid(&self) -> bool {
         let parts = [&self.fill, &self.center, &self.spread, &self.origin];
         parts
             .iter()
             .all(|part| part.len() == self.fill.len() && part.iter().all(|value| value.is_finite()))
+            && self.depth.as_ref().is_none_or(|own| own.fits(self.fill.len()))
+            && self.components.as_ref().is_none_or(|own| own.fits(self.fill.len()))
             && self.donors.0.len().is_multiple_of(self.fill.len())
             && self.donors.0.iter().all(|value| !value.is_infinite())
             && [0, self.fill.len()].contains(&self.knees.len())
@@ -193,6 +214,7 @@ impl Recipe {
             unit: 1.0,
             clamps,
             narrows,
+            ..Self::default()
         };
         if params.fills_from_rows && values.columns() <= donors::MAX_COLUMNS {
             steps.donors = Donors(steps.find_donors(values, &wild));
@@ -221,6 +243,17 @@ impl Recipe {
             #[inline(always)]
             || self.transform_inlined(row),
         )
+    }
+
+    /// Like [`transform`](Self::transform), with the same bits, for steps that keep zeros.
+    pub(crate) fn transform_entries(&self, columns: &[u32], values: &[f32]) -> (Vec<f64>, f64) {
+        let scaled = |(&column, &value): (&u32, &f32)| {
+            let value = if value.is_nan() { self.fill[column as usize] } else { value.into() };
+            shortened(value, self.knee(column as usize)) / self.spread[column as usize]
+        };
+        let mut cells = Vec::from_iter(columns.iter().zip(values).map(scaled));
+        let length = if self.unit_length { to_unit_length(&mut cells) } else { 1.0 };
+        (cells, length)
     }
 
     #[inline(always)]
@@ -300,11 +333,15 @@ impl Recipe {
         if !self.knees.is_empty() {
             return Ok(1.0);
         }
+        let keeps_zeros = self.keeps_zeros();
+        let reach_of = |row: usize| match values.sparse().map(|matrix| matrix.row(row)) {
+            Some((columns, values)) if keeps_zeros => {
+                reach(&self.transform_entries(columns, values).0)
+            }
+            _ => reach(&self.transformed(values, row)),
+        };
         let reaches = observer.map_blocks(values.rows(), 1024, |block| {
-            block
-                .filter(|row| wild.binary_search(row).is_err())
-                .map(|row| reach(&self.transformed(values, row)))
-                .fold(0.0, f64::max)
+            block.filter(|row| wild.binary_search(row).is_err()).map(reach_of).fold(0.0, f64::max)
         })?;
         let reach = reach(&reaches);
         Ok(if reach == 0.0 || COMFORTABLE.contains(&reach) {

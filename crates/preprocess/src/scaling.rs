@@ -1,5 +1,5 @@
 use numeric::kernels::vectorized;
-use numeric::{Matrix, Observer, Result, Unobserved, Values};
+use numeric::{Matrix, Observer, Result, SparseMatrix, Unobserved, Values};
 
 use crate::Variable;
 use crate::profile::{Profile, sample};
@@ -47,6 +47,9 @@ impl Moments {
     pub(crate) fn of(values: &Values, left_out: &[usize], observer: &dyn Observer) -> Result<Self> {
         let (columns, is_in) =
             (0..values.columns(), |row: &usize| left_out.binary_search(row).is_err());
+        if let Some(matrix) = values.sparse() {
+            return Ok(Self::of_entries(matrix, (0..values.rows()).filter(is_in)));
+        }
         let mean_of = |centers: &[f64], squared: bool| {
             let totals =
                 observer.sum_blocks(values.rows(), 1024, 2 * centers.len(), |block, totals| {
@@ -85,6 +88,28 @@ impl Moments {
         let means: Vec<f64> =
             mean_of(&firsts, false)?.zip(&firsts).map(|(offset, first)| first + offset).collect();
         Ok(Self { deviations: mean_of(&means, true)?.map(f64::sqrt).collect(), means })
+    }
+
+    fn of_entries(matrix: &SparseMatrix, rows: impl Iterator<Item = usize> + Clone) -> Self {
+        let (count, columns) = (rows.clone().count() as f64, matrix.shape()[1]);
+        let mean_of = |term: &dyn Fn(usize, f64) -> f64| {
+            // Each column's sum, entries and missing values.
+            let mut totals = vec![[0.0; 3]; columns];
+            for (columns, values) in rows.clone().map(|row| matrix.row(row)) {
+                for (&column, &value) in columns.iter().zip(values) {
+                    let [sum, entries, missing] = &mut totals[column as usize];
+                    *sum += if value.is_nan() { 0.0 } else { term(column as usize, value.into()) };
+                    (*entries, *missing) = (*entries + 1.0, *missing + f64::from(value.is_nan()));
+                }
+            }
+            let mean = |(column, [sum, entries, missing]): (usize, [f64; 3])| {
+                (sum + (count - entries) * term(column, 0.0)) / (count - missing)
+            };
+            Vec::from_iter(totals.into_iter().enumerate().map(mean))
+        };
+        let means = mean_of(&|_, value| value);
+        let variances = mean_of(&|column, value| (value - means[column]).powi(2));
+        Self { deviations: variances.into_iter().map(f64::sqrt).collect(), means }
     }
 
     /// The column whose spread decides nearly every distance or dwarfs most columns', with its share of all variance.

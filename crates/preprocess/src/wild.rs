@@ -4,7 +4,7 @@
 //! They are told by a gap. A long tail, however heavy, has rows all along it, and is left alone.
 
 use numeric::kernels::{dot, vectorized};
-use numeric::{Metric, Observer, Result, Rng, Rows, check_rows};
+use numeric::{Metric, Observer, Result, Rng, Rows, SparseMatrix, check_rows};
 
 /// The rows that the bulk's centre and spreads are judged by.
 const SAMPLE_ROWS: usize = 255;
@@ -38,14 +38,43 @@ pub fn wild_rows(data: &dyn Rows, metric: Metric, observer: &dyn Observer) -> Re
         out.iter_mut().zip(values).for_each(|(out, value)| *out = value.into());
     };
     let measure = if metric == Metric::Cosine { Measure::Angle } else { Measure::Distance };
-    find_wild([data.rows(), data.columns()], &read, measure, observer)
+    find_wild([data.rows(), data.columns()], &read, (measure, 0), observer)
 }
 
-/// `read` overwrites its slice with a row, in which NaN is missing.
+/// Most columns have their median at 0, so together they count as one: their length.
+pub(crate) fn find_wild_by_entries(
+    matrix: &SparseMatrix,
+    measure: Measure,
+    observer: &dyn Observer,
+) -> Result<Vec<usize>> {
+    let [rows, columns] = matrix.shape();
+    let mut counts = vec![0; columns];
+    (0..rows).flat_map(|row| matrix.row(row).0).for_each(|&column| counts[column as usize] += 1);
+    let mut width = 1;
+    let place = |count: usize| {
+        width += usize::from(2 * count > rows);
+        if 2 * count > rows { width - 1 } else { 0 }
+    };
+    let places = Vec::from_iter(counts.into_iter().map(place));
+    let read = |row: usize, out: &mut [f64]| {
+        let (columns, values) = matrix.row(row);
+        out.fill(0.0);
+        for (&column, &value) in columns.iter().zip(values) {
+            match places[column as usize] {
+                0 => out[0] += f64::from(value).powi(2).max(0.0),
+                place => out[place] = value.into(),
+            }
+        }
+        out[0] = out[0].sqrt();
+    };
+    find_wild([rows, width], &read, (measure, 1), observer)
+}
+
+/// `read` overwrites its slice with a row, in which NaN is missing. Its first `lengths` values count from 0.
 pub(crate) fn find_wild(
     [rows, columns]: [usize; 2],
     read: &(dyn Fn(usize, &mut [f64]) + Sync),
-    measure: Measure,
+    (measure, lengths): (Measure, usize),
     observer: &dyn Observer,
 ) -> Result<Vec<usize>> {
     if rows < MANY {
@@ -63,7 +92,8 @@ pub(crate) fn find_wild(
             );
         }
     };
-    let (centers, weights) = bulk([rows, columns], &read, measure == Measure::Spreads);
+    let (mut centers, weights) = bulk([rows, columns], &read, measure == Measure::Spreads);
+    centers[..lengths].fill(0.0);
     // Rows that agree in their radius and along a random direction are copies.
     let mut rng = Rng::new(0);
     let direction = Vec::from_iter((0..columns).map(|_| rng.uniform()));
@@ -149,8 +179,13 @@ mod tests {
         let mut rng = Rng::new(1);
         let data = Matrix::from_fn(2000, 3, |row, column| value(row, column, rng.normal()));
         let measure = if by_column { Measure::Spreads } else { Measure::Distance };
-        find_wild([2000, 3], &|row, out| out.copy_from_slice(data.row(row)), measure, &Unobserved)
-            .unwrap()
+        find_wild(
+            [2000, 3],
+            &|row, out| out.copy_from_slice(data.row(row)),
+            (measure, 0),
+            &Unobserved,
+        )
+        .unwrap()
     }
 
     #[test]

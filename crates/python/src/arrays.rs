@@ -95,14 +95,17 @@ impl<'a> View<'a> {
         first_row: usize,
         observer: &dyn Observer,
     ) -> gasmap::Result<Dataset> {
-        let values: Values = match self {
+        Dataset::of_part(NAME, first_row, self.values(observer)?)
+    }
+
+    pub(crate) fn values(self, observer: &dyn Observer) -> gasmap::Result<Values> {
+        Ok(match self {
             Self::Narrow(values) => working_copy(values, observer)?.into(),
             Self::Wide(values) => working_copy(values, observer)?.into(),
             Self::Sparse(columns, starts, indices, values) => {
                 sparse(columns, starts, indices, values)?.into()
             }
-        };
-        Dataset::of_part(NAME, first_row, values)
+        })
     }
 
     pub(crate) fn rows(self) -> gasmap::Result<Box<dyn Rows + 'a>> {

@@ -10,6 +10,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, NAME, View};
+use crate::cells::{self, SeenCells};
 
 /// The column that a list of texts makes.
 const TEXT: &str = "text";
@@ -26,6 +27,7 @@ pub(crate) enum Column<'py> {
 #[derive(FromPyObject)]
 pub(crate) enum Input<'py> {
     Array(Array<'py>),
+    AnnData(cells::Cells<'py>),
     Table { rows: usize, columns: Vec<(String, Column<'py>)> },
     Texts { texts: Vec<String> },
     Photos { paths: Vec<Option<PathBuf>> },
@@ -40,6 +42,7 @@ pub(crate) enum Cells<'a> {
 /// An input as other threads may see it.
 pub(crate) enum Seen<'a> {
     Array(View<'a>),
+    AnnData(SeenCells<'a>),
     Table(usize, Vec<(&'a str, Cells<'a>)>),
     Texts(&'a [String]),
     Photos(&'a [Option<PathBuf>]),
@@ -49,6 +52,7 @@ impl Input<'_> {
     pub(crate) fn view(&self) -> PyResult<Seen<'_>> {
         let (rows, columns) = match self {
             Self::Array(values) => return values.view().map(Seen::Array),
+            Self::AnnData(cells) => return cells.view().map(Seen::AnnData),
             Self::Texts { texts } => return Ok(Seen::Texts(texts)),
             Self::Photos { paths } => return Ok(Seen::Photos(paths)),
             Self::Table { rows, columns } => (*rows, columns),
@@ -107,6 +111,7 @@ impl Seen<'_> {
     ) -> gasmap::Result<Dataset> {
         match self {
             Self::Array(values) => values.dataset(0, observer),
+            Self::AnnData(cells) => cells.dataset(None, observer),
             Self::Table(rows, columns) => read_table(rows, columns, reading, observer),
             Self::Texts(texts) => {
                 let (columns, reading) =

@@ -5,6 +5,7 @@
 
 mod answered;
 mod arrays;
+mod cells;
 mod embedding;
 mod errors;
 mod gas;
@@ -26,6 +27,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         answered::Answered,
+        cells::looks_like_batch,
         embedding::embed,
         gas::Gas,
         machine::Machine,

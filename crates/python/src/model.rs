@@ -11,7 +11,7 @@ use pyo3::types::PyType;
 use serde_json::{Value, json};
 
 use crate::answered::{About, Answered};
-use crate::arrays::matrix;
+use crate::arrays::{matrix, to_numpy};
 use crate::errors::raised;
 use crate::inputs::{Input, Seen};
 use crate::params::Params;
@@ -100,6 +100,7 @@ impl Model {
                 Seen::Array(values) => {
                     self.0.adopt_columns(values.dataset(first_row, observer)?)?
                 }
+                Seen::AnnData(cells) => cells.dataset(Some(&self.0), observer)?,
                 other => other.dataset(&reading, observer)?,
             }
             .among_others();
@@ -130,7 +131,7 @@ impl Model {
             "axes": model.axes(),
             "level": atlas.map(|atlas| atlas.level()),
             "names": Vec::from_iter(names),
-            "comparing": { "kind": model.preparation().kind().name(), "metric": model.metric().name(), "scale": model.scale().name() },
+            "comparing": { "kind": model.preparation().kind().name(), "metric": model.metric().name(), "scale": model.scale().name(), "batch": model.batch() },
             "params": params,
         });
         outline.to_string()
@@ -169,6 +170,20 @@ impl Model {
             let found = json!({ "levels": levels, "novel_groups": Value::from_iter(groups) });
             Ok((Self(analysis.named_model().into()), found.to_string()))
         })
+    }
+
+    /// Each used row's number, its nearest among all rows, and their distances.
+    fn neighbors(
+        &self,
+        rows: &Answered,
+        count: usize,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<Py<PyAny>> {
+        let (used, py) = (rows.answers.rows(), monitor.py());
+        let found = run(monitor, |observer| rows.answers.nearest_rows(&self.0, count, observer))?;
+        let (others, distances) = (found.map(|own| used[own.0] as i64), found.map(|own| own.1));
+        let all = (used.to_vec(), to_numpy(py, others), to_numpy(py, distances));
+        Ok(all.into_pyobject(py)?.into_any().unbind())
     }
 
     fn page(

@@ -82,9 +82,13 @@ impl<'py> Params<'py> {
     /// Those that say how rows are compared.
     pub(crate) fn comparing(&self) -> PyResult<Settings> {
         let codes = self.get::<Vec<f64>>("missing_codes", "a list of numbers")?;
+        let batch = self.get::<String>("batch", "the name of a column")?;
         Ok(codes
             .into_iter()
-            .fold(Settings::default(), Settings::missing_codes)
+            .fold(
+                batch.into_iter().fold(Settings::default(), Settings::batch),
+                Settings::missing_codes,
+            )
             .kind(self.choice::<Kind>("kind")?)
             .metric(self.choice::<Metric>("metric")?)
             .scale(self.choice::<Scale>("scale")?)

@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use data::spreadsheet_safe;
-use pipeline::{Analysis, Choice, Cluster, ClusterLevel, FittedCluster};
+use pipeline::{Analysis, Choice, Cluster, ClusterLevel, Contrast, FittedCluster};
 
 use crate::tally::Tally;
 use crate::text::rounded;
@@ -11,6 +11,8 @@ use crate::text::rounded;
 const WORDS: [&str; 3] = ["name", "keywords", "examples"];
 /// Beyond so many lines, only the level that is `cluster` has its markers written.
 const MAX_MARKERS: usize = 1_000_000;
+/// Of the genes, only so many with the largest differences are written for a cluster.
+const MAX_GENES: usize = 200;
 
 fn words(cluster: &Cluster) -> [String; 3] {
     [cluster.name.clone(), cluster.keywords.join("; "), cluster.examples.join(" | ")]
@@ -109,13 +111,18 @@ pub(crate) fn levels(out: &mut dyn Write, analysis: &Analysis<'_>) -> Result<()>
 
 pub(crate) fn markers(out: &mut dyn Write, analysis: &Analysis<'_>, shown: usize) -> Result<()> {
     let (levels, traits) = (analysis.levels(), analysis.traits());
-    let all = levels.iter().map(Vec::len).sum::<usize>() * traits.len() <= MAX_MARKERS;
+    let genes = traits.iter().filter(|own| own.gene().is_some()).count();
+    let each = traits.len() - genes + genes.min(MAX_GENES);
+    let all = levels.iter().map(Vec::len).sum::<usize>() * each <= MAX_MARKERS;
+    let figures = if genes > 0 { 7 } else { 4 };
     let of_cluster = |(level, cluster): (usize, usize)| {
         let mut found =
             Vec::from_iter(traits.iter().zip(analysis.markers(level, cluster).unwrap_or_default()));
         let size =
             |difference: f64| if difference.is_nan() { f64::NEG_INFINITY } else { difference };
         found.sort_by(|a, b| size(b.1.difference).total_cmp(&size(a.1.difference)));
+        let mut ranks = 0..;
+        found.retain(|own| own.0.gene().is_none() || ranks.next() < Some(MAX_GENES));
         found.into_iter().map(move |(own, found)| {
             let names = [
                 level.to_string(),
@@ -124,12 +131,18 @@ pub(crate) fn markers(out: &mut dyn Write, analysis: &Analysis<'_>, shown: usize
                 own.category().unwrap_or_default().to_owned(),
                 u8::from(own.is_clustered()).to_string(),
             ];
-            let figures = [found.mean, found.deviation, found.mean_elsewhere, found.difference];
-            [
-                &names[..],
-                &figures.map(|value| if value.is_nan() { String::new() } else { rounded(value) }),
-            ]
-            .concat()
+            let Contrast { mean, deviation, mean_elsewhere, difference, .. } = found;
+            let all = [
+                mean,
+                deviation,
+                mean_elsewhere,
+                difference,
+                found.log_fold_change,
+                found.share,
+                found.share_elsewhere,
+            ];
+            let all = all.map(|value| if value.is_nan() { String::new() } else { rounded(value) });
+            [&names[..], &all[..figures]].concat()
         })
     };
     let clusters = (1..=levels.len())
@@ -145,8 +158,11 @@ pub(crate) fn markers(out: &mut dyn Write, analysis: &Analysis<'_>, shown: usize
         "deviation",
         "mean_elsewhere",
         "difference",
+        "log2_fold_change",
+        "share",
+        "share_elsewhere",
     ];
-    write(out, &header, clusters.flat_map(of_cluster))
+    write(out, &header[..5 + figures], clusters.flat_map(of_cluster))
 }
 
 pub(crate) fn novel_groups(out: &mut dyn Write, tally: &Tally) -> Result<()> {

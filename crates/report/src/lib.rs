@@ -13,6 +13,7 @@
 
 mod cluster_tables;
 mod codes;
+mod dot_plot;
 mod findings;
 mod geometry;
 mod graphml;

@@ -13,7 +13,7 @@ use crate::tables::Format;
 
 pub(crate) const SUMMARY: &str = "summary.json";
 /// Every file that may be written, but for the vectors, whose name an input may well have.
-const NAMES: [&str; 19] = [
+const NAMES: [&str; 20] = [
     "rows.csv",
     "rows.parquet",
     SUMMARY,
@@ -26,6 +26,7 @@ const NAMES: [&str; 19] = [
     "map.png",
     "map.svg",
     "markers.csv",
+    "markers.png",
     "novel_groups.csv",
     "gas.png",
     "mosaic.png",
@@ -147,7 +148,7 @@ impl Output {
             (embeds, &[VECTORS_FILE]),
             (!is_fit, &["shares.csv", "novel_groups.csv"]),
             (is_fit, &[MODEL_FILE, "clusters.csv", "levels.csv", "markers.csv", "gas.graphml"]),
-            (is_fit && is_drawn, &["gas.png"]),
+            (is_fit && is_drawn, &["gas.png", "markers.png"]),
             (has_map, &["map.png", "map.svg"]),
             (has_map && has_pictures, &["mosaic.png"]),
             (has_map, poster.as_slice()),

@@ -1,4 +1,4 @@
-//! map.png and map.svg, gas.png and mosaic.png.
+//! map.png and map.svg, gas.png, markers.png and mosaic.png.
 
 use atlas::Atlas;
 use graph_layout::{Bounds, Point};
@@ -8,6 +8,7 @@ use pipeline::wording::counted;
 use pipeline::{Analysis, Cluster, Error, Result};
 use plots::{Figure, Link, Map, Marks, Network, Panel};
 
+use crate::dot_plot;
 use crate::geometry::{Geometry, anchor};
 use crate::palette::{Coloring, label_values, legend_name, of_levels};
 use crate::text::shortened;
@@ -32,6 +33,7 @@ pub(crate) fn draw(
             "map.png" => map(analysis, placement?, true).png(),
             "map.svg" => map(analysis, placement?, false).svg().map(String::into_bytes),
             "gas.png" => gas(analysis, analysis.model().atlas()?).png(),
+            "markers.png" => dot_plot::figure(analysis)?.png(),
             _ => {
                 let (size, placement) = (input.source.pictures.as_ref()?.size(), placement?);
                 plots::mosaic(&placement.tiled(), placement.spacing(), size, |row| {
@@ -42,7 +44,7 @@ pub(crate) fn draw(
         };
         Some(bytes.map(|bytes| (name, bytes)))
     };
-    let names = ["map.png", "map.svg", "gas.png", "mosaic.png"];
+    let names = ["map.png", "map.svg", "gas.png", "markers.png", "mosaic.png"];
     let drawn = observer.map_blocks(names.len(), 1, |index| draw(names[index.start]))?;
     let drawn: plots::Result<_> = drawn.into_iter().flatten().collect();
     drawn.map_err(|error| Error::new(ErrorKind::Unwritable, Message::plain(error)))

@@ -11,7 +11,6 @@ pub(crate) use self::zipped::Zip;
 use crate::arrays::{Header, Kind};
 use crate::error::{preview, quoted};
 use crate::sink::Sink;
-use crate::table::{Head, Purpose, Record};
 use crate::{Error, Note, Result, Source};
 
 const MAX_ARRAYS: usize = 10_000;
@@ -151,11 +150,5 @@ fn read_lists(
     };
     options.id_column = options.id_column.or_else(|| named(&ID_NAMES));
     options.label_column = options.label_column.or_else(|| named(&LABEL_NAMES));
-    let mut records = (0..columns[0].len())
-        .map(|row| Record::new(columns.iter().map(|cells| &cells[row]), row as u64));
-    Sink::whole(path, &options, Purpose::Metadata, sink.observer, |sink| {
-        let sample = Vec::from_iter(records.clone().take(Head::SAMPLE_ROWS));
-        sink.begin_table(path, &Head::typed(&names, &sample, are_texts))?;
-        records.try_for_each(|record| sink.push(&record))
-    })
+    sink.metadata_of(path, (&names, &columns, are_texts), &options)
 }

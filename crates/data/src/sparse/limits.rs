@@ -4,7 +4,7 @@ use crate::limits::beyond_limits;
 use crate::{Error, Result, memory};
 
 /// Refuses a matrix that cannot be held, where an entry takes so many bytes while it is read.
-pub(super) fn check(
+pub(crate) fn check(
     [rows, columns]: [usize; 2],
     entries: usize,
     each: usize,

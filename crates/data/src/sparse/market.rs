@@ -7,7 +7,6 @@ use numeric::SparseMatrix;
 use super::limits::{RESCALE, check, narrowed};
 use crate::error::quoted;
 use crate::memory::reserve;
-use crate::sink::Sink;
 use crate::text::{Lines, Text};
 use crate::{Error, Result};
 
@@ -55,7 +54,8 @@ fn next_line(lines: &mut Lines<'_>, line: &mut String) -> Result<bool> {
     Ok(false)
 }
 
-pub(crate) fn read(mut lines: Lines<'_>, path: &Path, sink: &mut Sink<'_>) -> Result<()> {
+/// A matrix that is `turned` has the file's columns as its rows.
+pub(crate) fn read(mut lines: Lines<'_>, path: &Path, turned: bool) -> Result<SparseMatrix> {
     let mut line = String::new();
     lines.read(&mut line)?;
     let Banner { has_places, has_values, mirror } = Banner::parse(&line).ok_or_else(|| {
@@ -87,7 +87,8 @@ pub(crate) fn read(mut lines: Lines<'_>, path: &Path, sink: &mut Sink<'_>) -> Re
             ));
         }
     };
-    check(shape, count, if mirror.is_some() { 24 } else { 12 }, path)?;
+    let held = if turned { [shape[1], shape[0]] } else { shape };
+    check(held, count, if mirror.is_some() { 24 } else { 12 }, path)?;
 
     let (mut rows, mut columns, mut values) = (Vec::new(), Vec::new(), Vec::new());
     let (mut found, mut next) = (0, [below, 0]);
@@ -145,6 +146,7 @@ pub(crate) fn read(mut lines: Lines<'_>, path: &Path, sink: &mut Sink<'_>) -> Re
         let problem = format!("it promises {count} entries, but has {found}");
         return Err(Error::new(path, problem, "the file is damaged or cut short, so get it again"));
     }
-    let matrix = SparseMatrix::from_entries(shape, rows, columns, values);
-    sink.push_sparse(matrix.map_err(|error| Error::of_method(path, &error))?)
+    let (rows, columns) = if turned { (columns, rows) } else { (rows, columns) };
+    SparseMatrix::from_entries(held, rows, columns, values)
+        .map_err(|error| Error::of_method(path, &error))
 }

@@ -1,5 +1,5 @@
 //! Sparse matrices, which stay sparse. Their values are held as `f32`.
 
-mod limits;
+pub(crate) mod limits;
 pub(crate) mod market;
 pub(crate) mod scipy;

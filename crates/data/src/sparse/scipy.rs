@@ -103,24 +103,12 @@ pub(crate) fn read(zip: &mut Zip, path: &Path, sink: &mut Sink<'_>) -> Result<()
             parts.indices("col", entries)?,
             values,
         ),
-        _ => {
-            let starts: Vec<usize> = parts.indices("indptr", columns + 1)?;
-            if !starts.is_sorted() || starts[columns] != entries || starts[0] != 0 {
-                return Err(Error::damaged(
-                    path,
-                    WHAT,
-                    "indptr does not rise to the count of entries",
-                ));
-            }
-            let mut of_entries = Vec::with_capacity(entries);
-            (0..).zip(&starts[1..]).for_each(|(column, &end)| of_entries.resize(end, column));
-            SparseMatrix::from_entries(
-                [rows, columns],
-                parts.indices("indices", entries)?,
-                of_entries,
-                values,
-            )
-        }
+        _ => SparseMatrix::from_columns(
+            rows,
+            &parts.indices("indptr", columns + 1)?,
+            parts.indices("indices", entries)?,
+            values,
+        ),
     };
     sink.push_sparse(matrix.map_err(|error| Error::damaged(path, WHAT, error))?)
 }

@@ -261,6 +261,14 @@ impl Roles {
             }
         }
 
+        for column in find(options.batch_column.as_slice(), "").unwrap_or_default() {
+            if is_asked(&column) {
+                return Err(used_twice(column, "leave the `batch` out of `columns`"));
+            }
+            if !matches!(of[column], Role::Id | Role::Label) {
+                (of[column], looks[column]) = (Role::Text, None);
+            }
+        }
         for &column in &embedded {
             if matches!(of[column], Role::Id | Role::Label) {
                 return Err(used_twice(column, "check `embed`"));

@@ -83,8 +83,10 @@ class Atlas(Mapper, Clusterer):
         By default the data decides.
     level : int, optional
         Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
-    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+    kind : {"table", "vectors", "counts", "texts", "photos", "plain"}, optional
         What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    batch : str, optional
+        The column of a frame or of ``obs`` with the batches, such as donors, whose differences are removed.
     model : str or path, optional
         The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
@@ -138,6 +140,7 @@ class Atlas(Mapper, Clusterer):
         n_clusters: int | None = None,
         level: int | None = None,
         kind: str | None = None,
+        batch: str | None = None,
         model: str | PathLike[str] | None = None,
         columns: Sequence[str] | None = None,
         missing_codes: Sequence[float] | None = None,
@@ -159,6 +162,7 @@ class Atlas(Mapper, Clusterer):
         self.n_clusters = n_clusters
         self.level = level
         self.kind = kind
+        self.batch = batch
         self.model = model
         self.columns = columns
         self.missing_codes = missing_codes
@@ -247,8 +251,10 @@ class ELMVIS(Mapper):
         Default 20.
     search : {"batched", "greedy"}, optional
         Greedy is the paper's. Default batched.
-    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+    kind : {"table", "vectors", "counts", "texts", "photos", "plain"}, optional
         What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    batch : str, optional
+        The column of a frame or of ``obs`` with the batches, such as donors, whose differences are removed.
     model : str or path, optional
         The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
@@ -294,6 +300,7 @@ class ELMVIS(Mapper):
         n_neurons: int | None = None,
         search: str | None = None,
         kind: str | None = None,
+        batch: str | None = None,
         model: str | PathLike[str] | None = None,
         columns: Sequence[str] | None = None,
         missing_codes: Sequence[float] | None = None,
@@ -309,6 +316,7 @@ class ELMVIS(Mapper):
         self.n_neurons = n_neurons
         self.search = search
         self.kind = kind
+        self.batch = batch
         self.model = model
         self.columns = columns
         self.missing_codes = missing_codes

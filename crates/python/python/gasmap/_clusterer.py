@@ -69,8 +69,10 @@ class Clusterer(ClusterMixin, Pipelined):
         By default the data decides.
     level : int, optional
         Which level gives `labels_`, from 1 for the broadest. By default the most useful one.
-    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+    kind : {"table", "vectors", "counts", "texts", "photos", "plain"}, optional
         What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    batch : str, optional
+        The column of a frame or of ``obs`` with the batches, such as donors, whose differences are removed.
     model : str or path, optional
         The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
@@ -112,7 +114,7 @@ class Clusterer(ClusterMixin, Pipelined):
     preparation_ : list of dict
         What was done to each column; ``pandas.DataFrame`` makes a table of it.
     names_ : list of str
-        Each cluster's name, as `describe` or a fit on texts found it, or `rename` gave it.
+        Each cluster's name, as `describe` or a fit on texts or counts found it, or `rename` gave it.
     probabilities_ : ndarray of shape (n_samples,)
         From 0 to 1, how firmly the row belongs to its cluster.
     outlier_scores_ : ndarray of shape (n_samples,)
@@ -143,6 +145,7 @@ class Clusterer(ClusterMixin, Pipelined):
         *,
         level: int | None = None,
         kind: str | None = None,
+        batch: str | None = None,
         model: str | PathLike[str] | None = None,
         columns: Sequence[str] | None = None,
         missing_codes: Sequence[float] | None = None,
@@ -162,6 +165,7 @@ class Clusterer(ClusterMixin, Pipelined):
         self.n_clusters = n_clusters
         self.level = level
         self.kind = kind
+        self.batch = batch
         self.model = model
         self.columns = columns
         self.missing_codes = missing_codes
@@ -185,7 +189,7 @@ class Clusterer(ClusterMixin, Pipelined):
         self.outlier_scores_: NDArray[np.float64] = found["outlier_score"]
         self.junk_: NDArray[np.bool_] = found["junk"]
         self._take_model()
-        if self.kind_ == "texts":
+        if self.kind_ in ("texts", "counts") or self._has_genes:
             self.describe()
 
     def _take_model(self) -> None:

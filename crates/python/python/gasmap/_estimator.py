@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ._inputs import Cells, Data, checks, is_anndata, unwrapped
 from ._monitor import Monitor
 
-STATE = ("_model", "_rep", "_rows", "_row_index", "_about")
+STATE = ("_model", "_rep", "_rows", "_row_index", "_about", "_has_genes")
 
 
 class Estimator(BaseEstimator):
@@ -39,20 +39,26 @@ class Estimator(BaseEstimator):
             self._forget()
         else:
             check_is_fitted(self)
-        if is_anndata(X):
-            X = Cells.of(X, getattr(self, "_rep", "X" if hasattr(self, "feature_names_in_") else None))
+        X = self._cells(X) or X
         if isinstance(X, Cells) and reset:
             self._rep = X.rep
         values = unwrapped(X)
         options = checks(values, allow_nan=self._finds_missing)
-        if not isinstance(X, Cells) or X.rep != "X" or not (reset or hasattr(self, "feature_names_in_")):
+        names = X.names() if isinstance(X, Cells) else None
+        if names is None or not (reset or hasattr(self, "feature_names_in_")):
             return validate_data(self, values, reset=reset, **options)
-        names = np.array(X.adata.var_names, object)
         if reset:
-            self.n_features_in_, self.feature_names_in_ = len(names), names
-        elif not np.array_equal(names, self.feature_names_in_):
+            self.n_features_in_, self.feature_names_in_ = len(names), np.array(names, object)
+        elif getattr(self, "kind_", None) != "counts" and names != list(self.feature_names_in_):
             raise ValueError("`var_names` are not those of the fit; select `adata[:, model.feature_names_in_]`")
         return check_array(values, input_name="X", **options)
+
+    def _cells(self, X: Data) -> Cells | None:
+        """An AnnData is read as the fitted one was."""
+        if not is_anndata(X):
+            return X if isinstance(X, Cells) else None
+        wants_genes = hasattr(self, "feature_names_in_") or getattr(self, "kind", None) == "counts"
+        return Cells.of(X, getattr(self, "_rep", "X" if wants_genes else None))
 
     def _monitor(self) -> Monitor:
         return Monitor(self.n_jobs, self.verbose)

@@ -30,7 +30,7 @@ def is_anndata(data: Data) -> bool:
 
 @dataclass(frozen=True)
 class Cells:
-    """An AnnData, and which of its arrays are the values: "X" or a key of ``obsm``."""
+    """An AnnData, and which of its arrays are the values: "X", "raw", or a key of ``obsm`` or ``layers``."""
 
     adata: Any
     rep: str
@@ -38,12 +38,21 @@ class Cells:
     @classmethod
     def of(cls, adata: Any, rep: str | None = None) -> "Cells":
         rep = rep or ("X_pca" if "X_pca" in adata.obsm else "X")
-        if rep != "X" and rep not in adata.obsm:
-            raise ValueError(f"the AnnData has no {rep!r}, but only {['X', *adata.obsm]}")
+        known = ["X", *adata.obsm, *adata.layers, *["raw"] * (adata.raw is not None)]
+        if rep not in known:
+            raise ValueError(f"the AnnData has no {rep!r}, but only {known}")
         return cls(adata, rep)
 
+    def names(self) -> list[str] | None:
+        """Of the columns, if those are genes."""
+        if self.rep != "X" and self.rep in self.adata.obsm:
+            return None
+        is_raw = self.rep == "raw" and "raw" not in self.adata.layers
+        return [str(name) for name in (self.adata.raw if is_raw else self.adata).var_names]
+
     def values(self) -> Data:
-        values = self.adata.X if self.rep == "X" else self.adata.obsm[self.rep]
+        arrays = {**self.adata.layers, **self.adata.obsm} if self.rep != "X" else {"X": self.adata.X}
+        values = arrays[self.rep] if self.rep in arrays else self.adata.raw.X
         return values.to_memory() if hasattr(values, "to_memory") else values
 
 

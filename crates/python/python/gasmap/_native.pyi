@@ -5,12 +5,13 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ._cells import Annotated
 from ._frames import Table
 from ._inputs import About, Values
 from ._items import Photos, Texts
 from ._monitor import Monitor
 
-__all__ = ["VERSION", "Answered", "Gas", "Machine", "Model", "colors", "command", "embed", "name_places", "score"]
+__all__ = ["VERSION", "Answered", "Gas", "Machine", "Model", "colors", "command", "embed", "looks_like_batch", "name_places", "score"]
 
 VERSION: str
 
@@ -31,18 +32,19 @@ class Model:
     @staticmethod
     def fit(
         kind: str,
-        values: Values | Table | Texts | Photos,
+        values: Values | Annotated | Table | Texts | Photos,
         columns: list[str] | None,
         params: Mapping[str, Any],
         start: Model | None,
         monitor: Monitor,
     ) -> tuple[Model, Answered]: ...
     def apply(
-        self, values: Values | Table | Texts | Photos, first_row: int, params: Mapping[str, Any], monitor: Monitor
+        self, values: Values | Annotated | Table | Texts | Photos, first_row: int, params: Mapping[str, Any], monitor: Monitor
     ) -> Answered: ...
     def outline(self) -> str: ...
     def renamed(self, level: int | None, names: list[tuple[int, str]]) -> Model: ...
     def describe(self, rows: Answered, about: About, monitor: Monitor) -> tuple[Model, str]: ...
+    def neighbors(self, rows: Answered, count: int, monitor: Monitor) -> tuple[list[int], NDArray[np.int64], NDArray[np.float64]]: ...
     def page(self, rows: Answered, about: About, monitor: Monitor) -> str: ...
 
 @final
@@ -79,11 +81,12 @@ def embed(
     cache: str | PathLike[str] | None,
     monitor: Monitor,
 ) -> NDArray[np.float32]: ...
+def looks_like_batch(name: str) -> bool: ...
 def name_places(
     places: NDArray[np.float64], clusters: list[int], names: list[str]
 ) -> list[tuple[str, list[float]]]: ...
 def score(
-    values: Values | Table | Texts | Photos,
+    values: Values | Annotated | Table | Texts | Photos,
     layout: NDArray[np.float64],
     labels: list[str] | None,
     params: Mapping[str, Any],

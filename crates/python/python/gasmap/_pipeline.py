@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from . import _native
+from ._cells import Annotated, annotated
 from ._embedding import Embedder
 from ._estimator import Estimator
 from ._frames import Table, is_table, table_of
@@ -31,6 +32,7 @@ class Pipelined(Estimator):
     #: For a pickle that has none.
     device: str | None = None
     kind: str | None = None
+    batch: str | None = None
     columns: Sequence[str] | None = None
     missing_codes: Sequence[float] | None = None
     model: str | PathLike[str] | None = None
@@ -38,6 +40,7 @@ class Pipelined(Estimator):
     _rows: _native.Answered
     _row_index: Any
     _about: About
+    _has_genes = False
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -46,14 +49,14 @@ class Pipelined(Estimator):
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__().items()
-        return {name: value for name, value in state if name not in ("_rows", "_row_index", "_about")}
+        return {name: value for name, value in state if name not in ("_rows", "_row_index", "_about", "_has_genes")}
 
     def _outline(self) -> dict[str, Any]:
         check_is_fitted(self)
         outline: dict[str, Any] = json.loads(self._model.outline())
         return outline
 
-    def _fitted_on(self, X: Data) -> tuple[Values | Table | Texts | Photos, list[str] | None]:
+    def _fitted_on(self, X: Data) -> tuple[Values | Annotated | Table | Texts | Photos, list[str] | None]:
         """With the names of an array's columns."""
         if items := items_of(X, self.kind):
             self._forget()
@@ -65,7 +68,14 @@ class Pipelined(Estimator):
             return table_of(X), None
         if self.columns is not None:
             raise ValueError("`columns` needs a frame with named columns; of an array, pass only those")
-        values = values_of(self._checked(X, reset=True))
+        checked = self._checked(X, reset=True)
+        if cells := self._cells(X):
+            if isinstance(self.batch, str) and self.batch not in cells.adata.obs:
+                raise ValueError(f"`obs` has no column {self.batch!r}, but only {list(cells.adata.obs)}")
+            return annotated(cells, checked, self.batch, with_genes=True), None
+        if self.batch is not None:
+            raise ValueError("`batch` names a column, so `X` must be a frame or an AnnData that has it")
+        values = values_of(checked)
         # scikit-learn keeps only names that are strings.
         names = getattr(self, "feature_names_in_", getattr(X, "columns", []))
         return values, [str(name) for name in names] if len(names) == self.n_features_in_ else None
@@ -82,9 +92,15 @@ class Pipelined(Estimator):
             if hasattr(self, "feature_names_in_"):
                 del self.feature_names_in_
 
-    def _raw(self, X: Data) -> Table | Texts | Photos | None:
-        """New rows that are no array of numbers."""
+    def _is_whole(self) -> bool:
+        """Whether new rows must be answered together."""
+        return self.batch is not None or getattr(self, "kind_", None) == "counts"
+
+    def _raw(self, X: Data, *, with_genes: bool = False) -> Annotated | Table | Texts | Photos | None:
+        """New rows that are more than an array of numbers."""
         check_is_fitted(self)
+        if (with_genes or self._is_whole()) and (cells := self._cells(X)):
+            return annotated(cells, self._checked(cells, reset=False), self.batch, with_genes=with_genes)
         if is_table(X, by_name=hasattr(self, "feature_names_in_")):
             return table_of(X)
         items = items_of(X, getattr(self, "kind_", None))
@@ -99,6 +115,7 @@ class Pipelined(Estimator):
         with self._monitor() as monitor:
             self._model, self._rows = _native.Model.fit(self._kind, values, columns, params, start, monitor)
         self._row_index = index_of(X)
+        self._has_genes = isinstance(values, Annotated) and values.genes is not None
         self._take_preparation()
         return self._rows.columns()
 
@@ -106,7 +123,7 @@ class Pipelined(Estimator):
         if raw := self._raw(X):
             return self._applied(raw).columns()[column]
         X, params = self._checked(X, reset=False), {"missing": self.missing}
-        rows, step = X.shape[0], max(1, PART_VALUES // X.shape[1])
+        rows, step = X.shape[0], X.shape[0] if self._is_whole() else max(1, PART_VALUES // X.shape[1])
         with self._monitor() as monitor:
             parts = [
                 self._model.apply(
@@ -123,9 +140,9 @@ class Pipelined(Estimator):
             raise ValueError("a model that was loaded, pickled or copied has no rows; pass some as `X`")
         if X is None:
             return self._rows
-        return self._applied(self._raw(X) or values_of(self._checked(X, reset=False)))
+        return self._applied(self._raw(X, with_genes=True) or values_of(self._checked(X, reset=False)))
 
-    def _applied(self, values: Values | Table | Texts | Photos) -> _native.Answered:
+    def _applied(self, values: Values | Annotated | Table | Texts | Photos) -> _native.Answered:
         # The model knows its own revision, which a bare name may no longer mean.
         is_moved = self.model is not None and os.path.isdir(self.model)
         with self._monitor() as monitor:

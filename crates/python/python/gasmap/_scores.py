@@ -9,8 +9,9 @@ import numpy as np
 from sklearn.utils import check_array
 
 from . import _native
+from ._cells import annotated
 from ._frames import is_table, table_of
-from ._inputs import Data, Seed, aligned, checks, index_of, seeded, texts_of, unwrapped, values_of
+from ._inputs import Cells, Data, Seed, aligned, checks, index_of, is_anndata, seeded, texts_of, unwrapped, values_of
 from ._items import items_of
 from ._monitor import Monitor
 
@@ -24,6 +25,7 @@ def score(
     sample: int | Literal["all"] | None = None,
     labels: Any = None,
     kind: str | None = None,
+    batch: str | None = None,
     model: str | PathLike[str] | None = None,
     columns: Sequence[str] | None = None,
     missing_codes: Sequence[float] | None = None,
@@ -50,8 +52,10 @@ def score(
         The rows to score, each against all. By default all up to 10,000 rows.
     labels : sequence, optional
         Known classes, which hit needs.
-    kind : {"table", "vectors", "texts", "photos", "plain"}, optional
+    kind : {"table", "vectors", "counts", "texts", "photos", "plain"}, optional
         What to take `X` for; "plain" uses the numbers or pixels as they are. By default its content tells.
+    batch : str, optional
+        The column of a frame or of ``obs`` with the batches, such as donors, whose differences are removed.
     model : str or path, optional
         The model that embeds texts or photos, as in `embed`. By default the texts' languages decide.
     columns : list of str, optional
@@ -90,16 +94,18 @@ def score(
     if table is None:
         if columns is not None:
             raise ValueError("`columns` needs a frame with named columns; of an array, pass only those")
-        X = unwrapped(X)
+        cells = Cells.of(X, "X" if kind == "counts" else None) if is_anndata(X) else None
+        X = unwrapped(cells or X)
         X = check_array(X, input_name="X", **checks(X, allow_nan=True))
+        values = annotated(cells, X, batch, with_genes=False) if cells else values_of(X)
     places = np.require(check_array(layout, dtype=np.float64, ensure_all_finite=False), requirements="A")
     if len(places) != (rows := X.shape[0] if table is None else table.rows):
         raise ValueError(f"`layout` has {len(places)} rows, but `X` has {rows}")
     params = {"k": k, "measures": [measures] if isinstance(measures, str) else measures, "sample": sample}
     reading = {"kind": kind, "model": model, "columns": columns, "missing_codes": missing_codes, "device": device}
-    comparing = seeded({"metric": metric, "scale": scale, "missing": missing, "random_state": random_state})
+    comparing = seeded({"batch": batch, "metric": metric, "scale": scale, "missing": missing, "random_state": random_state})
     classes = None if labels is None else texts_of("labels", labels, len(places))
     with Monitor(n_jobs, verbose) as monitor:
-        found = _native.score(table or values_of(X), places, classes, params | reading | comparing, monitor)
+        found = _native.score(table or values, places, classes, params | reading | comparing, monitor)
     scores: dict[str, Any] = json.loads(found)
     return scores

@@ -14,6 +14,8 @@ use pipeline::Neighborhoods;
 pub(crate) const MAX_VALUES: usize = 20_000_000;
 const MAX_TEXT_BYTES: usize = 300_000_000;
 const MAX_COLUMNS: usize = 2000;
+/// Of more genes, a page has only those that mark some cluster.
+const MAX_GENES: usize = 200;
 
 /// How many characters of each text fit, if not all do.
 fn text_length(analysis: &Analysis<'_>, rows: &[usize]) -> Option<usize> {
@@ -76,7 +78,7 @@ fn values(
             .map(|column| (column.name.as_str(), column)),
     );
     let is_wanted = |&index: &usize| {
-        traits[index].value_column().is_some()
+        traits[index].value_column().or(traits[index].gene()).is_some()
             || traits[index].category().is_none() && unwritten.contains_key(traits[index].name())
     };
     let (mut chosen, most) = (
@@ -84,11 +86,17 @@ fn values(
         MAX_COLUMNS.min(MAX_VALUES / rows.len().max(1)),
     );
     let count = chosen.len();
-    if count > most {
+    // Of genes, only the markers are ranked.
+    if count > most || count > MAX_GENES && traits.last().is_some_and(|own| own.gene().is_some()) {
         chosen = analysis.ranked_traits().iter().copied().filter(is_wanted).take(most).collect();
     }
     let column = |index: usize| {
         let name = traits[index].name();
+        if let Some(gene) = traits[index].gene() {
+            let cells =
+                shown.rows.iter().map(|&row| (input.expression(row, gene) * 100.0).round() / 100.0);
+            return json!({ "name": name, "role": "value", "floats": blobs.floats(cells) });
+        }
         let Some(column) = traits[index].value_column() else {
             return json!({ "name": name, "role": "number", "floats": blobs.floats(rows.iter().map(|&row| unwritten[name].value(row))) });
         };

@@ -11,7 +11,7 @@ use super::values::{self, choice};
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
-    /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; a list of texts; a folder of shards, texts or images; - for standard input; or mnist-10k
+    /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; cells (.h5ad, or 10x's .h5 or folder); a list of texts; a folder of shards, texts or images; - for standard input; or mnist-10k
     #[arg(value_name = "INPUT", help_heading = None)]
     path: PathBuf,
     /// The columns of texts to embed with a pretrained model, or `images` for the pictures [default: texts that are the main content, and a folder of pictures]
@@ -23,6 +23,9 @@ pub(crate) struct InputArgs {
     /// What to take the input for; `plain` uses the numbers or pixels as they are [default: found from the input]
     #[arg(long, value_parser = choice::<Kind>())]
     kind: Option<Kind>,
+    /// The column of batches, such as donors, plates or languages, whose differences are removed
+    #[arg(long, value_name = "COLUMN")]
+    batch: Option<String>,
     /// How far apart two rows are [default: cosine for embeddings and --method elmvis, and else euclidean]
     #[arg(long, value_parser = choice::<Metric>())]
     metric: Option<Metric>,
@@ -68,7 +71,7 @@ pub(crate) struct InputArgs {
     /// The sheet of a workbook [default: the first]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-    /// The array of an .npz or safetensors file [default: the only one with rows of numbers]
+    /// The array of an .npz or safetensors file; of an .h5ad file, raw or a key of layers or obsm [default: the only one with rows of numbers; X]
     #[arg(long, value_name = "NAME")]
     array: Option<String>,
     /// A character, `tab` or `space` [default: found from the file]
@@ -98,7 +101,10 @@ impl InputArgs {
     pub(crate) fn settings(&self) -> Settings {
         let codes = self.missing_codes.iter().map(|codes| codes.0.clone());
         codes
-            .fold(Settings::default(), Settings::missing_codes)
+            .fold(
+                self.batch.iter().fold(Settings::default(), Settings::batch),
+                Settings::missing_codes,
+            )
             .kind(self.kind)
             .metric(self.metric)
             .scale(self.scale)
