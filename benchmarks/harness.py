@@ -48,8 +48,12 @@ class Tool:
 
 
 def gasmap(*words: str) -> Figures:
+    return process(str(GASMAP), *words, "--quiet")
+
+
+def process(*words: str) -> Figures:
     """The time and peak memory of a whole command, reading and writing included."""
-    command = [sys.executable, "-c", MEASURE, str(GASMAP), *words, "--quiet"]
+    command = [sys.executable, "-c", MEASURE, *words]
     seconds, peak = subprocess.run(command, cwd=WORK, check=True, stdout=subprocess.PIPE).stdout.split()
     return {"seconds": float(seconds), "megabytes": int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6}
 

@@ -10,6 +10,8 @@ const MARKERS: usize = 10;
 const TRACE: f64 = 1e-9;
 /// A marker differs by so many standard errors, which hardly one of all genes does by chance.
 const BEYOND_CHANCE: f64 = 4.5;
+/// What a gene loses if all other cells have it too, as they have those of the ribosome.
+const UBIQUITY: f64 = 0.9;
 
 /// Each gene's sums in some parts of the cells, from which any union of parts can be described.
 #[derive(Clone, Debug, Default)]
@@ -97,16 +99,17 @@ impl GeneSums {
     }
 
     /// Up to ten genes that the group expresses more, the best first. The best are far higher, both in
-    /// their own spread and in fold, and most of its cells have them.
+    /// their own spread and in fold, and most of its cells have them while others do not.
     pub fn markers(&self, parts: &[usize]) -> Vec<Telling> {
         let (all, size) = self.contrasts(parts);
         let error = (1.0 / size + 1.0 / (self.totals.0 as f64 - size)).sqrt();
         let least = LEAST_DIFFERENCE.max(BEYOND_CHANCE * error);
         let weigh = |(column, own): (usize, Contrast)| {
-            let Contrast { mean, mean_elsewhere, difference, share, .. } = own;
+            let Contrast { mean, mean_elsewhere, difference, share, share_elsewhere, .. } = own;
             let telling = Telling { column, mean, mean_elsewhere, difference, is_middle: false };
+            let alone = share * (1.0 - UBIQUITY * share_elsewhere);
             (difference >= least)
-                .then(|| (difference * (mean - mean_elsewhere).sqrt() * share, telling))
+                .then(|| (difference * (mean - mean_elsewhere).sqrt() * alone, telling))
         };
         let mut found = Vec::from_iter(all.enumerate().filter_map(weigh));
         found.sort_by(|a, b| b.0.total_cmp(&a.0));

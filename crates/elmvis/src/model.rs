@@ -64,7 +64,7 @@ impl Elmvis {
         let many_rows =
             data.rows() >= MIN_BATCHED_ROWS.max(MIN_ROWS_PER_NEURON * problem.basis.columns());
         let gpu = params.processor.accelerator();
-        let tours = (params.search == Search::Batched && (many_rows || gpu.is_some()))
+        let tours = (params.search == Search::Batched && many_rows)
             .then(|| Tours::new(points, params.seed, observer))
             .transpose()?;
         let held =
@@ -84,7 +84,7 @@ impl Elmvis {
             let mut exact_tries = u64::MAX;
             if let Some(held) = &mut held {
                 held.search(&mut arrangement, params.tolerance, &mut rng, &mut meter)?;
-                exact_tries = if many_rows { 0 } else { exact_tries };
+                exact_tries = 0;
             } else if let Some(tours) = &tours {
                 batched::search(&mut arrangement, tours, params.tolerance, &mut rng, &mut meter);
                 arrangement.recompute();

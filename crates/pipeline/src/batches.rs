@@ -132,7 +132,7 @@ impl Grouping {
     /// What was done, in words.
     pub(crate) fn step(&self) -> String {
         match self.0.len() {
-            1 => "not removed, as one batch alone".into(),
+            1 => "only one batch, so nothing to remove".into(),
             count => format!("differences between {count} batches removed"),
         }
     }

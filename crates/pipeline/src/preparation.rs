@@ -250,7 +250,12 @@ impl Preparation {
         if self.columns.len() > 1
             || self.columns.iter().any(|own| own.steps != ["used as they are"])
         {
-            lines.extend(steps.into_iter().map(|step| format!("{step}: {}", names(step))));
+            let is_of_all =
+                |step| self.kind == Kind::Counts && self.columns[0].steps.contains(step);
+            lines.extend(steps.into_iter().map(|step| match is_of_all(step) {
+                true => step.clone(),
+                false => format!("{step}: {}", names(step)),
+            }));
         }
         let coded = self
             .columns

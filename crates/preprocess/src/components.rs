@@ -6,8 +6,7 @@ use numeric::{Matrix, Observer, Pca, Result, Rows, Selected};
 use crate::{Batches, TellingColumns};
 
 /// Of counts, by default.
-const FEWEST: usize = 20;
-const MOST: usize = 50;
+const USUAL: usize = 30;
 
 /// The steps from prepared columns to what the methods get, in the order of the fields.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,18 +22,8 @@ pub struct Components {
     pub unit_length: bool,
 }
 
-/// The first axes, as far as they stand out of the noise of columns that have a variance of 1.
-fn beyond_noise(pca: &Pca, rows: usize) -> Result<Pca> {
-    // Marchenko and Pastur's bound on the largest variance that noise gives.
-    let noise = (1.0 + (pca.mean().len() as f64 / rows.min(20_000) as f64).sqrt()).powi(2);
-    let real = pca.variances().iter().filter(|&&variance| variance > noise).count();
-    let kept = Vec::from_iter(0..real.max(FEWEST).min(pca.variances().len()));
-    let (axes, variances) = (pca.axes().select_rows(&kept), pca.variances()[..kept.len()].to_vec());
-    Ok(Pca::from_parts(pca.mean().to_vec(), axes, variances)?.by_entries())
-}
-
 impl Components {
-    /// Of the sparse logarithms of counts. Gives their rows too. By default the data decides the `count`.
+    /// Of the sparse logarithms of counts. Gives their rows too.
     pub fn of_counts(
         data: &dyn Rows,
         telling: TellingColumns,
@@ -42,11 +31,8 @@ impl Components {
         observer: &dyn Observer,
     ) -> Result<(Self, Matrix)> {
         let chosen = telling.of(data.sparse().expect("counts are held as their entries"));
-        let most = count.unwrap_or(MOST).min(telling.columns.len());
-        let mut pca = Pca::fit_observed(&chosen, most, observer)?;
-        if count.is_none() {
-            pca = beyond_noise(&pca, data.rows())?;
-        }
+        let count = count.unwrap_or(USUAL).min(telling.columns.len());
+        let pca = Pca::fit_observed(&chosen, count, observer)?.by_entries();
         let rows = pca.transform_observed(&chosen, observer)?;
         Ok((Self { telling: Some(telling), pca: Some(pca), ..Self::default() }, rows))
     }

@@ -1,12 +1,12 @@
 //! The columns of counts that tell rows apart, which for cells are the highly variable genes.
 
-use numeric::{Observer, Result, SparseMatrix, parallel};
+use numeric::{Observer, Result, SparseMatrix};
 
 const MOST: usize = 2000;
 /// A column with fewer entries tells nothing.
 const LEAST_ENTRIES: f64 = 3.0;
-/// A column is held against so many whose means are nearest to its own.
-const PEERS: usize = 300;
+/// Counts of mean m vary by m + m² over this, where nothing but chance parts them.
+const STEADINESS: f64 = 100.0;
 /// In standard deviations above the mean, so that one row cannot make an axis.
 const CEILING: f64 = 10.0;
 
@@ -21,39 +21,53 @@ pub struct TellingColumns {
     pub ceilings: Vec<f64>,
 }
 
-/// Of each column in some rows: the sum, the sum of squares and the count of its entries.
-fn sums(matrix: &SparseMatrix, rows: &[usize], observer: &dyn Observer) -> Result<Vec<[f64; 3]>> {
-    let all = observer.sum_blocks(rows.len(), 2048, 3 * matrix.shape()[1], |block, sums| {
-        let sums = sums.as_chunks_mut::<3>().0;
+/// For each column, the sums of some `terms` over its entries in the `rows`. They get the column, the
+/// entry, which is a logarithm, and its count.
+fn sums<const N: usize>(
+    matrix: &SparseMatrix,
+    rows: &[usize],
+    terms: impl Fn(usize, f64, f64) -> [f64; N] + Sync,
+    observer: &dyn Observer,
+) -> Result<Vec<[f64; N]>> {
+    let all = observer.sum_blocks(rows.len(), 2048, N * matrix.shape()[1], |block, sums| {
+        // A row has few different values.
+        let (sums, mut known) = (sums.as_chunks_mut::<N>().0, [(0f32, 0f64); 64]);
         for (columns, values) in rows[block].iter().map(|&row| matrix.row(row)) {
             for (&column, &value) in columns.iter().zip(values) {
-                let ([sum, squares, count], value) = (&mut sums[column as usize], f64::from(value));
-                (*sum, *squares, *count) =
-                    (*sum + value, *squares + value * value, *count + f64::from(value > 0.0));
+                let count = &mut known[(value.to_bits() >> 19) as usize % 64];
+                if count.0 != value {
+                    *count = (value, libm::expm1f(value).into());
+                }
+                let own = terms(column as usize, value.into(), count.1);
+                sums[column as usize].iter_mut().zip(own).for_each(|(sum, term)| *sum += term);
             }
         }
     })?;
     Ok(all.as_chunks().0.to_vec())
 }
 
-/// The logarithm of how much more each column varies than those with a like mean do.
-fn excess(sums: &[[f64; 3]], rows: f64) -> Vec<f64> {
-    let ratio = |own: usize| (sums[own][1] / sums[own][0] - sums[own][0] / rows).max(1e-9);
-    let mut order = Vec::from_iter((0..sums.len()).filter(|&own| sums[own][0] > 0.0));
-    order.sort_by(|&a, &b| sums[a][0].total_cmp(&sums[b][0]));
-    let ratios = Vec::from_iter(order.iter().map(|&own| ratio(own)));
-    // The trend changes slowly, so neighbours share it.
-    let usual = parallel::map_blocks(order.len(), 16, |block| {
-        let end = order.len().min(block.end + PEERS / 2);
-        let mut peers = ratios[block.start.saturating_sub(PEERS / 2)..end].to_vec();
-        let middle = peers.len() / 2;
-        *peers.select_nth_unstable_by(middle, f64::total_cmp).1
-    });
-    let mut all = vec![0.0; sums.len()];
-    for (place, &column) in order.iter().enumerate() {
-        all[column] = libm::log(ratios[place] / usual[place / 16]);
-    }
-    all
+/// The variance of each column's clipped Pearson residuals (Lause, Berens and Kobak 2021), which is 1 by chance.
+fn excess(
+    matrix: &SparseMatrix,
+    rows: &[usize],
+    means: &[f64],
+    observer: &dyn Observer,
+) -> Result<Vec<f64>> {
+    let size = rows.len() as f64;
+    let column = |&mean: &f64| {
+        let weight = 1.0 / (mean + mean * mean / STEADINESS).max(f64::MIN_POSITIVE);
+        [mean, weight, (mean * mean * weight).min(size)]
+    };
+    let columns = Vec::from_iter(means.iter().map(column));
+    let beyond_zero = |column: usize, _, count: f64| {
+        let [mean, weight, of_zero] = columns[column];
+        [((count - mean).powi(2) * weight).min(size) - of_zero]
+    };
+    let variance = |([sum], &[mean, _, of_zero]): ([f64; 1], &[f64; 3])| match mean > 0.0 {
+        true => (sum / size + of_zero).max(1e-9),
+        false => 1.0,
+    };
+    Ok(sums(matrix, rows, beyond_zero, observer)?.into_iter().zip(&columns).map(variance).collect())
 }
 
 impl TellingColumns {
@@ -68,9 +82,13 @@ impl TellingColumns {
         let [rows, width] = matrix.shape();
         let (mut totals, mut scores) = (vec![[0.0; 3]; width], vec![0.0; width]);
         for batch in batches {
-            let (own, size) = (sums(matrix, batch, observer)?, batch.len() as f64);
-            for (column, excess) in excess(&own, size).into_iter().enumerate() {
-                scores[column] += size * excess;
+            let terms =
+                |_, value: f64, count| [value, value * value, f64::from(value > 0.0), count];
+            let (own, size) = (sums(matrix, batch, terms, observer)?, batch.len() as f64);
+            let means = Vec::from_iter(own.iter().map(|own| own[3] / size));
+            for (column, excess) in excess(matrix, batch, &means, observer)?.into_iter().enumerate()
+            {
+                scores[column] += size * libm::log(excess);
                 totals[column] = [0, 1, 2].map(|power| totals[column][power] + own[column][power]);
             }
         }
@@ -124,6 +142,23 @@ mod tests {
     use numeric::{Rng, Unobserved};
 
     use super::*;
+
+    #[test]
+    fn the_excess_is_the_plain_variance_of_the_residuals() {
+        let count = |row: usize, column: usize| ((row * column) % 7 / 4 * column * row) as f64;
+        let matrix = SparseMatrix::from_fn([50, 9], |row, out| {
+            let all = (0..9).map(|column| (column as u32, count(row, column).ln_1p() as f32));
+            out.extend(all.filter(|own| own.1 > 0.0));
+        });
+        let mean = |own: &dyn Fn(usize) -> f64| (0..50).map(own).sum::<f64>() / 50.0;
+        let means = Vec::from_iter((0..9).map(|column| mean(&|row| count(row, column))));
+        let found = excess(&matrix, &Vec::from_iter(0..50), &means, &Unobserved).unwrap();
+        for (column, usual) in means.into_iter().enumerate().filter(|own| own.1 > 0.0) {
+            let chance = usual + usual * usual / 100.0;
+            let plain = mean(&|row| ((count(row, column) - usual).powi(2) / chance).min(50.0));
+            assert!((found[column] / plain - 1.0).abs() < 1e-5, "{column}");
+        }
+    }
 
     #[test]
     fn columns_are_chosen_by_how_they_vary_within_batches() {

@@ -109,7 +109,7 @@ def test_a_missing_gpu_is_an_error(monkeypatch):
 @pytest.mark.skipif(not os.environ.get("GASMAP_GPU"), reason="needs an adapter")
 @pytest.mark.filterwarnings("ignore:the GPU is a software adapter")
 def test_a_gpu_gives_the_same_scores_and_a_map_as_good():
-    X = np.random.default_rng(0).normal(size=(300, 6))
+    X = np.random.default_rng(0).normal(size=(4200, 6))
     on_gpu, on_cpu = (gasmap.ELMVIS(device=device).fit(X) for device in ("gpu", "cpu"))
     assert on_gpu.objective_ != on_cpu.objective_ and on_gpu.objective_ > 0.97 * on_cpu.objective_
     assert gasmap.score(X, on_gpu.embedding_, device="gpu") == gasmap.score(X, on_gpu.embedding_)

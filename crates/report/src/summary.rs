@@ -3,12 +3,11 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use pipeline::{Analysis, Choice, ClusterLevel, Evaluation, LayoutScores, Score, Task};
+use pipeline::{Analysis, Choice, ClusterLevel, Evaluation, Kind, LayoutScores, Score, Task};
 use serde_json::{Value, json};
 
-use crate::cluster_tables::kind;
-use crate::findings;
 use crate::tally::Tally;
+use crate::{cluster_tables, findings};
 
 /// What was found and written. `Display` gives the lines that the command prints.
 #[derive(Clone, Debug)]
@@ -80,6 +79,7 @@ pub(crate) fn to_json(
     files: &[String],
 ) -> Value {
     let (input, source) = (&analysis.input, analysis.input.source);
+    let kind = analysis.model().preparation().kind();
     let mut counts = json!({
         "rows": tally.rows(),
         "used_rows": tally.used_rows,
@@ -104,9 +104,9 @@ pub(crate) fn to_json(
             "id_column": source.ids.as_ref().map(|ids| &ids.name),
             "label_column": source.label.as_ref().map(|label| &label.name),
             "text_columns": Vec::from_iter(source.texts.iter().map(|text| &text.name)),
-            "value_columns": source.has_header.then(|| source.value_names()),
+            "value_columns": (source.has_header && kind != Kind::Counts).then(|| source.value_names()),
         },
-        "kind": analysis.model().preparation().kind().name(),
+        "kind": kind.name(),
         "preparation": analysis.model().preparation().columns(),
         "settings": analysis.settings(),
         "counts": counts,
@@ -118,7 +118,7 @@ pub(crate) fn to_json(
         summary["input"]["embedder"] = json!(embedded.embedder);
     }
     if let Some(atlas) = analysis.model().atlas().filter(|atlas| atlas.keeps_rows()) {
-        let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": kind(level), "standing": level.standing().map(|own| own.name()) });
+        let level = |(number, level): (usize, &ClusterLevel)| json!({ "level": number, "clusters": level.count(), "kind": cluster_tables::kind(level), "standing": level.standing().map(|own| own.name()) });
         summary["level"] = atlas.level().into();
         summary["standing"] =
             json!(atlas.levels()[atlas.level() - 1].standing().map(|own| own.name()));

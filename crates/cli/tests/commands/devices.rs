@@ -1,12 +1,12 @@
 //! `--device gpu`. The tests that need an adapter are ignored unless they are asked for.
 
-use crate::Desk;
+use crate::{Desk, blobs};
 
 const CONFIG: &str = r#"title = "T"
 device = "gpu"
 data.d = { source = "t.csv" }
 elmvis.batched = { input = "d" }
-elmvis.greedy = { input = "d", search = "greedy" }
+elmvis.greedy = { input = "d", search = "greedy", max_tries = 100_000 }
 atlas.a = { input = "d" }
 table.t = { of = ["batched", "greedy", "a"], measures = "trustworthiness" }
 "#;
@@ -84,6 +84,8 @@ fn on_a_gpu_the_command_names_the_adapter_and_gives_the_same_scores() {
 #[ignore = "needs an adapter"]
 fn on_a_gpu_elmvis_and_configs_repeat() {
     let desk = Desk::new();
+    // Fewer rows would be swapped on the host.
+    desk.write("t.csv", blobs(4200));
     for (folder, flags) in
         [("one", "--device gpu"), ("two", "--device gpu --threads 1"), ("cpu", "--device cpu")]
     {

@@ -24,12 +24,12 @@ impl Observer for After<'_> {
 }
 
 fn task(number: usize, processor: &Processor, observer: &dyn Observer) -> Result<(), Error> {
-    let data = blobs(500, 6, 1);
+    // Fewer rows would be swapped on the host.
+    let data = blobs(if number == 2 { 4096 } else { 500 }, 6, 1);
     let points = PointSet::Grid.points(&data, 0)?;
     let (mut swapping, mut scoring) = (ElmvisParams::default(), ScoreParams::default());
     (swapping.processor, scoring.processor) = (processor.clone(), processor.clone());
-    // Exact swaps on the host would end it, and never meet the device.
-    swapping.stop.max_tries = Some(50_000);
+    swapping.stop.max_tries = Some(400_000);
     match number {
         0 => nearest_rows_on(processor, &data, &Vec::from_iter(0..500), 12, observer).map(drop),
         1 => score_layouts_observed(&data, &[points.view()], None, &scoring, observer).map(drop),

@@ -127,18 +127,16 @@ fn budgets_restarts_and_odd_inputs_work_as_on_the_cpu() {
         &fit(&data, &gpu, |params| params.stop.max_updates = Some(500)).summary().updates
     ));
     assert_eq!(fit(&data, &gpu, |params| params.tolerance = 1e9).summary().updates, 0);
-    for data in [
-        blobs(1, 2, 3),
-        blobs(2, 1, 3),
-        blobs(97, 6, 3),
-        blobs(97, 6, 3).map(|value| 1e12 * value),
-        Matrix::zeros(30, 3),
-    ] {
-        let several = |params: &mut ElmvisParams| {
-            (params.restarts, params.objective) = (2, Objective::SquaredError)
-        };
-        let [on_gpu, on_cpu] = [&gpu, &Processor::default()]
-            .map(|processor| fit(&data, processor, several).objective());
+    let several = |params: &mut ElmvisParams| {
+        (params.restarts, params.objective) = (1, Objective::SquaredError)
+    };
+    let on_both = |data| [&gpu, &Processor::default()].map(|own| fit(&data, own, several));
+    for data in [blobs(4096, 6, 3).map(|value| 1e12 * value), Matrix::zeros(4096, 3)] {
+        let [on_gpu, on_cpu] = on_both(data).map(|map| map.objective());
         assert!(on_gpu >= 0.97 * on_cpu, "{on_gpu} against {on_cpu}");
+    }
+    for data in [blobs(1, 2, 3), blobs(2500, 6, 3)] {
+        let [on_gpu, on_cpu] = on_both(data);
+        assert_eq!(on_gpu, on_cpu, "exact swaps do all the work for few rows");
     }
 }
