@@ -53,7 +53,7 @@ def mixed(kinds):
 
 
 def attempt(line):
-    return subprocess.run([COMMAND, *line.split()], capture_output=True, text=True)
+    return subprocess.run([COMMAND, *line.split()], capture_output=True, text=True, timeout=20)
 
 
 def results():
@@ -122,11 +122,11 @@ def test_obs_is_carried_with_its_gaps(cells, command):
 def test_normalised_values_are_not_normalised_again(cells, command):
     cells.write_h5ad("raw.h5ad")
     command(f"cluster raw.h5ad {QUICK}")
-    expected = results()
+    expected = pd.read_csv("out/markers.csv")[:20]
     cells.X = logarithms(cells.X.toarray())
     cells.write_h5ad("logs.h5ad")
     assert "normalised already" in attempt(f"cluster logs.h5ad {QUICK}").stderr
-    assert np.allclose(results(), expected, rtol=0.02)
+    pd.testing.assert_frame_equal(pd.read_csv("out/markers.csv")[:20], expected, rtol=1e-3)
 
 
 def test_nearly_empty_cells_are_left_out_and_counted(cells, command):
@@ -145,7 +145,8 @@ def test_clusters_are_named_by_their_markers(cells, X, classes, command, array):
     command(f"map cells.h5ad -o out --array {array}")
     for cluster, name in enumerate(pd.read_csv("out/clusters.csv")["name"]):
         assert all(gene.startswith(f"T{cluster}G") for gene in name.split(", ")), name
-    first = pd.read_csv("out/markers.csv").query("level == 1 and cluster == 1").iloc[0]
+    level = json.loads(Path("out/summary.json").read_text())["level"]
+    first = pd.read_csv("out/markers.csv").query(f"level == {level} and cluster == 1").iloc[0]
     gene = logarithms(cells.X.toarray())[:, cells.var_names.get_loc(first["column"])]
     here, there = gene[classes == 1], gene[classes != 1]
     plain = [np.log2(np.expm1(here.mean()) / np.expm1(there.mean())), np.mean(here > 0), np.mean(there > 0)]
@@ -190,7 +191,7 @@ def test_batches_of_a_table_are_removed_too(X, classes):
 def test_a_damaged_file_is_refused_or_read(cells, command):
     cells[:40, :120].write_h5ad("cells.h5ad", compression="gzip")
     whole, rng = np.fromfile("cells.h5ad", "u1"), np.random.default_rng(0)
-    for number in range(60):
+    for number in range(120):
         damaged = whole[: rng.integers(len(whole))] if number % 6 == 0 else whole.copy()
         damaged[rng.choice(np.flatnonzero(damaged), 3)] = rng.integers(256, size=3)
         damaged.tofile("damaged.h5ad")

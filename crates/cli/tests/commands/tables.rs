@@ -247,11 +247,13 @@ fn the_layout_is_free_unless_rows_have_pictures_or_need_points() {
 }
 
 #[test]
-fn a_stored_model_of_a_raw_table_gives_its_stored_answers() {
+fn stored_models_of_a_raw_table_and_of_counts_in_batches_give_their_stored_answers() {
     let (desk, folder) = (Desk::new(), package().join("tests/version-3"));
-    for name in ["table.safetensors", "table-new.csv", "table.csv"] {
-        desk.write(name, std::fs::read(folder.join(name)).unwrap());
+    for kind in ["table", "counts"] {
+        for name in [".safetensors", "-new.csv", ".csv"].map(|end| format!("{kind}{end}")) {
+            desk.write(&name, std::fs::read(folder.join(&name)).unwrap());
+        }
+        desk.ok(&format!("apply {kind}.safetensors {kind}-new.csv -o out --tables-only"));
+        assert_eq!(desk.table("out/rows.csv"), desk.table(&format!("{kind}.csv")));
     }
-    desk.ok("apply table.safetensors table-new.csv -o out --tables-only");
-    assert_eq!(desk.table("out/rows.csv"), desk.table("table.csv"));
 }

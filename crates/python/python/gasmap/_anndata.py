@@ -13,8 +13,9 @@ from ._inputs import Cells, is_anndata
 def _categories(clusters: NDArray[np.int64]) -> Any:
     import pandas
 
-    names = pandas.Index([str(number) for number in range(clusters.max() + 1)])
-    return pandas.Categorical.from_codes(clusters.tolist(), names).remove_unused_categories()
+    # scanpy's paga crashes on a cell with no category.
+    names = pandas.Index([*(str(number) for number in range(clusters.max() + 1)), "left out"])
+    return pandas.Categorical.from_codes((clusters % len(names)).tolist(), names).remove_unused_categories()
 
 
 def annotate(

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 #: With the cell itself, as scanpy counts them.
 NEIGHBORS = 15
+FAINT = 1e-3
 
 
 def _memberships(distances: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -33,5 +34,10 @@ def graphs(
         return scipy.sparse.csr_matrix(parts, shape=(cells, cells))
 
     directed = matrix(_memberships(distances) if distances.size else distances)
+    if distances.size and len(used) < cells:
+        # Diffusion fails on a cell with no edge, so those that were left out hang on the most isolated one.
+        rest = np.flatnonzero(counts == 0)
+        ends = rest, np.full_like(rest, used[distances.mean(axis=1).argmax()])
+        directed += scipy.sparse.csr_matrix((np.full(len(rest), FAINT, np.float32), ends), directed.shape)
     connectivities = scipy.sparse.csr_matrix(directed + directed.T - directed.multiply(directed.T))
     return matrix(distances), connectivities
