@@ -7,6 +7,10 @@ import warnings
 import harmonypy
 import numpy as np
 import scanpy as sc
+import scipy.sparse
+
+# PyNNDescent gives sparse arrays, on which scanpy calls what only sparse matrices have.
+scipy.sparse.csr_array.getnnz = scipy.sparse.csr_matrix.getnnz
 
 
 def analyse(cells: sc.AnnData, batch: str | None, seed: int) -> None:

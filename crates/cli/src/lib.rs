@@ -44,11 +44,11 @@
 pub mod command;
 
 pub use pipeline::{
-    Analysis, Answers, Atlas, Choice, Cluster, ClusterLevel, Comparison, Contrast, Dataset,
+    Analysis, Answers, Atlas, Brief, Choice, Cluster, ClusterLevel, Comparison, Contrast, Dataset,
     DecimalMark, Device, Duplicates, EmbedderId, Error, ErrorKind, Evaluation, Fit, FittedCluster,
     Kind, Layout, LayoutScores, Loan, Matrix, Measure, Message, Method, Metric, Missing, Model,
     Names, Neighborhoods, Observer, Place, Places, PointSet, Preparation, Prepared, Quality,
-    ReadOptions, Reading, Recipe, Result, RowAnswer, Sample, Scale, Score, Scoring, Search,
+    ReadOptions, Reading, Recipe, Result, RowAnswer, Rule, Sample, Scale, Score, Scoring, Search,
     Settings, Severity, SparseMatrix, Stage, Standing, Supply, Taking, Task, Telling, Trait,
     Treatment, Unobserved, read_mask,
 };

@@ -85,7 +85,7 @@ pub use generators::Generator;
 pub use genes::Genes;
 pub use limits::beyond_limits;
 pub use mask::read_mask;
-pub use names::{NameLine, read_names};
+pub use names::{NameLine, read_names, read_words};
 pub use numeric::{ErrorKind, Message, Values};
 pub use options::{DecimalMark, ReadOptions, Seeking, Taking};
 pub use photo::read_photo;

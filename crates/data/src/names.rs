@@ -62,3 +62,14 @@ pub fn read_names(path: &Path) -> Result<Vec<NameLine>> {
     }
     Ok(lines)
 }
+
+/// Reads words that stand on lines of their own, or between commas. Lines that start with `#` are comments.
+pub fn read_words(path: &Path) -> Result<Vec<String>> {
+    let (options, mut line, mut words) = (crate::ReadOptions::default(), String::new(), Vec::new());
+    let bytes = crate::bytes::Bytes::open(path, &numeric::Unobserved)?;
+    let mut lines = crate::text::Text::new(bytes, path, &options)?.lines(path);
+    while lines.read(&mut line)? {
+        words.extend(line.split(',').filter(|_| !line.starts_with('#')).map(String::from));
+    }
+    Ok(words)
+}

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use numeric::{Observer, Result};
 
 use crate::words::{Languages, Splitter, Weight, is_unspaced};
 
 /// A phrase may have empty words within it, as "change my PIN" has.
-const MAX_SPAN: usize = 5;
+const MAX_SPAN: usize = 4;
 const MAX_STEMS: usize = 3;
 const NONE: u32 = u32::MAX;
 
@@ -58,6 +58,8 @@ pub struct Corpus {
     pub(crate) terms: Vec<Term>,
     /// Each text's terms, once each.
     pub(crate) texts: Vec<Vec<u32>>,
+    /// For each term that is one word, the texts that have it.
+    pub(crate) holders: Vec<Vec<u32>>,
     languages: Languages,
 }
 
@@ -102,13 +104,15 @@ fn numbered(
 impl Corpus {
     /// Splits the texts into words, and finds their languages. Only the start of a long text counts.
     pub fn new(texts: &[impl AsRef<str> + Sync], observer: &dyn Observer) -> Result<Self> {
-        Self::in_context(texts, &[], observer)
+        Self::in_context(texts, &[], &[], observer)
     }
 
     /// Like [`new`](Self::new), with more texts in `context` that only help to tell the languages.
+    /// No keyword or name has a form of the `barred` words.
     pub fn in_context(
         texts: &[impl AsRef<str> + Sync],
         context: &[&str],
+        barred: &[&str],
         observer: &dyn Observer,
     ) -> Result<Self> {
         let ((words, texts), (more, _)) =
@@ -119,7 +123,15 @@ impl Corpus {
             .chain(&more)
             .for_each(|word| *counts.entry(&word.lower).or_default() += word.count);
         let languages = Languages::of(&Vec::from_iter(counts));
-        let weights = Vec::from_iter(words.iter().map(|word| languages.weight(&word.lower)));
+        let barred = numbered(barred, observer)?.0;
+        let barred = HashSet::from_iter(barred.iter().map(|word| languages.stem(&word.lower)));
+        let weight = |word: &Word| match !barred.is_empty()
+            && barred.contains(&languages.stem(&word.lower))
+        {
+            true => Weight::Break,
+            false => languages.weight(&word.lower),
+        };
+        let weights = Vec::from_iter(words.iter().map(weight));
         let (mut terms, mut by_stem) = (Vec::new(), HashMap::default());
         let mut stem_of = |(word, &weight): (&Word, &Weight)| {
             *by_stem.entry(languages.stem(&word.lower)).or_insert_with(|| {
@@ -138,6 +150,7 @@ impl Corpus {
             if matches!(both.1, Weight::Break | Weight::Empty) { NONE } else { stem_of(both) }
         }));
 
+        let mut holders = vec![Vec::new(); terms.len()];
         let (mut phrases, mut forms, mut all) =
             (HashMap::default(), HashMap::default(), Vec::new());
         for text in texts {
@@ -194,9 +207,15 @@ impl Corpus {
             own.sort_unstable();
             own.dedup();
             own.iter().for_each(|&term| terms[term as usize].texts += 1);
+            for &term in &own {
+                holders
+                    .get_mut(term as usize)
+                    .into_iter()
+                    .for_each(|own| own.push(all.len() as u32));
+            }
             all.push(own);
         }
-        Ok(Self { words, terms, texts: all, languages })
+        Ok(Self { words, terms, texts: all, holders, languages })
     }
 
     /// The words of the texts' languages that say nothing alone.

@@ -12,6 +12,8 @@ const TRACE: f64 = 1e-9;
 const BEYOND_CHANCE: f64 = 4.5;
 /// What a gene loses if all other cells have it too, as they have those of the ribosome.
 const UBIQUITY: f64 = 0.9;
+/// What a gene counts if another group has as much, beside the 1 that it gains if none has any.
+const SHARED: f64 = 0.25;
 
 /// Each gene's sums in some parts of the cells, from which any union of parts can be described.
 #[derive(Clone, Debug, Default)]
@@ -98,16 +100,30 @@ impl GeneSums {
         self.contrasts(parts).0.map(with_fold_change).collect()
     }
 
-    /// Up to ten genes that the group expresses more, the best first. The best are far higher, both in
-    /// their own spread and in fold, and most of its cells have them while others do not.
-    pub fn markers(&self, parts: &[usize]) -> Vec<Telling> {
+    /// For each group of parts up to ten genes that it expresses more, the best first. The best are far higher, both
+    /// in their own spread and in fold; most of its cells have them while others do not; and no other group has more.
+    pub fn markers(&self, groups: &[Vec<usize>]) -> Vec<Vec<Telling>> {
+        let mut highest = vec![[f64::NEG_INFINITY; 2]; self.totals.1.len()];
+        for (size, sums) in groups.iter().map(|parts| self.union(parts)).filter(|own| own.0 > 0) {
+            for ([first, second], mean) in
+                highest.iter_mut().zip(sums.iter().map(|own| own[0] / size as f64))
+            {
+                (*first, *second) = (first.max(mean), second.max(first.min(mean)));
+            }
+        }
+        groups.iter().map(|parts| self.markers_of(parts, &highest)).collect()
+    }
+
+    /// `highest` has each gene's two highest means in any group.
+    fn markers_of(&self, parts: &[usize], highest: &[[f64; 2]]) -> Vec<Telling> {
         let (all, size) = self.contrasts(parts);
         let error = (1.0 / size + 1.0 / (self.totals.0 as f64 - size)).sqrt();
         let least = LEAST_DIFFERENCE.max(BEYOND_CHANCE * error);
         let weigh = |(column, own): (usize, Contrast)| {
             let Contrast { mean, mean_elsewhere, difference, share, share_elsewhere, .. } = own;
             let telling = Telling { column, mean, mean_elsewhere, difference, is_middle: false };
-            let alone = share * (1.0 - UBIQUITY * share_elsewhere);
+            let lead = ((mean - highest[column][1]) / (mean - mean_elsewhere)).clamp(0.0, 1.0);
+            let alone = share * (1.0 - UBIQUITY * share_elsewhere) * (SHARED + lead.sqrt());
             (difference >= least)
                 .then(|| (difference * (mean - mean_elsewhere).sqrt() * alone, telling))
         };
@@ -136,8 +152,9 @@ mod tests {
         });
         let parts = Vec::from_iter((0..10).map(|part| Vec::from_iter(30 * part..30 * (part + 1))));
         let sums = GeneSums::new(&cells, &parts, &Unobserved).unwrap();
-        assert_eq!(Vec::from_iter(sums.markers(&[0, 1]).iter().map(|own| own.column)), [0, 1]);
-        assert_eq!(sums.markers(&[4, 5]), []);
+        let markers = sums.markers(&[vec![0, 1], vec![4, 5]]);
+        assert_eq!(Vec::from_iter(markers[0].iter().map(|own| own.column)), [0, 1]);
+        assert_eq!(markers[1], []);
 
         let (found, dense) = (sums.of_group(&[0, 1])[0], cells.to_matrix());
         let [here, there] = [0..60, 60..300].map(|rows| dense.mean_of(&Vec::from_iter(rows))[0]);

@@ -5,7 +5,8 @@
 
 use numeric::indices::{count, members};
 
-use crate::Corpus;
+use crate::covering::Side;
+use crate::{Corpus, Covering};
 
 const KEYWORDS: usize = 8;
 const CANDIDATES: usize = 400;
@@ -31,10 +32,21 @@ pub struct Keyword {
 }
 
 /// How many texts of some groups have each term.
-struct Counts {
-    of_term: Vec<u32>,
+pub(crate) struct Counts {
+    pub(crate) of_term: Vec<u32>,
     met: Vec<u32>,
-    texts: usize,
+    pub(crate) texts: usize,
+}
+
+/// The logarithm of how much larger a share is than that of so many among so many other texts.
+pub(crate) fn rarity(share: f64, (count, texts): (u32, usize)) -> f64 {
+    libm::log((share + RARE) / (f64::from(count) / texts.max(1) as f64 + RARE))
+}
+
+/// How far a share sets a group apart from all other texts, and from its siblings.
+pub(crate) fn worth(share: f64, others: (u32, usize), siblings: (u32, usize)) -> f64 {
+    let siblings = if siblings.1 > 0 { siblings } else { others };
+    rarity(share, others) + 0.5 * rarity(share, siblings).max(0.0)
 }
 
 impl Counts {
@@ -55,34 +67,42 @@ impl Corpus {
     /// Each group's keywords, the most telling first, no two of which share a word. A group lists texts
     /// by their places, and groups with the same parent are also told apart from one another.
     pub fn keywords(&self, groups: &[Vec<usize>], parents: &[usize]) -> Vec<Vec<Keyword>> {
+        self.describe(groups, parents).into_iter().map(|own| own.0).collect()
+    }
+
+    /// Like [`keywords`](Self::keywords), with a name for each group.
+    pub fn describe(
+        &self,
+        groups: &[Vec<usize>],
+        parents: &[usize],
+    ) -> Vec<(Vec<Keyword>, Covering)> {
         let blank = || Counts { of_term: vec![0; self.terms.len()], met: Vec::new(), texts: 0 };
-        let (mut own, mut family, mut found) = (blank(), blank(), vec![Vec::new(); groups.len()]);
+        let (mut own, mut family) = (blank(), blank());
+        let mut found = vec![Default::default(); groups.len()];
+        let mut sides = vec![Side::Elsewhere; self.texts.len()];
         for siblings in members(count(parents), parents.iter().copied()) {
-            family.recount(self, siblings.iter().flat_map(|&group| &groups[group]));
-            for group in siblings {
+            let all = siblings.iter().flat_map(|&group| &groups[group]);
+            family.recount(self, all.clone());
+            all.clone().for_each(|&text| sides[text] = Side::Sibling);
+            for &group in &siblings {
                 own.recount(self, groups[group].iter());
-                found[group] = self.choose(&own, &family);
+                groups[group].iter().for_each(|&text| sides[text] = Side::Own);
+                found[group] = self.choose(&own, &family, &sides);
+                groups[group].iter().for_each(|&text| sides[text] = Side::Sibling);
             }
+            all.for_each(|&text| sides[text] = Side::Elsewhere);
         }
         found
     }
 
-    fn choose(&self, own: &Counts, family: &Counts) -> Vec<Keyword> {
+    fn choose(&self, own: &Counts, family: &Counts, sides: &[Side]) -> (Vec<Keyword>, Covering) {
         let share = |term: u32| f64::from(own.of_term[term as usize]) / own.texts as f64;
-        let rarity = |term: u32, (count, texts): (u32, usize)| {
-            let others =
-                f64::from(count - own.of_term[term as usize]) / (texts - own.texts).max(1) as f64;
-            libm::log((share(term) + RARE) / (others + RARE))
-        };
         let score = |term: u32| {
-            let overall = rarity(term, (self.terms[term as usize].texts, self.texts.len()));
-            let has_siblings = family.texts > own.texts;
-            let among_siblings = if has_siblings {
-                rarity(term, (family.of_term[term as usize], family.texts))
-            } else {
-                overall
-            };
-            share(term) * (overall + 0.5 * among_siblings.max(0.0))
+            let beside =
+                |count: u32, texts: usize| (count - own.of_term[term as usize], texts - own.texts);
+            let others = beside(self.terms[term as usize].texts, self.texts.len());
+            share(term)
+                * worth(share(term), others, beside(family.of_term[term as usize], family.texts))
         };
         // A phrase brings all its words, but loses for the texts that have them apart.
         let gain = |&term: &u32| {
@@ -106,8 +126,7 @@ impl Corpus {
 
         let floor = ranked.first().map_or(0.0, |first| LEAST_SCORE * first.0);
         let mut chosen = Vec::<(f64, u32)>::new();
-        for (score, term) in ranked.into_iter().take(CANDIDATES).take_while(|found| found.0 > floor)
-        {
+        for &(score, term) in ranked.iter().take(CANDIDATES).take_while(|found| found.0 > floor) {
             let repeats = |&(_, old): &(f64, u32)| {
                 self.full_words(old).iter().any(|word| self.full_words(term).contains(word))
                     || is_near_repeat(&self.shown(old), &self.shown(term))
@@ -117,16 +136,18 @@ impl Corpus {
             }
         }
         self.join_leaders(&mut chosen, own);
+        let terms = [&ranked, &chosen].map(|all| Vec::from_iter(all.iter().map(|own| own.1)));
+        let covering = self.cover((&terms[0], &terms[1]), sides, (own, family));
         let keyword = |(score, term): (f64, u32)| Keyword {
             text: self.shown(term),
             words: self.terms[term as usize].words.len(),
             score,
         };
-        chosen.into_iter().map(keyword).collect()
+        (chosen.into_iter().map(keyword).collect(), covering)
     }
 
     /// A term's words but for particles, rising.
-    fn full_words(&self, term: u32) -> Vec<u32> {
+    pub(crate) fn full_words(&self, term: u32) -> Vec<u32> {
         let mut words = self.terms[term as usize].words.clone();
         words.retain(|&word| self.terms[word as usize].stands_alone);
         words.sort_unstable();

@@ -11,18 +11,26 @@
 //! # Ok::<(), gasmap_describe::Error>(())
 //! ```
 
+mod anchors;
+mod bins;
 mod classes;
 mod columns;
 mod corpus;
+mod covering;
 mod genes;
 mod keywords;
 mod names;
+mod rules;
 mod words;
 
+pub use anchors::anchor;
+pub use bins::{Column, roundest};
 pub use classes::most_common;
 pub use columns::{ColumnSums, Contrast, Contrasts, Telling};
 pub use corpus::Corpus;
+pub use covering::Covering;
 pub use genes::GeneSums;
 pub use keywords::Keyword;
 pub use names::{Naming, distinct_names};
 pub use numeric::{Error, Observer, Result, Unobserved};
+pub use rules::{Condition, LEAST_RECALL, Search, Table, Test};

@@ -2,67 +2,50 @@
 
 use std::collections::BTreeMap;
 
-use crate::Keyword;
-
-const MAX_WORDS: usize = 4;
-const MAX_CHARACTERS: usize = 34;
-/// A keyword with this share of the first one's score belongs in the name.
-const WORTHY: f64 = 0.4;
-const MAX_PARTS: usize = 5;
+pub(crate) const MAX_PARTS: usize = 5;
+/// A name that holds for fewer rows lists only the largest parts of its group, and ends in `…`.
+pub(crate) const MOST_ROWS: f64 = 0.5;
 
 /// What a group could be called.
 #[derive(Clone, Debug, Default)]
 pub struct Naming {
-    /// The most telling first.
-    pub parts: Vec<String>,
+    /// The most telling first, each with the share of the group that a name up to it holds for.
+    pub parts: Vec<(String, f64)>,
     /// How many of them the name has, unless another group's would be the same.
     pub length: usize,
+    /// Whether more parts would add rows, so that a name may trail off.
+    pub is_list: bool,
 }
 
 impl Naming {
-    /// A lone word gets company, and a phrase only worthy company.
-    pub fn of_keywords(keywords: &[Keyword]) -> Self {
-        let (mut words, mut characters) = (0, 0);
-        let fits = |keyword: &&Keyword| {
-            let before = words;
-            (words, characters) =
-                (words + keyword.words, characters + keyword.text.chars().count() + 2);
-            let least = if before == 1 { WORTHY / 3.0 } else { WORTHY };
-            before == 0
-                || words <= MAX_WORDS
-                    && characters <= MAX_CHARACTERS
-                    && keyword.score >= least * keywords[0].score
-        };
-        Self {
-            length: keywords.iter().take(3).take_while(fits).count(),
-            parts: keywords.iter().map(|keyword| keyword.text.clone()).collect(),
-        }
+    /// The parts of the name.
+    pub fn chosen(&self) -> &[(String, f64)] {
+        &self.parts[..self.length.min(self.parts.len())]
     }
 
-    fn name(&self) -> String {
-        self.parts[..self.length.min(self.parts.len())].join(", ")
+    /// The name and its coverage, if it has parts.
+    fn name(&self) -> Option<(String, f64)> {
+        let coverage = self.chosen().last()?.1;
+        let end = if self.is_list && coverage < MOST_ROWS { "…" } else { "" };
+        let parts = Vec::from_iter(self.chosen().iter().map(|part| &*part.0));
+        Some((parts.join(", ") + end, coverage))
     }
 }
 
-/// A name for each group, which is empty where it has no parts. Those with the same parts in any order
-/// get more, and at last their numbers.
+/// Each group's name and coverage. Those with the same parts in any order get more, and at last their numbers.
 ///
 /// ```
 /// use gasmap_describe::{Naming, distinct_names};
 ///
-/// let naming = |parts: [&str; 2]| Naming { parts: parts.map(String::from).to_vec(), length: 1 };
-/// let names = distinct_names(vec![naming(["card", "lost"]), naming(["fee", "high"]), naming(["card", "new"])]);
-/// assert_eq!(names, ["card, lost", "fee", "card, new"]);
+/// let naming = |first: &str, second: &str| Naming { parts: vec![(first.into(), 0.7), (second.into(), 0.9)], length: 1, is_list: true };
+/// let names = distinct_names(vec![naming("card", "lost"), naming("fee", "high"), naming("card", "new")]);
+/// assert_eq!(names[..2], [Some(("card, lost".into(), 0.9)), Some(("fee".into(), 0.7))]);
 /// ```
-pub fn distinct_names(mut namings: Vec<Naming>) -> Vec<String> {
+pub fn distinct_names(mut namings: Vec<Naming>) -> Vec<Option<(String, f64)>> {
     let clashes = |namings: &[Naming]| {
         let mut same: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (group, naming) in
-            namings.iter().enumerate().filter(|(_, naming)| !naming.parts.is_empty())
-        {
-            let mut parts = Vec::from_iter(
-                naming.parts.iter().take(naming.length).map(|part| part.to_lowercase()),
-            );
+        for (group, naming) in namings.iter().enumerate().filter(|own| !own.1.chosen().is_empty()) {
+            let mut parts = Vec::from_iter(naming.chosen().iter().map(|own| own.0.to_lowercase()));
             parts.sort_unstable();
             same.entry(parts).or_default().push(group);
         }
@@ -74,6 +57,8 @@ pub fn distinct_names(mut namings: Vec<Naming>) -> Vec<String> {
             .for_each(|group| namings[group].length = MAX_PARTS.min(namings[group].length + 1));
     }
     let mut names = Vec::from_iter(namings.iter().map(Naming::name));
-    clashes(&namings).into_iter().for_each(|group| names[group] += &format!(" ({group})"));
+    for group in clashes(&namings) {
+        names[group].iter_mut().for_each(|own| own.0 += &format!(" ({group})"));
+    }
     names
 }

@@ -18,7 +18,8 @@ const NEGATIONS: [&str; 10] =
     ["not", "no", "nicht", "kein", "keine", "pas", "non", "não", "niet", "не"];
 /// Words of asking and of courtesy, which the English list lacks.
 const FILLERS: &str = "would could please tell know want need like get got let may might must also i'm i've i'd i'll what's \
-    whats there's that's let's us thanks thank hi hello hey im dont cant much many one go going able way something anything really possible maybe think try tried trying help how's when's where's who's";
+    whats there's that's let's us thanks thank hi hello hey im dont cant much many one go going able way something anything really possible maybe think try tried trying help how's when's where's who's \
+    ago still yet already actually ever even else";
 /// A phrase across one of these is a scrap of a question, such as "gas does my car".
 const CLAUSE_WORDS: [&str; 14] = [
     "i", "you", "we", "do", "does", "did", "can", "could", "should", "will", "would", "but", "if",

@@ -1,5 +1,6 @@
 //! Answers set beside the ids, labels and texts of their rows.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use atlas::{MapParams, Purpose};
@@ -38,7 +39,9 @@ pub struct Analysis<'a> {
     data: &'a Dataset,
     model: &'a Model,
     answers: &'a Answers,
-    described: Described,
+    pub(crate) described: Described,
+    /// The levels, from 1, and the numbers of the clusters that a namer has named here.
+    pub(crate) worded: BTreeSet<(usize, usize)>,
     /// The rows that were answered, with their ids, labels and texts.
     pub input: Input<'a>,
 }
@@ -85,7 +88,7 @@ impl Model {
         }
         let input = Input::new(data, prepared, self.columns());
         let described = Described::new(self, answers, &input, observer)?;
-        Ok(Analysis { data, model: self, answers, described, input })
+        Ok(Analysis { data, model: self, answers, described, worded: BTreeSet::new(), input })
     }
 }
 
@@ -132,12 +135,20 @@ impl<'a> Analysis<'a> {
     }
 
     fn names(&self) -> Kept {
+        let positions = self.answers.positions().filter(|_| self.answers.task != Task::Apply);
+        let place = |found: &Cluster| {
+            let positions = positions?;
+            let planar = |row: usize| {
+                [0, 1].map(|axis| positions.row(row).get(axis).map_or(0.0, |own| *own))
+            };
+            Some(describe::anchor(planar, &found.bearers)?.map(|own| own as f32))
+        };
         let of_level = |(level, clusters): (usize, &Vec<Cluster>)| {
-            let name = |(cluster, found): (usize, &Cluster)| Name {
-                level,
-                cluster,
-                text: found.name.clone(),
-                is_own: self.model.names.get(level, cluster).is_some_and(|name| name.is_own),
+            let name = |(cluster, found): (usize, &Cluster)| {
+                let old = self.model.names.get(level, cluster).cloned().unwrap_or_default();
+                let is_worded = old.is_worded || self.worded.contains(&(level, cluster));
+                let (text, place) = (found.name.clone(), place(found).or(old.place));
+                Name { level, cluster, text, is_worded, place, ..old }
             };
             Vec::from_iter(clusters.iter().enumerate().map(name))
         };
@@ -275,9 +286,10 @@ impl<'a> Analysis<'a> {
         &self.described.ranked_traits
     }
 
-    /// The words of the texts' languages that say nothing.
-    pub fn empty_words(&self) -> &[&'static str] {
-        &self.described.empty_words
+    /// The words of the texts' languages that say nothing, and the stop words.
+    pub fn empty_words(&self) -> Vec<&str> {
+        let barred = self.model.stop_words.iter().map(String::as_str);
+        self.described.empty_words.iter().copied().chain(barred).collect()
     }
 
     /// The data set's row and the column of each value that was filled in.

@@ -6,11 +6,12 @@ use numeric::indices::{count, members};
 use numeric::{Observer, Rows, Selected};
 
 use crate::answers::Task;
-use crate::describing::{Group, name};
+use crate::describing::{Group, Sources};
 use crate::input::Input;
 use crate::row_texts::Prose;
+use crate::segments::{MAX_TRAITS, Rule, Segments};
 use crate::traits::Traits;
-use crate::{Answers, Model, Result};
+use crate::{Answers, Model, Result, Trait};
 
 const TYPICAL_ROWS: usize = 8;
 const CENTRAL_SAMPLE: usize = 200;
@@ -22,8 +23,14 @@ const MAX_GROUPS: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cluster {
-    /// The user's own, or else a few of its keywords, or else "cluster" and its number.
+    /// The user's own, or else what holds for most of its rows, or else "cluster" and its number.
     pub name: String,
+    /// The share of its rows that the name holds for, if gasmap found that.
+    pub coverage: Option<f64>,
+    /// Some of the used rows that bear the found name, from 0.
+    pub bearers: Vec<usize>,
+    /// For a table, conditions that pick its rows.
+    pub rule: Option<Rule>,
     /// From its texts, or else its telling columns with their means; the most telling first.
     pub keywords: Vec<String>,
     /// The texts of typical rows, or else their ids.
@@ -52,6 +59,7 @@ pub(crate) struct Described {
     /// By how well they tell the clusters apart.
     pub(crate) ranked_traits: Vec<usize>,
     pub(crate) empty_words: Vec<&'static str>,
+    pub(crate) has_texts: bool,
     /// Of the finest clusters, and each of those's cluster at each level.
     sums: Sums,
     of_finest: Vec<Vec<usize>>,
@@ -62,25 +70,36 @@ pub(crate) struct Described {
 struct Sums {
     columns: ColumnSums,
     genes: Option<GeneSums>,
+    /// For each trait, whether it has a stop word.
+    is_barred: Vec<bool>,
 }
+
+/// What was clustered on comes first, and then what else differs by so many standard deviations.
+const LARGE: f64 = 0.8;
 
 impl Sums {
     /// Given each part's group. Genes alone describe cells, since the rest is what someone said of them.
     fn contrasts(&self, groups: &[usize], traits: &Traits) -> Contrasts {
         let mut found =
             self.columns.contrasts(groups, &|column| traits.all[column].category().is_some());
-        let Some(genes) = &self.genes else { return found };
-        for (telling, parts) in
-            found.telling.iter_mut().zip(members(count(groups), groups.iter().copied()))
-        {
-            *telling = genes.markers(&parts);
-            telling.iter_mut().for_each(|own| own.column += traits.first_gene);
+        if let Some(genes) = &self.genes {
+            found.telling = genes.markers(&members(count(groups), groups.iter().copied()));
+            found.telling.iter_mut().flatten().for_each(|own| own.column += traits.first_gene);
+        } else if traits.all.iter().any(Trait::is_clustered) {
+            for telling in &mut found.telling {
+                telling.retain(|own| {
+                    traits.all[own.column].is_clustered() || own.difference.abs() >= LARGE
+                });
+                telling.sort_by_key(|own| !traits.all[own.column].is_clustered());
+            }
         }
+        found.telling.iter_mut().for_each(|all| all.retain(|own| !self.is_barred[own.column]));
         found
     }
 }
 
 struct Describer<'a> {
+    model: &'a Model,
     answers: &'a Answers,
     input: &'a Input<'a>,
     traits: &'a Traits,
@@ -99,7 +118,27 @@ impl Describer<'_> {
         let of_genes = |(_, matrix)| {
             GeneSums::new(matrix, &Vec::from_iter(parts.iter().map(cells)), self.observer)
         };
-        Ok(Sums { columns, genes: self.input.genes().map(of_genes).transpose()? })
+        let is_barred =
+            self.traits.all.iter().map(|own| own.mentions(&self.model.stop_words)).collect();
+        Ok(Sums { columns, genes: self.input.genes().map(of_genes).transpose()?, is_barred })
+    }
+
+    /// For these `parts` of the rows, which have the `sums`.
+    fn segments(&self, parts: &[Vec<usize>], sums: &Sums) -> Result<Segments> {
+        let mut chosen =
+            Vec::from_iter((0..self.traits.first_gene).filter(|_| sums.genes.is_none()));
+        if chosen.len() > MAX_TRAITS {
+            chosen =
+                sums.columns.contrasts(&Vec::from_iter(0..parts.len()), &|_| false).ranked_columns;
+            chosen.sort_by_key(|&own| !self.traits.all[own].is_clustered());
+            chosen.truncate(MAX_TRAITS);
+            chosen.sort_unstable();
+        }
+        let all = self.traits.all.iter().zip(&sums.is_barred);
+        let barred = Vec::from_iter(all.filter(|own| *own.1).map(|own| own.0.name()));
+        chosen.retain(|&own| !barred.contains(&self.traits.all[own].name()));
+        let whole = (self.model, self.answers, self.input);
+        Ok(Segments::new(whole, (self.traits, &chosen), parts, self.observer)?)
     }
 
     /// Groups of used rows, whose names are empty where nothing can be said.
@@ -108,7 +147,7 @@ impl Describer<'_> {
         groups: &[Vec<usize>],
         parents: &[usize],
         telling: &[Vec<Telling>],
-        prose: &Prose<'_>,
+        (prose, segments): (&Prose<'_>, &Segments),
     ) -> Vec<Cluster> {
         let Self { answers, input, .. } = *self;
         let is_novel = |row: &usize| answers.found.rows[*row].is_novel;
@@ -126,6 +165,9 @@ impl Describer<'_> {
             let typical_rows = Vec::from_iter(typical.into_iter().map(|row| answers.rows()[row]));
             Cluster {
                 name: String::new(),
+                coverage: None,
+                bearers: Vec::new(),
+                rule: None,
                 keywords: Vec::new(),
                 examples: prose.examples(input, &typical_rows),
                 size: rows.len(),
@@ -145,11 +187,13 @@ impl Describer<'_> {
             telling: &own.telling,
             examples: &own.examples,
         }));
-        let words = name(&known, prose, &self.traits.all, input);
-        clusters
-            .iter_mut()
-            .zip(words)
-            .for_each(|(cluster, words)| (cluster.name, cluster.keywords) = words);
+        let words = Sources { input, traits: &self.traits.all, prose, segments }.name(&known);
+        for (cluster, words) in clusters.iter_mut().zip(words) {
+            cluster.coverage = words.name.as_ref().map(|own| own.1).filter(|own| !own.is_nan());
+            cluster.name = words.name.unwrap_or_default().0;
+            (cluster.keywords, cluster.rule, cluster.bearers) =
+                (words.keywords, words.rule, words.bearers);
+        }
         clusters
     }
 
@@ -172,11 +216,17 @@ impl Describer<'_> {
         }
         groups.push(others.into_iter().flat_map(|other| other.1).collect());
         let each = Vec::from_iter(0..groups.len());
-        let telling = self.sums(&groups)?.contrasts(&each, self.traits).telling;
+        groups.iter_mut().for_each(|rows| rows.sort_unstable());
+        let sums = self.sums(&groups)?;
+        let (telling, segments) =
+            (sums.contrasts(&each, self.traits).telling, self.segments(&groups, &sums)?);
         groups.pop();
-        let mut found = Vec::from_iter(
-            numbers.into_iter().flatten().zip(self.describe(&groups, &each, &telling, prose)),
-        );
+        let mut found = Vec::from_iter(numbers.into_iter().flatten().zip(self.describe(
+            &groups,
+            &each,
+            &telling,
+            (prose, &segments),
+        )));
         for (number, group) in found.iter_mut().filter(|found| found.1.name.is_empty()) {
             group.name = format!("new group {number}");
         }
@@ -192,7 +242,7 @@ impl Described {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let traits = Traits::of(input);
-        let describer = Describer { answers, input, traits: &traits, observer };
+        let describer = Describer { model, answers, input, traits: &traits, observer };
         let Some(atlas) = model.atlas() else {
             let all = [Vec::from_iter(0..input.rows())];
             let (sums, prose) = (describer.sums(&all)?, Prose::of(model, input, &all, observer)?);
@@ -205,6 +255,7 @@ impl Described {
                 traits,
                 ranked_traits,
                 empty_words,
+                has_texts: !prose.is_empty(),
                 sums,
                 of_finest: Vec::new(),
             });
@@ -224,6 +275,7 @@ impl Described {
         }
         let parts = members(size(last), finest.iter().copied());
         let (sums, prose) = (describer.sums(&parts)?, Prose::of(model, input, &parts, observer)?);
+        let segments = describer.segments(&parts, &sums)?;
         let by_unit = members(atlas.graph().units(), answers.found.rows.iter().map(|row| row.unit));
 
         let described = observer.map_blocks(last + 1, 1, |level| {
@@ -231,8 +283,12 @@ impl Described {
                 (level.start, |row: usize| of_finest[level.start][finest[row]]);
             let contrasts = sums.contrasts(&of_finest[level], &traits);
             let groups = members(size(level), (0..finest.len()).map(cluster_of));
-            let mut clusters =
-                describer.describe(&groups, &parents(level), &contrasts.telling, &prose);
+            let mut clusters = describer.describe(
+                &groups,
+                &parents(level),
+                &contrasts.telling,
+                (&prose, &segments),
+            );
             let most_common = |rows: &Vec<usize>| {
                 Some(describe::most_common(rows.iter().map(|&row| cluster_of(row)))?.0)
             };
@@ -246,11 +302,15 @@ impl Described {
                 match model
                     .names
                     .get(level + 1, number)
-                    .filter(|name| name.is_own || answers.task == Task::Apply)
+                    .filter(|name| name.is_own || name.is_worded || answers.task == Task::Apply)
                 {
-                    Some(name) => cluster.name.clone_from(&name.text),
-                    None if size(level) == 1 => "all rows".clone_into(&mut cluster.name),
-                    None => {}
+                    Some(name) if name.text != cluster.name => {
+                        (cluster.name, cluster.coverage) = (name.text.clone(), None)
+                    }
+                    None if size(level) == 1 => {
+                        (cluster.name, cluster.coverage) = ("all rows".into(), None)
+                    }
+                    _ => {}
                 }
             }
             (clusters, contrasts.ranked_columns)
@@ -277,6 +337,7 @@ impl Described {
             traits,
             ranked_traits,
             empty_words,
+            has_texts: !prose.is_empty(),
             sums,
             of_finest,
         })
@@ -323,7 +384,7 @@ fn central_among(data: &dyn Rows, rows: &[usize]) -> Vec<usize> {
 }
 
 /// A cluster that stays whole from one level to the next keeps its name, outward from the shown level.
-fn share_names(levels: &mut [Vec<Cluster>], model: &Model, shown: usize) {
+pub(crate) fn share_names(levels: &mut [Vec<Cluster>], model: &Model, shown: usize) {
     let fitted = model.atlas().map_or(&[][..], |atlas| atlas.levels());
     for finer in (1..=shown).rev().chain(shown + 1..levels.len()) {
         for (part, own) in fitted[finer].clusters().iter().enumerate() {
@@ -332,13 +393,14 @@ fn share_names(levels: &mut [Vec<Cluster>], model: &Model, shown: usize) {
             let mut ends = [(finer - 1, parent), (finer, part)];
             ends.rotate_left(usize::from(finer <= shown));
             let [from, (level, cluster)] = ends;
-            let name = levels[from.0][from.1].name.clone();
+            let Cluster { name, coverage, bearers, .. } = levels[from.0][from.1].clone();
             let is_own = model.names.get(level + 1, cluster).is_some_and(|name| name.is_own);
             if !is_own
                 && !name.starts_with("cluster ")
                 && levels[level].iter().all(|other| other.name != name)
             {
-                levels[level][cluster].name = name;
+                let own = &mut levels[level][cluster];
+                (own.name, own.coverage, own.bearers) = (name, coverage, bearers);
             }
         }
     }

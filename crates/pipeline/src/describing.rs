@@ -1,18 +1,20 @@
 //! Words for groups of rows: keywords, a name and examples.
 
 use data::shortest;
-use describe::{Keyword, Naming, Telling, distinct_names};
+use describe::{Covering, LEAST_RECALL, Naming, Telling, distinct_names};
+use numeric::parallel;
 
+use crate::conditions::is_predicate;
 use crate::input::Input;
 use crate::row_texts::{EXAMPLES, Prose};
+use crate::segments::{LARGE_DIFFERENCE, Rule, Segment, Segments};
 use crate::traits::Trait;
 use crate::wording::shortened;
 
-/// A second column joins a name if it tells this share of what the first does.
-const WORTHY: f64 = 0.6;
-/// The score of a word that half a group has, and a fifth of the other texts. One with less must not name what columns made.
-const BEYOND_CHANCE: f64 = 0.7;
 const GENES_IN_NAME: usize = 3;
+/// So many rows show where a name belongs, and which cells have a name's genes.
+const BEARERS: usize = 200;
+const CELLS: usize = 2000;
 
 /// One group, as far as it is known before it has words.
 pub(crate) struct Group<'a> {
@@ -33,22 +35,22 @@ fn figure(found: &Telling) -> String {
     shortest(format!("{mean:.digits$e}").parse().unwrap_or(mean))
 }
 
-/// A telling column as a part of a name, and with its value as a keyword.
-fn in_words(found: &Telling, traits: &[Trait]) -> (String, String) {
+/// A telling column with its value.
+fn keyword(found: &Telling, traits: &[Trait]) -> String {
     let own = &traits[found.column];
     // Only all rows are 100%.
     let percent =
         |share: f64| if share > 1.0 - 1e-5 { 100.0 } else { (100.0 * share).round().min(99.0) };
-    if own.is_flag && own.name().parse::<u64>().is_err() {
+    if own.is_flag && is_predicate(own.name()) {
         let (word, share) =
             if found.difference > 0.0 { ("", found.mean) } else { ("not ", 1.0 - found.mean) };
         // A flag that most rows lack may still be more common than elsewhere.
-        let part = format!(
-            "{}{word}{}",
-            if share < 0.5 { "often " } else { "" },
-            shortened(own.name(), 40)
-        );
-        return (part.clone(), format!("{part} ({}%)", percent(share)));
+        let often = if share < 0.5 { "often " } else { "" };
+        return format!("{often}{word}{} ({}%)", shortened(own.name(), 40), percent(share));
+    } else if own.is_flag {
+        let (value, share) =
+            if found.difference > 0.0 { (1, found.mean) } else { (0, 1.0 - found.mean) };
+        return format!("{} ({}%)", titled(own, &format!(" {value}")), percent(share));
     }
     let Some(category) = own.category() else {
         let side = if found.is_middle {
@@ -58,68 +60,115 @@ fn in_words(found: &Telling, traits: &[Trait]) -> (String, String) {
         } else {
             "low"
         };
-        let kind = if own.name().parse::<u64>().is_ok() { "column " } else { "" };
-        let part = format!("{side} {kind}{}", shortened(own.name(), 40));
-        return (part.clone(), format!("{part} ({})", figure(found)));
+        return format!("{side} {} ({})", titled(own, ""), figure(found));
     };
-    let full = format!("{}: {}", own.name(), shortened(category, 40));
-    let speaks = category.chars().filter(|letter| letter.is_alphabetic()).count() > 3
-        && category.parse::<bool>().is_err()
-        && traits.iter().filter(|other| other.category() == Some(category)).count() == 1;
-    (
-        if speaks { shortened(category, 40) } else { full.clone() },
-        format!("{full} ({}%)", percent(found.mean)),
-    )
+    format!("{}: {} ({}%)", own.name(), shortened(category, 40), percent(found.mean))
 }
 
-/// Each group's name, which is empty if nothing can be said of it, and its keywords.
-pub(crate) fn name(
-    groups: &[Group<'_>],
-    prose: &Prose<'_>,
-    traits: &[Trait],
-    input: &Input<'_>,
-) -> Vec<(String, Vec<String>)> {
-    let (rows, parents): (Vec<_>, Vec<_>) =
-        groups.iter().map(|own| (&own.rows[..], own.parent)).unzip();
-    let keywords = prose.keywords(&rows, &parents);
-    let are_words = keywords.is_none()
-        && input
-            .source
-            .ids
-            .as_ref()
-            .is_some_and(|ids| ids.name.starts_with("word") || ids.name.starts_with("vocab"));
-    let of_group = |(index, group): (usize, &Group<'_>)| {
-        if group.telling.first().is_some_and(|found| traits[found.column].gene().is_some()) {
-            let word = |found: &Telling| match shortened(traits[found.column].name(), 40) {
-                name if name.parse::<u64>().is_ok() => format!("column {name}"),
-                name => name,
-            };
-            let parts = Vec::from_iter(group.telling.iter().map(word));
-            return (Naming { parts: parts.clone(), length: GENES_IN_NAME }, parts);
+fn titled(own: &Trait, rest: &str) -> String {
+    let kind = if own.name().parse::<u64>().is_ok() { "column " } else { "" };
+    format!("{kind}{}{rest}", shortened(own.name(), 40))
+}
+
+fn thinned(rows: &[usize], most: usize) -> Vec<usize> {
+    numeric::Rng::new(0).sample(rows.len(), most).into_iter().map(|own| rows[own]).collect()
+}
+
+/// What is said of a group.
+#[derive(Default)]
+pub(crate) struct Words {
+    /// With its coverage, if anything can be said.
+    pub(crate) name: Option<(String, f64)>,
+    pub(crate) keywords: Vec<String>,
+    pub(crate) rule: Option<Rule>,
+    /// Some used rows that bear the name.
+    pub(crate) bearers: Vec<usize>,
+}
+
+/// All that groups can be named by.
+pub(crate) struct Sources<'a> {
+    pub(crate) input: &'a Input<'a>,
+    pub(crate) traits: &'a [Trait],
+    pub(crate) prose: &'a Prose<'a>,
+    pub(crate) segments: &'a Segments,
+}
+
+impl Sources<'_> {
+    /// A cell bears the name if it expresses one of its genes.
+    fn by_genes(&self, group: &Group<'_>) -> Option<Segment> {
+        let (mut cells, mut found) = (thinned(&group.rows, CELLS), Segment::default());
+        let size = cells.len() as f64;
+        for own in group.telling.iter().map(|found| &self.traits[found.column]) {
+            let gene = own.gene()?;
+            let (with, without) =
+                cells.iter().partition(|&&row| self.input.expression(row, gene) > 0.0);
+            cells = without;
+            if found.naming.parts.is_empty() {
+                (found.bearers, found.naming.length) = (with, GENES_IN_NAME);
+            }
+            found.naming.parts.push((titled(own, ""), 1.0 - cells.len() as f64 / size));
         }
-        let is_by_columns = group.telling.iter().any(|found| traits[found.column].is_clustered());
-        let tells =
-            |first: &Keyword| !is_by_columns || first.score >= BEYOND_CHANCE * first.words as f64;
-        if let Some(own) =
-            keywords.as_ref().map(|all| &all[index]).filter(|own| own.first().is_some_and(tells))
-        {
-            let naming = Naming::of_keywords(own);
-            return (naming.clone(), naming.parts);
+        (!found.naming.parts.is_empty()).then_some(found)
+    }
+
+    /// Texts name a group, unless it was found on columns whose names mean something. They then come second.
+    fn name_one(
+        &self,
+        group: &Group<'_>,
+        (keywords, texts): (Vec<String>, Covering),
+    ) -> (Segment, Vec<String>) {
+        let (source, traits) = (self.input.source, self.traits);
+        if let Some(found) = self.by_genes(group) {
+            let keywords = found.naming.parts.iter().map(|own| own.0.clone()).collect();
+            return (found, keywords);
         }
-        if are_words {
+        let is_table =
+            traits.iter().any(|own| own.is_clustered() && own.name().parse::<u64>().is_err());
+        if !is_table && !keywords.is_empty() {
             return (
-                Naming { parts: group.examples.to_vec(), length: EXAMPLES },
-                group.examples.to_vec(),
+                Segment { naming: texts.naming, bearers: texts.bearers, rule: None },
+                keywords,
             );
         }
-        let (parts, keywords) = group.telling.iter().map(|found| in_words(found, traits)).unzip();
-        let strength = |found: &Telling| if found.is_middle { 1.0 } else { found.difference.abs() };
-        let is_worthy = |found: &&Telling| strength(found) >= WORTHY * strength(&group.telling[0]);
-        (
-            Naming { parts, length: group.telling.iter().take(2).take_while(is_worthy).count() },
+        let are_words = |name: &str| name.starts_with("word") || name.starts_with("vocab");
+        if self.prose.is_empty() && source.ids.as_ref().is_some_and(|ids| are_words(&ids.name)) {
+            let parts = group.examples.iter().map(|own| (own.clone(), f64::NAN)).collect();
+            let naming = Naming { parts, length: EXAMPLES, is_list: false };
+            return (Segment { naming, ..Segment::default() }, group.examples.to_vec());
+        }
+        let mut found = self.segments.describe(&group.rows);
+        let mut all = Vec::from_iter(group.telling.iter().map(|own| keyword(own, traits)));
+        if let Some((phrase, share)) = texts.naming.parts.first().cloned()
+            && share - texts.elsewhere >= LARGE_DIFFERENCE
+        {
+            // Both hold for at least so many.
+            let both = found.naming.chosen().last().map_or(1.0, |own| own.1) + share - 1.0;
+            if both >= LEAST_RECALL {
+                found.naming.parts.truncate(found.naming.length);
+                found.naming.parts.push((phrase, both));
+                found.naming.length += 1;
+            }
+            all.extend(keywords);
+        }
+        (found, all)
+    }
+
+    pub(crate) fn name(&self, groups: &[Group<'_>]) -> Vec<Words> {
+        let (rows, parents): (Vec<_>, Vec<_>) =
+            groups.iter().map(|own| (&own.rows[..], own.parent)).unzip();
+        let of_texts = self.prose.describe(&rows, &parents);
+        let found = parallel::map_blocks(groups.len(), 1, |group| {
+            let (keywords, covering) = of_texts[group.start].clone();
+            let keywords = keywords.into_iter().map(|own| own.text).collect();
+            self.name_one(&groups[group.start], (keywords, covering))
+        });
+        let names = distinct_names(found.iter().map(|own| own.0.naming.clone()).collect());
+        let words = |((own, keywords), name): ((Segment, _), _)| Words {
+            name,
             keywords,
-        )
-    };
-    let (namings, keywords): (Vec<_>, Vec<_>) = groups.iter().enumerate().map(of_group).unzip();
-    distinct_names(namings).into_iter().zip(keywords).collect()
+            rule: own.rule,
+            bearers: thinned(&own.bearers, BEARERS),
+        };
+        found.into_iter().zip(names).map(words).collect()
+    }
 }

@@ -47,7 +47,9 @@ impl Settings {
             batches::hint(&ready.data.source, &ready.prepared.rows, &found.rows, &mut notes);
         }
         let recipe = ready.prepared.recipe.clone();
-        let model = Model { path: None, schema, recipe, fitted, names: Default::default() };
+        let stop_words = self.earlier.iter().flat_map(|own| own.stop_words.clone()).collect();
+        let model =
+            Model { path: None, schema, recipe, fitted, names: Default::default(), stop_words };
         let task = if self.clusters_only { Task::Cluster } else { Task::Map };
         let mut answers = Answers::new(task, &model, ready, found, self, notes);
         answers.add_map(self, &canvas);

@@ -19,6 +19,8 @@ pub struct Model {
     pub(crate) recipe: Recipe,
     pub(crate) fitted: Fitted,
     pub(crate) names: Kept,
+    /// In lower case.
+    pub(crate) stop_words: Vec<String>,
 }
 
 /// What was fitted, which also tells how a new row gets its place.
@@ -69,15 +71,27 @@ impl Model {
                     "keep that fit's data, settings and `seed`, or remove the column size",
                 );
             }
-            kept.set(Name { level, cluster, text: name, is_own: true });
+            let old = kept.get(level, cluster).cloned().unwrap_or_default();
+            kept.set(Name { level, cluster, text: name, is_own: true, is_worded: false, ..old });
         }
         self.names = kept;
+        names.stop_words.iter().for_each(|words| self.stop_words.clone_from(words));
         Ok(())
     }
 
     /// The name that it keeps for a cluster at a level, from 1.
     pub fn name(&self, level: usize, cluster: usize) -> Option<&str> {
         self.names.get(level, cluster).map(|name| name.text.as_str())
+    }
+
+    /// Where that name stands on its map.
+    pub fn name_place(&self, level: usize, cluster: usize) -> Option<[f64; 2]> {
+        Some(self.names.get(level, cluster)?.place?.map(f64::from))
+    }
+
+    /// The words that no found name has, in lower case.
+    pub fn stop_words(&self) -> &[String] {
+        &self.stop_words
     }
 
     /// Whether its columns have names of their own, as those of an array or of one column of vectors have not.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Name {
     /// From 1.
     pub(crate) level: usize,
@@ -16,6 +16,12 @@ pub(crate) struct Name {
     pub(crate) text: String,
     /// Whether the user gave it.
     pub(crate) is_own: bool,
+    /// Whether a namer did.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_worded: bool,
+    /// Where it stands on the model's map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) place: Option<[f32; 2]>,
 }
 
 /// In the order of their levels and clusters.
@@ -45,13 +51,21 @@ impl Kept {
 pub struct Names {
     pub(crate) path: Option<PathBuf>,
     pub(crate) entries: Vec<NameLine>,
+    pub(crate) stop_words: Option<Vec<String>>,
 }
 
 impl Names {
     /// Reads a table of `level`, `cluster` and `name`, such as an edited `levels.csv`. Without `level`, the
     /// names are for the level that is `cluster`.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { entries: data::read_names(path.as_ref())?, path: Some(path.as_ref().to_owned()) })
+        let (entries, path) = (data::read_names(path.as_ref())?, Some(path.as_ref().to_owned()));
+        Ok(Self { entries, path, stop_words: None })
+    }
+
+    /// Bars these words from the names and keywords that are found, in place of any earlier ones.
+    pub fn stop_words(self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let words = words.into_iter().map(|own| own.as_ref().trim().to_lowercase());
+        Self { stop_words: Some(words.filter(|own| !own.is_empty()).collect()), ..self }
     }
 
     /// Adds one. The level is from 1, and `None` is the one that is `cluster`.

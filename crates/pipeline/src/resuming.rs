@@ -39,7 +39,8 @@ impl Model {
         )?;
         let (schema, recipe, names) =
             (self.schema.clone(), self.recipe.clone(), self.names.clone());
-        let mut model = Self { path: None, schema, recipe, fitted, names };
+        let mut model =
+            Self { path: None, schema, recipe, fitted, names, stop_words: self.stop_words.clone() };
         let atlas = model.atlas().expect("an atlas was fitted");
         let [before, after] =
             [earlier, atlas].map(|atlas| atlas.params().steps.unwrap_or_default());

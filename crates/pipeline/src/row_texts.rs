@@ -1,18 +1,18 @@
 //! The rows' texts, as keywords and examples need them.
 
 use data::{TextColumn, is_label_name};
-use describe::{Corpus, Keyword};
-use numeric::{Observer, Rng};
+use describe::{Corpus, Covering, Keyword};
+use numeric::Observer;
 use prose::{Cleaning, Languages};
 
 use crate::input::Input;
+use crate::sampling::stratified;
 use crate::traits::is_prose;
 use crate::wording::shortened;
 use crate::{Model, Result};
 
-/// Keywords are found among about so many rows, and at least so many of each finest group.
+/// Keywords are found among about so many rows.
 const SAMPLE_ROWS: usize = 40_000;
-const LEAST_SAMPLE: usize = 40;
 /// So much of a cell is cleaned, and so much of what is left counts.
 const CELL_BYTES: usize = 50_000;
 const CELL_CHARACTERS: usize = 1500;
@@ -70,12 +70,7 @@ impl<'a> Prose<'a> {
         if columns.is_empty() {
             return Ok(Self { columns, cleaning: None, parts: Vec::new() });
         }
-        let (mut rng, mut sample) = (Rng::new(0), Vec::new());
-        for rows in groups {
-            let count = (rows.len() * SAMPLE_ROWS / input.rows().max(1)).max(LEAST_SAMPLE);
-            sample.extend(rng.sample(rows.len(), count).into_iter().map(|index| rows[index]));
-        }
-        sample.sort_unstable();
+        let sample = Vec::from_iter(stratified(groups, SAMPLE_ROWS).into_iter().map(|own| own.0));
         let cells = |row: usize| {
             columns.iter().map(move |column| start(&column.cells[input.prepared.rows[row]]))
         };
@@ -102,10 +97,11 @@ impl<'a> Prose<'a> {
                 .iter()
                 .map(|(own, context)| if own.len() > context.len() { own } else { context }),
         );
+        let barred = Vec::from_iter(model.stop_words.iter().map(String::as_str));
         let part = |those: Vec<usize>| {
             let (own, context): (Vec<&str>, Vec<&str>) =
                 those.iter().map(|&text| (&*texts[text].0, &*texts[text].1)).unzip();
-            let corpus = Corpus::in_context(&own, &context, observer)?;
+            let corpus = Corpus::in_context(&own, &context, &barred, observer)?;
             Ok(Part { rows: those.iter().map(|&text| sample[text]).collect(), corpus })
         };
         let (languages, mut choices) =
@@ -121,30 +117,38 @@ impl<'a> Prose<'a> {
         Ok(Self { columns, cleaning: Some(cleaning), parts })
     }
 
-    /// Each group's keywords, all in one language. `None` if the rows have no texts.
-    pub(crate) fn keywords(
+    /// Each group's keywords and name, all in one language. Its bearers are used rows.
+    pub(crate) fn describe(
         &self,
         groups: &[&[usize]],
         parents: &[usize],
-    ) -> Option<Vec<Vec<Keyword>>> {
+    ) -> Vec<(Vec<Keyword>, Covering)> {
         let of_part = |part: &Part| {
             let sampled = |rows: &&[usize]| {
                 Vec::from_iter(rows.iter().filter_map(|row| part.rows.binary_search(row).ok()))
             };
             let members = Vec::from_iter(groups.iter().map(sampled));
-            Vec::from_iter(
-                members.iter().map(Vec::len).zip(part.corpus.keywords(&members, parents)),
-            )
+            let mut found = part.corpus.describe(&members, parents);
+            found
+                .iter_mut()
+                .flat_map(|own| &mut own.1.bearers)
+                .for_each(|own| *own = part.rows[*own]);
+            Vec::from_iter(members.iter().map(Vec::len).zip(found))
         };
         let found = Vec::from_iter(self.parts.iter().map(of_part));
         let choose = |group: usize| {
-            let own = found[1..].iter().map(|part| &part[group]).filter(|own| !own.1.is_empty());
+            let (of_all, each) = found.split_first()?;
+            let own = each.iter().map(|part| &part[group]).filter(|own| !own.1.0.is_empty());
             let all: usize = own.clone().map(|own| own.0).sum();
             let enough = own.clone().find(|own| own.0 >= ENOUGH.0 && ENOUGH.1 * own.0 >= all);
             // A group that has a language to itself stands out only among all texts.
-            enough.or(own.rev().max_by_key(|own| own.0)).unwrap_or(&found[0][group]).1.clone()
+            Some(enough.or(own.rev().max_by_key(|own| own.0)).unwrap_or(&of_all[group]).1.clone())
         };
-        (!found.is_empty()).then(|| (0..groups.len()).map(choose).collect())
+        (0..groups.len()).map(|group| choose(group).unwrap_or_default()).collect()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.columns.is_empty()
     }
 
     /// The words of the texts' languages that say nothing.

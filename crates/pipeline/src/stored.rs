@@ -94,6 +94,9 @@ impl Model {
             archive.put_settings("features", &self.schema.features);
         }
         self.embedder().inspect(|embedder| archive.put_settings("embedder", embedder));
+        if !self.stop_words.is_empty() {
+            archive.put_settings("stop_words", &self.stop_words);
+        }
         if !names.0.is_empty() {
             archive.put_settings("names", names);
         }
@@ -161,7 +164,9 @@ impl Model {
         };
         let names =
             if archive.contains("names") { archive.settings("names")? } else { Kept::default() };
-        Ok(Self { path: None, schema, recipe: steps, fitted, names })
+        let stop_words = archive.contains("stop_words").then(|| archive.settings("stop_words"));
+        let stop_words = stop_words.transpose()?.unwrap_or_default();
+        Ok(Self { path: None, schema, recipe: steps, fitted, names, stop_words })
     }
 }
 

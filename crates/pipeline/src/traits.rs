@@ -5,7 +5,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use data::{Dates, SENTENCE_BYTES, Source, TextColumn, WEEKDAYS, is_label_name};
+use describe::Column;
+use numeric::{Observer, Result};
 
+use crate::conditions::Subject;
 use crate::input::Input;
 use crate::variables::{AXIS_NAMES, stem};
 
@@ -16,6 +19,8 @@ const MAX_CATEGORIES: usize = 100;
 const FEW_YEARS: usize = 3;
 /// Six hours each, from midnight.
 const PARTS_OF_DAY: [&str; 4] = ["night", "morning", "afternoon", "evening"];
+/// The code of an empty cell.
+const EMPTY: u8 = u8::MAX - 1;
 const SAMPLE_ROWS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +52,16 @@ impl Trait {
     /// The category, whose mean is its share.
     pub fn category(&self) -> Option<&str> {
         self.category.as_deref()
+    }
+
+    /// Whether its name or its category has one of these words, which are in lower case.
+    pub(crate) fn mentions(&self, words: &[String]) -> bool {
+        let has = |text: &String| {
+            let text = text.to_lowercase();
+            let mut own = text.split(|letter: char| !letter.is_alphanumeric()).chain([&*text]);
+            own.any(|own| words.iter().any(|word| word == own))
+        };
+        !words.is_empty() && self.category.iter().chain([&self.name]).any(has)
     }
 
     /// Whether the clusters were found on it.
@@ -147,6 +162,8 @@ pub(crate) struct Traits {
     pub(crate) first_gene: usize,
     /// For each column of categories, each used row's; beyond the known ones if it has none.
     codes: Vec<Vec<u8>>,
+    /// Those of them that are made from dates.
+    of_dates: Vec<usize>,
 }
 
 impl Traits {
@@ -228,6 +245,7 @@ impl Traits {
         };
         let periods = Vec::from_iter(months.iter().map(period));
         let mut add = |part: &dyn Fn(usize) -> Option<usize>, names: &[&str]| {
+            self.of_dates.push(self.codes.len());
             self.add_categories(&column.name, is_clustered, input, &|row| {
                 part(row).map_or("", |own| names[own])
             });
@@ -267,7 +285,55 @@ impl Traits {
                 origin,
             });
         }
-        self.codes.push(cells.map(|cell| numbers.get(cell).copied().unwrap_or(u8::MAX)).collect());
+        let other = |cell: &str| if cell.is_empty() { EMPTY } else { u8::MAX };
+        self.codes
+            .push(cells.map(|cell| numbers.get(cell).copied().unwrap_or(other(cell))).collect());
+    }
+
+    /// The columns of the `chosen` traits in some used rows, without the values that were `filled` in.
+    pub(crate) fn columns(
+        &self,
+        chosen: &[usize],
+        (input, filled): (&Input<'_>, &[(usize, usize)]),
+        rows: &[usize],
+        observer: &dyn Observer,
+    ) -> Result<Vec<(Subject, Column)>> {
+        let mut chosen = Vec::from_iter(chosen.iter().map(|&own| &self.all[own]));
+        chosen.dedup_by(|a, b| matches!((&a.origin, &b.origin), (Origin::Mark(a, _), Origin::Mark(b, _)) if a == b));
+        let of_trait = |own: &Trait| {
+            let (name, is_flag, used) = (own.name.clone(), own.is_flag, &input.prepared.rows);
+            let mut subject =
+                Subject { name, is_flag, is_for_rules: own.is_clustered, ..Subject::default() };
+            let numbers = |value: &dyn Fn(usize) -> f64| {
+                Column::Numbers(rows.iter().map(|&row| value(row)).collect())
+            };
+            let column = match own.origin {
+                Origin::Value(column) => {
+                    numbers(&|row| match filled.binary_search(&(used[row], column)) {
+                        Ok(_) => f64::NAN,
+                        Err(_) => input.prepared.original(row, column),
+                    })
+                }
+                Origin::Number(index) => {
+                    numbers(&|row| input.source.numbers[index].value(used[row]))
+                }
+                Origin::Mark(column, _) => {
+                    let category = |other: &Trait| match other.origin {
+                        Origin::Mark(own, code) if own == column => {
+                            Some((code, other.category.clone()?))
+                        }
+                        _ => None,
+                    };
+                    subject.categories = self.all.iter().filter_map(category).collect();
+                    subject.is_for_rules &= !self.of_dates.contains(&column);
+                    Column::Categories(rows.iter().map(|&row| self.codes[column][row]).collect())
+                }
+                Origin::Gene(_) => return None,
+            };
+            Some((subject, column))
+        };
+        let all = observer.map_blocks(chosen.len(), 1, |own| of_trait(chosen[own.start]))?;
+        Ok(all.into_iter().flatten().collect())
     }
 
     /// Overwrites `out` with a used row's traits, but for the genes.

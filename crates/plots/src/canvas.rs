@@ -8,7 +8,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::{Bitmap, Error, Marker, Result, style};
+use crate::{Bitmap, Error, Marker, Result, fonts, style};
 
 pub(crate) const OVERSAMPLING: u32 = 2;
 pub(crate) const FONT: &str = "sans-serif";
@@ -32,6 +32,13 @@ pub(crate) fn stroke(color: impl Color, width: f64) -> ShapeStyle {
 
 pub(crate) fn font(size: f64, color: &RGBColor) -> TextStyle<'static> {
     (FONT, fine(size)).into_font().color(color)
+}
+
+/// In fine pixels, whatever font brings its wide letters.
+pub(crate) fn width_of(text: &str, size: f64) -> Result<u32> {
+    let (wide, narrow): (String, String) = text.chars().partition(|&own| fonts::is_wide(own));
+    let (width, _) = font(size, &style::INK).font.box_size(&narrow).map_err(Error::from_display)?;
+    Ok(width + wide.chars().count() as u32 * (0.85 * f64::from(fine(size))) as u32)
 }
 
 /// XML has no way to write most control characters.
@@ -83,6 +90,14 @@ impl<B: DrawingBackend> Canvas<B> {
         self.area.draw(&Circle::new(at(center), fine(radius), style)).map_err(Error::from_display)
     }
 
+    fn font_for(&self, text: &str, size: f64, color: &RGBColor) -> TextStyle<'static> {
+        match self.raster.then(|| fonts::of_system(text)).flatten() {
+            // Such fonts leave more room around their letters.
+            Some(family) => (family, fine(1.2 * size)).into_font().color(color),
+            None => font(size, color),
+        }
+    }
+
     /// One line of text, made smaller if it would be wider than `max_width`.
     pub(crate) fn text(
         &self,
@@ -93,15 +108,15 @@ impl<B: DrawingBackend> Canvas<B> {
         color: &RGBColor,
     ) -> Result<()> {
         let text = printable(text);
-        let (width, _) = font(size, color).font.box_size(&text).map_err(Error::from_display)?;
+        let width = width_of(&text, size)?;
         let size = size * (f64::from(fine(max_width)) / f64::from(width.max(1))).clamp(0.3, 1.0);
-        let style = font(size, color).pos(Pos::new(anchor.1, VPos::Center));
+        let style = self.font_for(&text, size, color).pos(Pos::new(anchor.1, VPos::Center));
         self.area.draw_text(&text, &style, at(anchor.0)).map_err(Error::from_display)
     }
 
     /// One line of text that runs upward from a point.
     pub(crate) fn upright_text(&self, text: &str, start: Point, size: f64) -> Result<()> {
-        let style = font(size, &style::INK).transform(FontTransform::Rotate270);
+        let style = self.font_for(text, size, &style::INK).transform(FontTransform::Rotate270);
         let style = style.pos(Pos::new(HPos::Left, VPos::Center));
         self.area.draw_text(&printable(text), &style, at(start)).map_err(Error::from_display)
     }
@@ -123,10 +138,7 @@ impl<B: DrawingBackend> Canvas<B> {
     ) -> Result<f64> {
         let [mut x, mut y] = [frame.min[0], frame.min[1] + 10.0];
         for (index, (name, color)) in entries.enumerate() {
-            let (width, _) = font(17.0, &style::INK)
-                .font
-                .box_size(&printable(name))
-                .map_err(Error::from_display)?;
+            let width = width_of(&printable(name), 17.0)?;
             let width = 28.0 + f64::from(width) / f64::from(OVERSAMPLING);
             if x + width > frame.max[0] && index > 0 {
                 [x, y] = [frame.min[0], y + 22.0];

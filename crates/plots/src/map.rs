@@ -33,12 +33,21 @@ pub struct Map {
     pub spacing: Option<f64>,
     /// Words to write at places, the most important first. Those that find no room are counted. Default none.
     pub names: Vec<(String, Point)>,
+    /// For some of those, in their order, a picture to show above it.
+    pub pictures: Vec<Option<Bitmap>>,
 }
 
 impl Map {
     /// A map with no legend.
     pub fn new(positions: Vec<Point>, marks: Marks) -> Self {
-        Self { positions, marks, legend: Vec::new(), spacing: None, names: Vec::new() }
+        Self {
+            positions,
+            marks,
+            legend: Vec::new(),
+            spacing: None,
+            names: Vec::new(),
+            pictures: Vec::new(),
+        }
     }
 
     /// Where rows share a place, the most common colour comes last and so stays visible.
@@ -141,11 +150,12 @@ impl Map {
                 [0, 1].map(|axis| corner[axis] + (within[axis] + side as f64 / 2.0) / zoom),
             )
         };
-        let tags = names::place(
-            &Vec::from_iter(self.names.iter().map(on_canvas)),
+        let mut tags = names::place(
+            (&Vec::from_iter(self.names.iter().map(on_canvas)), &self.pictures),
             frame,
             !on_grid && self.spacing.is_none(),
         )?;
+        tags.iter_mut().for_each(|tag| tag.put_picture(canvas));
         if tags.len() < self.names.len() {
             let note = format!(
                 "no room for {} of the {} names",

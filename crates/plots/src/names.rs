@@ -4,8 +4,8 @@ use graph_layout::{Bounds, Point};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use crate::canvas::{Canvas, OVERSAMPLING, around, font, printable};
-use crate::{Error, Result, style};
+use crate::canvas::{Canvas, OVERSAMPLING, around, printable, width_of};
+use crate::{Bitmap, Result, style};
 
 /// A longer name takes two lines.
 const LINE_CHARACTERS: usize = 15;
@@ -27,9 +27,13 @@ const STEPS: [[f64; 2]; 11] = [
 /// The pixels between a place and a name that stands beside it.
 const CLEARANCE: f64 = 11.0;
 
+/// The side of a picture above a name, in the heights of its letters.
+const PICTURE: f64 = 3.0;
+
 /// A name in its place, in pixels of the finished picture.
 pub(crate) struct Tag {
     lines: Vec<String>,
+    picture: Option<Bitmap>,
     bounds: Bounds,
     size: f64,
     /// What it names.
@@ -55,24 +59,26 @@ fn lines(name: &str) -> Vec<String> {
 
 /// Places the names in order, and leaves out those that find no room. They get smaller until all do.
 /// Among loose points, a name stands `beside` its place, as it would hide a small cluster.
-pub(crate) fn place(names: &[(String, Point)], frame: Bounds, beside: bool) -> Result<Vec<Tag>> {
+pub(crate) fn place(
+    (names, pictures): (&[(String, Point)], &[Option<Bitmap>]),
+    frame: Bounds,
+    beside: bool,
+) -> Result<Vec<Tag>> {
     let mut tags: Vec<Tag> = Vec::new();
     for size in [24.0, 20.0, 17.0, 15.0, 13.0] {
         let mut moved = 0;
         tags.clear();
-        for (name, place) in names {
+        for (index, (name, place)) in names.iter().enumerate() {
             let (lines, mut width) = (lines(name), 0);
             for line in &lines {
-                let drawn =
-                    font(size, &style::INK).font.box_size(line).map_err(Error::from_display)?.0;
-                // The font lacks the wide letters, which an SVG's viewer brings.
-                width = width.max(
-                    drawn
-                        + line.chars().filter(|&letter| letter >= '\u{2e80}').count() as u32
-                            * size as u32,
-                );
+                width = width.max(width_of(line, size)?);
             }
-            let extent = [f64::from(width / OVERSAMPLING) + 8.0, size * lines.len() as f64 + 3.0];
+            let picture = pictures.get(index).cloned().flatten();
+            let above = if picture.is_some() { PICTURE * size } else { 0.0 };
+            let extent = [
+                (f64::from(width / OVERSAMPLING) + 8.0).max(above),
+                above + size * lines.len() as f64 + 3.0,
+            ];
             let at = |step: &[f64; 2]| {
                 let center = |axis: usize| {
                     (place[axis] + step[axis] * extent[axis])
@@ -93,7 +99,13 @@ pub(crate) fn place(names: &[(String, Point)], frame: Bounds, beside: bool) -> R
             let steps = clear.iter().filter(|_| beside).chain(&STEPS);
             let found = steps.map(at).enumerate().find(|(_, bounds)| is_free(bounds));
             moved += found.map_or(names.len(), |(step, _)| usize::from(step > 4));
-            tags.extend(found.map(|(_, bounds)| Tag { lines, bounds, size, place: *place }));
+            tags.extend(found.map(|(_, bounds)| Tag {
+                lines,
+                picture,
+                bounds,
+                size,
+                place: *place,
+            }));
         }
         if 10 * moved <= names.len() {
             break;
@@ -103,6 +115,22 @@ pub(crate) fn place(names: &[(String, Point)], frame: Bounds, beside: bool) -> R
 }
 
 impl Tag {
+    /// Moves its picture to the canvas, and keeps the room below that.
+    pub(crate) fn put_picture<B: DrawingBackend>(&mut self, canvas: &mut Canvas<B>) {
+        let Some(picture) = self.picture.take() else { return };
+        let (side, shape) =
+            (PICTURE * self.size, [picture.width, picture.height].map(|own| own as f64));
+        let center = [self.bounds.center()[0], self.bounds.min[1] + side / 2.0];
+        canvas
+            .bitmap(&picture, around(center, shape.map(|own| side * own / shape[0].max(shape[1]))));
+        self.bounds.min[1] += side;
+        if (0..2)
+            .all(|axis| (self.place[axis] - center[axis]).abs() <= side / 2.0 + 2.0 * CLEARANCE)
+        {
+            self.place = self.bounds.center();
+        }
+    }
+
     pub(crate) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Result<()> {
         let nearest =
             [0, 1].map(|axis| self.place[axis].clamp(self.bounds.min[axis], self.bounds.max[axis]));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gasmap::{Analysis, Choice, Cluster, Names, Reading, Report, Settings, Standing};
+use gasmap::{Analysis, Brief, Choice, Cluster, Names, Reading, Report, Settings, Standing};
 use numpy::PyReadonlyArray2;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -33,6 +33,10 @@ fn described(
     json!({
         "cluster": number,
         "name": cluster.name,
+        "coverage": cluster.coverage,
+        "rule": cluster.rule.as_ref().map(|own| &own.expression),
+        "rule_precision": cluster.rule.as_ref().map(|own| own.precision),
+        "rule_recall": cluster.rule.as_ref().map(|own| own.recall),
         "size": cluster.size,
         "standing": standing.map(|own| own.name()),
         "keywords": cluster.keywords,
@@ -146,16 +150,36 @@ impl Model {
         Ok(Self(model.into()))
     }
 
+    fn without(&self, stop_words: Vec<String>) -> PyResult<Self> {
+        let mut model = gasmap::Model::clone(&self.0);
+        model.rename(&Names::default().stop_words(stop_words)).map_err(raised)?;
+        Ok(Self(model.into()))
+    }
+
+    /// Where the names of a level stand, as far as that is known.
+    fn name_places(&self, level: usize, count: usize) -> Vec<Option<[f64; 2]>> {
+        (0..count).map(|cluster| self.0.name_place(level, cluster)).collect()
+    }
+
     /// The model with the names that were found, and as JSON the clusters of each level and the new groups.
     fn describe(
         &self,
         rows: &Answered,
         about: About<'_>,
+        namer: Option<Py<PyAny>>,
         monitor: &Bound<'_, PyAny>,
     ) -> PyResult<(Self, String)> {
         let data = about.added_to(&rows.data).map_err(raised)?;
         run(monitor, |observer| {
-            let analysis = self.0.analyze(&rows.answers, &data, observer)?;
+            let mut analysis = self.0.analyze(&rows.answers, &data, observer)?;
+            if let Some(namer) = &namer {
+                let mut ask = |brief: &Brief| {
+                    let words = (brief.keywords.clone(), brief.examples.clone());
+                    Python::attach(|py| namer.call1(py, words)?.extract::<String>(py))
+                        .map_err(|own| own.to_string())
+                };
+                analysis.reword(&mut ask, observer)?;
+            }
             let list = |(clusters, level): (&Vec<Cluster>, &gasmap::ClusterLevel)| {
                 Value::from_iter(clusters.iter().enumerate().map(|(number, own)| {
                     described(&analysis, number, own, level.standing_of(&level.clusters()[number]))
@@ -209,6 +233,7 @@ pub(crate) fn name_places(
     places: PyReadonlyArray2<'_, f64>,
     clusters: Vec<usize>,
     names: Vec<String>,
+    known: Vec<Option<[f64; 2]>>,
 ) -> PyResult<Vec<(String, [f64; 2])>> {
     let places = matrix(&places);
     if places.columns() != 2
@@ -217,7 +242,6 @@ pub(crate) fn name_places(
     {
         return Err(PyValueError::new_err("each row needs a place, and a cluster with a name"));
     }
-    Ok(report::named_places(places.values().as_chunks().0, &clusters, &|cluster| {
-        names[cluster].clone()
-    }))
+    let (name, known) = (|own: usize| names[own].clone(), |own: usize| *known.get(own)?);
+    Ok(report::named_places(places.values().as_chunks().0, &clusters, &name, &known))
 }

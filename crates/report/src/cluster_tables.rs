@@ -35,7 +35,14 @@ fn header(analysis: &Analysis<'_>) -> Vec<&'static str> {
     let labels: &[&str] =
         if analysis.input.labels.is_some() { &["label", "label_share"] } else { &[] };
     let usual = ["cluster", "size", "share", "units", "typical_rows", "telling_columns"];
-    [&usual, labels, &["separation", "stability", "standing"], &WORDS].concat()
+    let rules: &[&str] =
+        if has_rules(analysis) { &["rule", "rule_precision", "rule_recall"] } else { &[] };
+    [&usual, labels, &["separation", "stability", "standing"], &WORDS, &["coverage"], rules]
+        .concat()
+}
+
+fn has_rules(analysis: &Analysis<'_>) -> bool {
+    analysis.traits().iter().any(|own| own.is_clustered() && own.gene().is_none())
 }
 
 fn cells(
@@ -66,6 +73,15 @@ fn cells(
     cells.extend([fitted.separation, fitted.stability].map(|value| format!("{value:.3}")));
     cells.push(level.standing_of(fitted).map_or("", |own| own.name()).to_owned());
     cells.extend(words(cluster));
+    let share = |share: f64| format!("{share:.3}");
+    cells.push(cluster.coverage.map(share).unwrap_or_default());
+    if has_rules(analysis) {
+        let rule = cluster
+            .rule
+            .as_ref()
+            .map(|own| [own.expression.clone(), share(own.precision), share(own.recall)]);
+        cells.extend(rule.unwrap_or_default());
+    }
     cells
 }
 

@@ -1,7 +1,7 @@
 //! The clusters in a few lines of words.
 
 use pipeline::wording::{counted, shortened};
-use pipeline::{Analysis, Atlas, Cluster, ClusterLevel, Standing, Task};
+use pipeline::{Analysis, Atlas, Cluster, ClusterLevel, Score, Standing, Task};
 
 use crate::cluster_tables::Share;
 use crate::tally::Tally;
@@ -27,9 +27,7 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
             tally,
             atlas.level(),
         ))),
-        _ => lines.extend(
-            of_standing(atlas).into_iter().chain(of_names(analysis)).chain(of_levels(atlas)),
-        ),
+        _ => lines.extend(of_standing(atlas).into_iter().chain(of_names(analysis))),
     }
     lines
 }
@@ -44,31 +42,26 @@ fn titled(number: usize, cluster: &Cluster) -> String {
     }
 }
 
+/// Photos have no name, so their typical files stand for it.
 fn line_of(number: usize, size: usize, cluster: &Cluster) -> String {
-    let more = Vec::from_iter(
-        cluster
-            .keywords
-            .iter()
-            .map(String::as_str)
-            .filter(|keyword| {
-                !keyword.split(" (").take(1).any(|word| {
-                    cluster.name.ends_with(word) || cluster.name.contains(&format!("{word},"))
-                })
-            })
-            .take(3),
-    );
-    let more = if more.is_empty() {
-        String::new()
-    } else {
-        format!("  [{}]", shortened(&more.join("; "), 70))
+    let words = match (
+        cluster.keywords.is_empty() && cluster.name.starts_with("cluster "),
+        cluster.coverage,
+    ) {
+        (true, _) => format!("like {}", shortened(&cluster.examples.join(", "), 90)),
+        (_, Some(share)) => {
+            format!("{}  ({:.0}% of them)", shortened(&cluster.name, 90), (100.0 * share).floor())
+        }
+        _ => shortened(&cluster.name, 90),
     };
-    format!("  {number:>4} {:>13}  {}{more}", counted(size, "row"), shortened(&cluster.name, 60))
-        .replace(['\n', '\t'], " ")
+    format!("  {number:>4} {:>13}  {words}", counted(size, "row")).replace(['\n', '\t'], " ")
 }
 
 fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
+    let source = analysis.input.source;
+    let are_files = source.pictures.is_some() && source.ids.is_some();
     let is_named = |(number, cluster): &(usize, &Cluster)| {
-        cluster.size > 0 && cluster.name != format!("cluster {number}")
+        cluster.size > 0 && (are_files || cluster.name != format!("cluster {number}"))
     };
     let mut named = Vec::from_iter(
         analysis
@@ -122,10 +115,27 @@ fn of_standing(atlas: &Atlas) -> Option<String> {
     Some(format!("  on the whole they {words} ({})", Vec::from_iter(counts).join(", ")))
 }
 
-fn of_levels(atlas: &Atlas) -> Option<String> {
-    let (last, shown) = (atlas.levels().len(), atlas.level());
-    let counts = some_of(&Vec::from_iter(atlas.levels().iter().map(ClusterLevel::count)));
-    (last > 1).then(|| format!("  levels 1 to {last} have {counts} clusters; this is level {shown}, and --level N chooses another"))
+/// The flags that give broader and finer clusters.
+pub(crate) fn other_levels(atlas: &Atlas) -> Option<String> {
+    let (levels, shown) = (atlas.levels(), atlas.level());
+    let offer = |(level, word): (usize, &str)| {
+        let count =
+            levels.get(level.checked_sub(1)?).map(ClusterLevel::count).filter(|&own| own > 1)?;
+        Some(format!("--level {level} for {count} {word} clusters"))
+    };
+    let offers = Vec::from_iter(
+        [(shown - 1, "broader"), (shown + 1, "finer")].into_iter().filter_map(offer),
+    );
+    (!offers.is_empty()).then(|| format!("Try {}", offers.join(", or ")))
+}
+
+/// Some of the scores, by their names and in words.
+pub(crate) fn of_scores(scores: &[Score], wanted: &[(&str, &str)]) -> Option<String> {
+    let figure = |(name, words): &(&str, &str)| {
+        scores.iter().find(|own| own.name == *name).map(|own| format!("{words} {:.3}", own.value))
+    };
+    let found = Vec::from_iter(wanted.iter().filter_map(figure));
+    (!found.is_empty()).then(|| found.join(", "))
 }
 
 fn of_novelty(tally: &Tally) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! A map's places, as pictures need them.
 
 use graph_layout::Point;
-use numeric::{Matrix, Rng};
+use numeric::Matrix;
 use pipeline::Analysis;
 
 #[derive(Clone, Copy)]
@@ -51,25 +51,4 @@ impl<'a> Geometry<'a> {
         );
         if self.is_lattice || even == 0.0 { 1.0 } else { even }
     }
-}
-
-/// Where a name for these rows stands: amid the half of them that lie closest together.
-pub(crate) fn anchor(positions: &[Point], rows: &[usize]) -> Option<Point> {
-    const SAMPLE: usize = 64;
-    let sample = Vec::from_iter(
-        Rng::new(0).sample(rows.len(), SAMPLE).into_iter().map(|index| positions[rows[index]]),
-    );
-    let closest = |own: &Point| {
-        let mut others = Vec::from_iter(
-            sample
-                .iter()
-                .map(|other| ((own[0] - other[0]).abs() + (own[1] - other[1]).abs(), *other)),
-        );
-        others.sort_by(|a, b| a.0.total_cmp(&b.0));
-        others.truncate(others.len() / 2 + 1);
-        others
-    };
-    let half =
-        sample.iter().map(closest).min_by(|a, b| a[a.len() - 1].0.total_cmp(&b[b.len() - 1].0))?;
-    Some([0, 1].map(|axis| half.iter().map(|near| near.1[axis]).sum::<f64>() / half.len() as f64))
 }

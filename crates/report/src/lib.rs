@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cluster_colors;
 mod cluster_tables;
 mod codes;
 mod dot_plot;

@@ -1,15 +1,12 @@
 //! Colours for the pictures and the report alike.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashMap};
-
-use pipeline::{Analysis, Input, Task};
+use pipeline::Input;
 use plots::Color;
 
 use crate::text::{number, shortened};
 
 /// Those of Petroff's colours, for readers with any common colour blindness, that are not grey; and some more.
-const CHOSEN: [u32; 17] = [
+pub(crate) const CHOSEN: [u32; 17] = [
     0x3f90da, 0xffa90e, 0xbd1f01, 0x832db6, 0x92dadd, 0xe76300, 0xb9ac70, 0xa96b59, 0x009e73,
     0xf4a6c8, 0x8fd14f, 0xe0218a, 0xc9a7f5, 0xe8d83a, 0x3350c0, 0x2c7a3f, 0x8a5a10,
 ];
@@ -35,61 +32,13 @@ pub fn color(index: usize) -> Color {
 }
 
 /// Each label's place among the colours, or `None` for the empty one. Numbers come first and by value.
-fn label_places(names: &[String]) -> Vec<Option<usize>> {
+pub(crate) fn label_places(names: &[String]) -> Vec<Option<usize>> {
     let value = |class: usize| names[class].parse().unwrap_or(f64::INFINITY);
     let mut order = Vec::from_iter((0..names.len()).filter(|&class| !names[class].is_empty()));
     order.sort_by(|&a, &b| value(a).total_cmp(&value(b)).then(names[a].cmp(&names[b])));
     let mut places = vec![None; names.len()];
     order.into_iter().zip(0..).for_each(|(class, place)| places[class] = Some(place));
     places
-}
-
-/// The colours of each level's clusters. One that mostly is a label has that label's colour, and else
-/// the largest part of a cluster keeps the colour of the whole.
-pub(crate) fn of_levels(analysis: &Analysis<'_>) -> Vec<Vec<Color>> {
-    let Some(atlas) = analysis.model().atlas() else { return Vec::new() };
-    let (levels, input, shown) = (analysis.levels(), &analysis.input, atlas.level() - 1);
-    let labels = input
-        .labels
-        .as_ref()
-        .filter(|_| label_values(input).is_none() && analysis.task() != Task::Apply);
-    let of_labels: HashMap<&str, usize> = labels
-        .iter()
-        .flat_map(|labels| labels.names.iter().zip(label_places(&labels.names)))
-        .filter_map(|(name, place)| Some((name.as_str(), place?)))
-        .collect();
-    let mut places: Vec<Vec<usize>> = vec![Vec::new(); levels.len()];
-    for level in (shown..levels.len()).chain((0..shown).rev()) {
-        let parent =
-            |level: usize, cluster: usize| atlas.levels()[level].clusters()[cluster].parent;
-        let inherited = |cluster: usize| match level.cmp(&shown) {
-            Ordering::Greater => Some(places[level - 1][parent(level, cluster)?]),
-            Ordering::Less => Some(
-                places[level + 1][(0..levels[level + 1].len())
-                    .find(|&part| parent(level + 1, part) == Some(cluster))?],
-            ),
-            Ordering::Equal => None,
-        };
-        let of_label = |cluster: usize| {
-            levels[level][cluster]
-                .label
-                .as_ref()
-                .filter(|label| label.1 > 0.5)
-                .and_then(|label| of_labels.get(label.0.as_str()).copied())
-        };
-        let (mut own, mut taken) = (vec![None; levels[level].len()], BTreeSet::new());
-        for wish in [&of_label as &dyn Fn(usize) -> Option<usize>, &inherited] {
-            for (cluster, place) in own.iter_mut().enumerate().filter(|(_, place)| place.is_none())
-            {
-                *place = wish(cluster).filter(|&place| taken.insert(place));
-            }
-        }
-        // A label's colour must not suggest an agreement that is not there.
-        let mut free = (if taken.is_empty() { 0 } else { of_labels.len() }..)
-            .filter(|place| !taken.contains(place));
-        places[level] = own.into_iter().filter_map(|place| place.or_else(|| free.next())).collect();
-    }
-    places.into_iter().map(|places| places.into_iter().map(color).collect()).collect()
 }
 
 /// A colour for each category, and their legend.

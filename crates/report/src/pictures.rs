@@ -5,14 +5,14 @@ use graph_layout::{Bounds, Point};
 use numeric::indices::{count, members};
 use numeric::{ErrorKind, Message, Observer};
 use pipeline::wording::counted;
-use pipeline::{Analysis, Cluster, Error, Result};
-use plots::{Figure, Link, Map, Marks, Network, Panel};
+use pipeline::{Analysis, Cluster, Error, Evaluation, Result, anchor};
+use plots::{Color, Figure, Link, Map, Marks, Network, Panel};
 
-use crate::dot_plot;
-use crate::geometry::{Geometry, anchor};
-use crate::palette::{Coloring, label_values, legend_name, of_levels};
+use crate::geometry::Geometry;
+use crate::palette::{Coloring, label_values, legend_name};
 use crate::text::shortened;
 use crate::thumbnails::{row_picture, unit_members, unit_picture};
+use crate::{cluster_colors, dot_plot};
 
 /// A map is drawn about this large, in pixels; a grid with more cells gets a pixel for each.
 const MAP_SIDE: f64 = 900.0;
@@ -25,14 +25,17 @@ const MAX_NAMES: usize = 400;
 
 pub(crate) fn draw(
     analysis: &Analysis<'_>,
+    evaluation: &Evaluation,
     observer: &dyn Observer,
 ) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let levels = cluster_colors::of_levels(analysis, evaluation.free_layout.as_ref());
+    let colors = analysis.model().atlas().map_or(&[][..], |atlas| &levels[atlas.level() - 1]);
     let (input, placement) = (&analysis.input, Geometry::of(analysis));
     let draw = |name: &'static str| {
         let bytes = match name {
-            "map.png" => map(analysis, placement?, true).png(),
-            "map.svg" => map(analysis, placement?, false).svg().map(String::into_bytes),
-            "gas.png" => gas(analysis, analysis.model().atlas()?).png(),
+            "map.png" => map(analysis, placement?, colors, true).png(),
+            "map.svg" => map(analysis, placement?, colors, false).svg().map(String::into_bytes),
+            "gas.png" => gas(analysis, analysis.model().atlas()?, colors).png(),
             "markers.png" => dot_plot::figure(analysis)?.png(),
             _ => {
                 let (size, placement) = (input.source.pictures.as_ref()?.size(), placement?);
@@ -50,42 +53,52 @@ pub(crate) fn draw(
     drawn.map_err(|error| Error::new(ErrorKind::Unwritable, Message::plain(error)))
 }
 
-fn is_drawable(text: &str) -> bool {
-    text.chars().all(plots::can_write)
-}
-
-/// Each group's name at its place, the largest first.
-pub fn named_places(
+/// Each group's name, the largest first, at its `known` place or else amid its rows.
+pub fn named_places<T>(
     positions: &[Point],
     groups: &[usize],
-    name: &dyn Fn(usize) -> String,
-) -> Vec<(String, Point)> {
+    name: &dyn Fn(usize) -> T,
+    known: &dyn Fn(usize) -> Option<Point>,
+) -> Vec<(T, Point)> {
     let mut groups =
         Vec::from_iter(members(count(groups), groups.iter().copied()).into_iter().enumerate());
     groups.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len()));
     groups
         .iter()
         .take(MAX_NAMES)
-        .filter_map(|(group, rows)| Some((name(*group), anchor(positions, rows)?)))
+        .filter_map(|(group, rows)| {
+            Some((name(*group), known(*group).or_else(|| anchor(|row| positions[row], rows))?))
+        })
         .collect()
 }
 
-/// A PNG has only the built-in font.
-fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure {
+/// A PNG has only the fonts of this system.
+fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, colors: &[Color], is_png: bool) -> Figure {
     let (input, positions) = (&analysis.input, placement.wrapped());
     let (mut colorings, mut names, mut lacks_letters) = (Vec::new(), Vec::new(), false);
-    if let Some(atlas) = analysis.model().atlas().filter(|atlas| atlas.clusters() > 1) {
-        let (clusters, colors) =
-            (analysis.answers().clusters(), of_levels(analysis).swap_remove(atlas.level() - 1));
+    if analysis.model().atlas().is_some_and(|atlas| atlas.clusters() > 1) {
+        let (clusters, colors) = (analysis.answers().clusters(), colors.to_vec());
         lacks_letters =
-            is_png && analysis.clusters().iter().any(|cluster| !is_drawable(&cluster.name));
+            is_png && analysis.clusters().iter().any(|cluster| !plots::can_draw(&cluster.name));
         let name = |number: usize| match &analysis.clusters()[number].name {
-            name if is_png && !is_drawable(name) || *name == format!("cluster {number}") => {
+            name if is_png && !plots::can_draw(name) || *name == format!("cluster {number}") => {
                 number.to_string()
             }
             name => shortened(name, 60),
         };
-        names.push(named_places(&positions, &clusters, &name));
+        let title = |number: usize| {
+            let own = &analysis.clusters()[number];
+            let typical = own
+                .typical_rows
+                .first()
+                .and_then(|row| input.prepared.rows.binary_search(row).ok());
+            let is_shown =
+                input.source.pictures.is_some() && own.name == format!("cluster {number}");
+            (name(number), typical.filter(|_| is_shown).map(|row| row_picture(input, row)))
+        };
+        let place =
+            |number: usize| anchor(|row| positions[row], &analysis.clusters()[number].bearers);
+        names.push(named_places(&positions, &clusters, &title, &place));
         colorings.push((
             "By cluster".to_owned(),
             Coloring { colors, legend: Vec::new() },
@@ -99,9 +112,8 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure
         );
         if coloring.legend.len() > MAX_LEGEND {
             coloring.legend.clear();
-            names.push(named_places(&positions, &labels.classes, &|class| {
-                legend_name(&labels.names[class]).replace('_', " ")
-            }));
+            let name = |class: usize| (legend_name(&labels.names[class]).replace('_', " "), None);
+            names.push(named_places(&positions, &labels.classes, &name, &|_| None));
         }
         colorings.push((
             format!("By {}", shortened(&column.name, 40)),
@@ -135,8 +147,7 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure
     };
     let [width, height] = extent.map(|extent| extent / longest * side);
     let width = width.max(600.0);
-    let legend_width =
-        |(name, _): &(String, plots::Color)| 28.0 + 10.5 * name.chars().count() as f64;
+    let legend_width = |(name, _): &(String, Color)| 28.0 + 10.5 * name.chars().count() as f64;
     let legend = colorings
         .iter()
         .map(|(_, coloring, _)| coloring.legend.iter().map(legend_width).sum::<f64>())
@@ -151,7 +162,10 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure
             Marks::Colors(categories.iter().map(|&category| coloring.colors[category]).collect()),
         );
         (map.legend, map.spacing) = (coloring.legend, placement.is_lattice.then_some(1.0));
-        map.names = names.next().unwrap_or_default();
+        for ((name, picture), place) in names.next().unwrap_or_default() {
+            map.names.push((name, place));
+            map.pictures.push(picture);
+        }
         (title, Panel::Map(map))
     };
     let mut figure =
@@ -162,7 +176,7 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure
         _ => "",
     };
     let letters =
-        if lacks_letters { "; map.svg has the names that this font cannot write" } else { "" };
+        if lacks_letters { "; map.svg has the names that no font here can write" } else { "" };
     figure.caption =
         format!("{}; similar rows lie close together{view}{letters}", counted(input.rows(), "row"));
     figure.panel_size =
@@ -171,7 +185,7 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, is_png: bool) -> Figure
     figure
 }
 
-fn gas(analysis: &Analysis<'_>, atlas: &Atlas) -> Figure {
+fn gas(analysis: &Analysis<'_>, atlas: &Atlas, colors: &[Color]) -> Figure {
     let (graph, mut network) = (atlas.graph(), Network::default());
     network.positions = atlas.unit_positions().iter_rows().map(|row| [row[0], row[1]]).collect();
     let strongest = graph.edges().iter().map(|edge| edge.histogram.strength()).fold(0.1, f64::max);
@@ -186,11 +200,10 @@ fn gas(analysis: &Analysis<'_>, atlas: &Atlas) -> Figure {
             .filter_map(|rows| unit_picture(analysis, rows))
             .collect();
     }
-    let colors = of_levels(analysis).swap_remove(atlas.level() - 1);
     network.colors = atlas.unit_clusters().iter().map(|&cluster| colors[cluster]).collect();
     let entry = |(number, cluster): (usize, &Cluster)| {
         (
-            if is_drawable(&cluster.name) {
+            if plots::can_draw(&cluster.name) {
                 shortened(&cluster.name, 50)
             } else {
                 number.to_string()

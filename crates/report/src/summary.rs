@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use pipeline::{Analysis, Choice, ClusterLevel, Evaluation, Kind, LayoutScores, Score, Task};
+use pipeline::{Analysis, Atlas, Choice, ClusterLevel, Evaluation, Kind, LayoutScores, Task};
 use serde_json::{Value, json};
 
 use crate::tally::Tally;
@@ -13,6 +13,8 @@ use crate::{cluster_tables, findings};
 #[derive(Clone, Debug)]
 pub struct Summary {
     findings: Vec<String>,
+    /// What to open and to try.
+    next: Vec<String>,
     evaluation: Evaluation,
     folder: PathBuf,
     files: Vec<String>,
@@ -31,19 +33,31 @@ impl Summary {
         evaluation: Evaluation,
         (folder, files, removed): (PathBuf, Vec<String>, Vec<String>),
     ) -> Self {
-        let mut lines = Vec::new();
-        if let Some(atlas) = analysis.model().atlas() {
-            lines.extend(findings::of_clusters(analysis, tally, atlas));
-            lines.extend(evaluation.clusters.iter().map(Score::to_string));
-        }
+        let (atlas, mut lines) = (analysis.model().atlas(), Vec::new());
+        lines.extend(atlas.into_iter().flat_map(|own| findings::of_clusters(analysis, tally, own)));
+        let agreement =
+            findings::of_scores(&evaluation.clusters, &[("ami", "AMI"), ("ari", "ARI")]);
+        lines.extend(
+            agreement
+                .map(|own| format!("Agreement with the labels: {own} (1 at best, 0 by chance)")),
+        );
         if let Some(objective) = analysis.answers().objective() {
             lines.push(format!("Objective S {objective:.4}; higher is better"));
         }
         if let Some(map) = map_scores(&evaluation) {
-            lines.push(format!("Map scores ({})", map.method()));
-            lines.extend(map.means().iter().map(Score::to_string));
+            let wanted = ["trustworthiness", "continuity"].map(|own| (own, own));
+            let sample = if map.is_exact() { "" } else { "; from a sample" };
+            let line = |own| format!("The map: {own} (1 at best, 0.5 by chance{sample})");
+            lines.extend(findings::of_scores(map.means(), &wanted).map(line));
         }
-        Self { findings: lines, evaluation, folder, files, removed }
+        let first = ["report.html", "clusters.csv"]
+            .into_iter()
+            .find(|own| files.iter().any(|file| file == own));
+        let mut next =
+            Vec::from_iter(first.map(|own| format!("Open {}", folder.join(own).display())));
+        let is_cut = |own: &&Atlas| own.keeps_rows() && analysis.task() != Task::Apply;
+        next.extend(atlas.filter(is_cut).and_then(findings::other_levels));
+        Self { findings: lines, next, evaluation, folder, files, removed }
     }
 
     /// The names of the files in the folder.
@@ -68,7 +82,8 @@ impl Display for Summary {
         if !self.removed.is_empty() {
             writeln!(out, "Removed what only the earlier run wrote: {}", self.removed.join(", "))?;
         }
-        write!(out, "Wrote {}: {}", self.folder.display(), self.files.join(", "))
+        write!(out, "Wrote {}: {}", self.folder.display(), self.files.join(", "))?;
+        self.next.iter().try_for_each(|line| write!(out, "\n{line}"))
     }
 }
 

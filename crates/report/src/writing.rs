@@ -251,8 +251,8 @@ impl Writing {
                 "the model and the tables are written, and `tables_only` asks for no more",
             )?;
             evaluation = analysis.evaluate(observer)?;
-            for (name, bytes) in
-                observer.during(Stage::Drawing, || pictures::draw(analysis, observer))?
+            for (name, bytes) in observer
+                .during(Stage::Drawing, || pictures::draw(analysis, &evaluation, observer))?
             {
                 folder.add(name, |out| out.write_all(&bytes))?;
             }

@@ -3,6 +3,8 @@
 mod args;
 mod console;
 mod failure;
+#[cfg(feature = "namer")]
+mod namer;
 mod tasks;
 mod typed;
 

@@ -11,7 +11,7 @@ use pipeline::{
 use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
 use crate::command::args::{
-    ApplyArgs, ClusterArgs, InputArgs, MapArgs, OutputArgs, RunArgs, ScoreArgs,
+    ApplyArgs, ClusterArgs, InputArgs, MapArgs, NamerArgs, OutputArgs, RunArgs, ScoreArgs,
 };
 use crate::command::console::Console;
 use crate::command::failure::Failure;
@@ -26,7 +26,7 @@ fn open(
     model: Option<&Path>,
     console: &Console,
 ) -> pipeline::Result<Output> {
-    let paths = &[paths, args.names.as_slice()].concat()[..];
+    let paths = &[paths, args.names.as_slice(), stop_word_file(args).as_slice()].concat()[..];
     let model_file =
         model.map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path.to_owned() });
     let output = Output::open(&args.output, &[paths, model_file.as_slice()].concat())?;
@@ -57,11 +57,34 @@ fn reading(
     Ok(input.reading(settings).keep_vectors_in(output.path()))
 }
 
-fn names(args: &OutputArgs) -> pipeline::Result<Names> {
-    args.names.as_ref().map_or(Ok(Names::default()), Names::read)
+/// The file of stop words, if that is what the flag names.
+fn stop_word_file(args: &OutputArgs) -> Option<PathBuf> {
+    let is_file = |own: &&String| {
+        Path::new(own).is_file() || own.ends_with(".txt") || own.contains(['/', '\\'])
+    };
+    args.stop_words.iter().find(is_file).map(PathBuf::from)
 }
 
-fn write(analysis: &Analysis<'_>, output: Output, console: &Console) -> Outcome {
+fn names(args: &OutputArgs) -> pipeline::Result<Names> {
+    let names = args.names.as_ref().map_or(Ok(Names::default()), Names::read)?;
+    Ok(match (stop_word_file(args), &args.stop_words) {
+        (Some(path), _) => names.stop_words(pipeline::read_words(&path)?),
+        (_, Some(list)) => names.stop_words(list.split(',')),
+        _ => names,
+    })
+}
+
+#[cfg_attr(not(feature = "namer"), expect(unused_mut, unused_variables))]
+fn write(
+    mut analysis: Analysis<'_>,
+    args: &NamerArgs,
+    output: Output,
+    console: &Console,
+) -> Outcome {
+    #[cfg(feature = "namer")]
+    if let Some(url) = &args.namer {
+        super::namer::reword(&mut analysis, (url, args.namer_model.as_deref()), console)?;
+    }
     console.summary(analysis.write_to(output, console)?)
 }
 
@@ -94,7 +117,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     poster.iter().try_for_each(|poster| poster.validate(&data))?;
     let mut fit = settings.fit_observed(data.spend(), console)?;
     fit.rename(&names)?;
-    write(&fit.analyze_observed(&data, console)?, output, console)
+    write(fit.analyze_observed(&data, console)?, &args.naming, output, console)
 }
 
 pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
@@ -111,7 +134,7 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
         None => settings.fit_observed(data.spend(), console)?,
     };
     fit.rename(&names)?;
-    write(&fit.analyze_observed(&data, console)?, output, console)
+    write(fit.analyze_observed(&data, console)?, &args.naming, output, console)
 }
 
 pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {

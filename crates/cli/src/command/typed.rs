@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pipeline::wording::file_name;
 
 /// The command as typed, less what does not change the results, so that the page does not either.
-/// Of each of its `paths` only the name stays, since a report is passed on.
+/// Of each of its `paths` only the name stays, and nothing of a namer's address, since a report is passed on.
 pub(crate) fn command_line(words: &[OsString], paths: &[PathBuf]) -> String {
     let without_folders = |word: &str| {
         let flag = if word.starts_with("--") { word.find('=').map_or(0, |at| at + 1) } else { 0 };
@@ -29,9 +29,9 @@ pub(crate) fn command_line(words: &[OsString], paths: &[PathBuf]) -> String {
         (words.iter().map(|word| word.to_string_lossy().into_owned()), vec!["gasmap".to_owned()]);
     while let Some(word) = words.next() {
         match word.as_str() {
-            "-o" | "-qo" | "--output" | "--threads" => drop(words.next()),
+            "-o" | "-qo" | "--output" | "--threads" | "--namer" => drop(words.next()),
             "-q" | "--quiet" => {}
-            _ if ["-o", "-qo", "--output=", "--threads="]
+            _ if ["-o", "-qo", "--output=", "--threads=", "--namer="]
                 .iter()
                 .any(|flag| word.starts_with(flag)) => {}
             _ => shown.push(quoted(&without_folders(&word))),

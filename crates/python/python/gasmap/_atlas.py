@@ -235,8 +235,9 @@ class Atlas(Mapper, Clusterer):
             raise ValueError("a model that was loaded has no rows to plot; `transform` some, or fit again")
         from ._plot import draw
 
-        is_placed = self.labels_ >= 0
-        return draw(self.embedding_[is_placed], self.levels_[is_placed, index], self._names(level), names, ax)
+        is_placed, own = self.labels_ >= 0, self._names(level)
+        known = self._model.name_places(index + 1, len(own)) if names else None
+        return draw(self.embedding_[is_placed], self.levels_[is_placed, index], own, known, ax)
 
 
 class ELMVIS(Mapper):

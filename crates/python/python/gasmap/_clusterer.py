@@ -2,7 +2,7 @@
 
 import json
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -19,10 +19,18 @@ if TYPE_CHECKING:
 
 
 class Cluster(TypedDict):
-    """What sets a cluster apart. `telling_columns` has each one's difference in standard deviations."""
+    """What sets a cluster apart.
+
+    `coverage` is the share of its rows that a found name holds for. A table's `rule` is for ``DataFrame.eval``.
+    `telling_columns` has each one's difference in standard deviations.
+    """
 
     cluster: int
     name: str
+    coverage: float | None
+    rule: str | None
+    rule_precision: float | None
+    rule_recall: float | None
     size: int
     standing: Literal["apart", "touching", "continuum"] | None
     keywords: list[str]
@@ -261,7 +269,7 @@ class Clusterer(ClusterMixin, Pipelined):
         rows = self._answered(X)
         known = self._known(rows, X, "X", texts, metadata, None, None)
         with self._monitor() as monitor:
-            _, described = self._model.describe(rows, known, monitor)
+            _, described = self._model.describe(rows, known, None, monitor)
         found = rows.columns()
         return NewRows(
             found["cluster"],
@@ -273,7 +281,15 @@ class Clusterer(ClusterMixin, Pipelined):
             json.loads(described)["novel_groups"],
         )
 
-    def describe(self, texts: Any = None, *, metadata: Any = None, level: int | None = None) -> list[Cluster]:
+    def describe(
+        self,
+        texts: Any = None,
+        *,
+        metadata: Any = None,
+        level: int | None = None,
+        stop_words: Iterable[str] | None = None,
+        namer: Callable[[list[str], list[str]], str] | None = None,
+    ) -> list[Cluster]:
         """Name the clusters by their rows' texts, or else by their columns. The model keeps the names.
 
         Parameters
@@ -284,6 +300,11 @@ class Clusterer(ClusterMixin, Pipelined):
             More columns, of texts, categories or numbers: by index if `X` has one too, and else in order.
         level : int, optional
             The level to return. By default that of `labels_`.
+        stop_words : list of str, optional
+            Words that no found name may use, from now on.
+        namer : callable, optional
+            It gets a cluster's keywords and example texts, and returns its name, as from a language model. If it
+            raises, the other clusters keep their found names.
 
         Returns
         -------
@@ -294,10 +315,14 @@ class Clusterer(ClusterMixin, Pipelined):
         index = self._index(level)
         if not hasattr(self, "_rows"):
             raise ValueError("a model that was loaded, pickled or copied has no rows; its names are in `names_`")
+        if namer is not None and not callable(namer):
+            raise TypeError("`namer` must be a function of the keywords and the examples")
+        if stop_words is not None:
+            self._model = self._model.without(stop_words.split(",") if isinstance(stop_words, str) else [*stop_words])
         if texts is not None or metadata is not None or not hasattr(self, "_about"):
             self._about = self._known(self._rows, None, "X", texts, metadata, None, None)
         with self._monitor() as monitor:
-            self._model, described = self._model.describe(self._rows, self._about, monitor)
+            self._model, described = self._model.describe(self._rows, self._about, namer, monitor)
         self._take_model()
         clusters: list[Cluster] = json.loads(described)["levels"][index]
         return clusters

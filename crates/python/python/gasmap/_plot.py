@@ -55,8 +55,9 @@ def _write_names(ax: Axes, names: list[tuple[str, list[float]]], are_cells: bool
 
 
 def draw(
-    places: NDArray[np.float64], clusters: NDArray[np.int64], names: list[str], with_names: bool, ax: Axes | None
+    places: NDArray[np.float64], clusters: NDArray[np.int64], names: list[str], known: list[list[float] | None] | None, ax: Axes | None
 ) -> Figure:
+    """The names are written if it is `known` which have a place of their own."""
     if ax is None:
         side = float(np.clip(6 + len(names) / 16, 6, 13))
         ax = pyplot.figure(figsize=(side, side)).add_axes((0.02, 0.02, 0.96, 0.96))
@@ -66,8 +67,8 @@ def draw(
     ax.margins(0.03)
     ax.autoscale_view()
     ax.apply_aspect()
-    if with_names:
-        _write_names(ax, _native.name_places(planar, clusters.tolist(), names), are_cells)
+    if known is not None:
+        _write_names(ax, _native.name_places(planar, clusters.tolist(), names, known), are_cells)
     figure = ax.figure.figure
     assert isinstance(figure, Figure)
     return figure

@@ -2,12 +2,11 @@
 
 use graph_layout::Point;
 use numeric::indices::members;
-use pipeline::{Analysis, Choice, Cluster, Telling};
+use pipeline::{Analysis, Choice, Cluster, Task, Telling, anchor};
+use plots::Color;
 use serde_json::{Value, json};
 
 use crate::cluster_tables::Share;
-use crate::geometry::anchor;
-use crate::palette::of_levels;
 use crate::tally::Tally;
 use pipeline::Neighborhoods;
 
@@ -19,30 +18,36 @@ fn words(cluster: &Cluster, analysis: &Analysis<'_>) -> Value {
             "difference": found.difference, "isMiddle": found.is_middle,
         })
     };
-    json!({ "name": cluster.name, "size": cluster.size, "keywords": cluster.keywords, "telling": Vec::from_iter(cluster.telling.iter().map(telling)) })
+    let rule = cluster.rule.as_ref().map(|own| json!([own.expression, own.precision, own.recall]));
+    json!({ "name": cluster.name, "coverage": cluster.coverage, "rule": rule, "size": cluster.size, "keywords": cluster.keywords, "telling": Vec::from_iter(cluster.telling.iter().map(telling)) })
 }
 
 /// Names stand among the `places`, whose `finest` clusters are given.
 pub(super) fn to_json(
     analysis: &Analysis<'_>,
     shown: &Neighborhoods,
-    places: &[Point],
-    finest: &[usize],
+    (places, finest): (&[Point], &[usize]),
+    colors: Vec<Vec<Color>>,
 ) -> Vec<Value> {
     let (fitted, mut own, mut all) = (analysis.answers().levels(), finest.to_vec(), Vec::new());
     let keeps_rows = analysis.model().keeps_rows();
     let place_of = |row: &usize| {
         shown.rows.binary_search(&analysis.answers().rows().binary_search(row).ok()?).ok()
     };
-    for (level, (clusters, colors)) in
-        analysis.levels().iter().zip(of_levels(analysis)).enumerate().rev()
-    {
+    for (level, (clusters, colors)) in analysis.levels().iter().zip(colors).enumerate().rev() {
         let own_level = &fitted[level];
         let groups = members(clusters.len(), own.iter().copied());
         let cluster = |(number, cluster): (usize, &Cluster)| {
             let (mut about, fitted) = (words(cluster, analysis), fitted[level].clusters()[number]);
             about["color"] = json!(colors[number]);
-            about["anchor"] = json!(anchor(places, &groups[number]));
+            let bearers =
+                cluster.bearers.iter().filter_map(|row| shown.rows.binary_search(row).ok());
+            // New rows lie over the fitted ones, among which the names stand.
+            let known = match analysis.task() == Task::Apply && analysis.model().axes().is_some() {
+                true => analysis.model().name_place(level + 1, number),
+                false => anchor(|row| places[row], &Vec::from_iter(bearers)),
+            };
+            about["anchor"] = json!(known.or_else(|| anchor(|row| places[row], &groups[number])));
             about["share"] = json!(groups[number].len() as f64 / finest.len() as f64);
             about["typical"] = cluster.typical_rows.iter().filter_map(place_of).collect();
             about["parent"] = json!(fitted.parent);

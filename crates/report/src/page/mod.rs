@@ -20,9 +20,9 @@ use serde_json::{Value, json};
 use self::packing::Blobs;
 pub(crate) use self::rows::MAX_VALUES;
 use crate::geometry::Geometry;
-use crate::palette;
 use crate::tally::Tally;
 use crate::text::escaped;
+use crate::{cluster_colors, palette};
 
 const PAGE: &str = include_str!("../../viewer/page.html");
 const STYLE: &str = include_str!("../../viewer/style.css");
@@ -68,13 +68,13 @@ impl Page {
         })?;
         let shown = analysis.neighborhoods(evaluation, observer)?;
         observer.during(Stage::WritingReport, || {
-            Self::fill(analysis, evaluation.map.as_ref(), placement, &shown, observer)
+            Self::fill(analysis, evaluation, placement, &shown, observer)
         })
     }
 
     fn fill(
         analysis: &Analysis<'_>,
-        map_scores: Option<&LayoutScores>,
+        evaluation: &Evaluation,
         placement: Geometry<'_>,
         shown: &Neighborhoods,
         observer: &dyn Observer,
@@ -95,7 +95,8 @@ impl Page {
             places(positions, &finest, &mut blobs),
             earlier.as_ref().map(|old| places(old.0, &old.1, &mut blobs)),
         );
-        let early = blobs.len();
+        let (early, map_scores) = (blobs.len(), evaluation.map.as_ref());
+        let colors = cluster_colors::of_levels(analysis, evaluation.free_layout.as_ref());
         let labels = input.labels.as_ref().filter(|_| palette::label_values(input).is_none());
         let preparation = analysis.model().preparation();
         let data = json!({
@@ -116,7 +117,7 @@ impl Page {
             "ramp": Vec::from_iter((0..40).map(|step| colorous::VIRIDIS.eval_rational(step, 40).into_array())),
             "emptyWords": analysis.empty_words(),
             "level": atlas.map_or(0, |atlas| atlas.level() - 1),
-            "levels": clusters::to_json(analysis, shown, &frame.planar(), named),
+            "levels": clusters::to_json(analysis, shown, (&frame.planar(), named), colors),
             "places": own_places,
             "earlier": old_places,
             "rows": rows::to_json(analysis, shown, &mut blobs),
@@ -141,6 +142,7 @@ impl Page {
             "warnings": tally.warnings,
             "usedRows": tally.used_rows,
             "droppedRows": tally.rows() - tally.used_rows,
+            "junkRows": tally.junk_rows.unwrap_or(0),
             "clusterScores": scores(cluster_scores),
             "news": news,
         });

@@ -64,9 +64,24 @@ pub(crate) struct OutputArgs {
     /// Your own names for clusters: a table of level, cluster and name
     #[arg(long, value_name = "FILE")]
     pub(crate) names: Option<PathBuf>,
+    /// Words that no name may use: a list with commas, or a file
+    #[arg(long, value_name = "LIST|FILE")]
+    pub(crate) stop_words: Option<String>,
     /// Of the table of rows; parquet keeps the columns' types
     #[arg(long, default_value = "csv", value_parser = choice::<Format>())]
     pub(crate) format: Format,
+}
+
+#[derive(Args)]
+pub(crate) struct NamerArgs {
+    /// Have the language model behind this OpenAI-style chat API word the names. It is sent keywords and example texts
+    #[cfg(feature = "namer")]
+    #[arg(long, value_name = "URL", value_parser = super::namer::endpoint)]
+    pub(crate) namer: Option<String>,
+    /// The model to ask for there
+    #[cfg(feature = "namer")]
+    #[arg(long, value_name = "NAME", requires = "namer")]
+    pub(crate) namer_model: Option<String>,
 }
 
 #[derive(Args)]
@@ -99,6 +114,8 @@ pub(crate) struct GasArgs {
 pub(crate) struct MapArgs {
     #[command(flatten)]
     pub(crate) output: OutputArgs,
+    #[command(flatten)]
+    pub(crate) naming: NamerArgs,
     /// The points to put rows on; `free` has no fixed ones [default: free; grid for rows with pictures, pins and --method elmvis]
     #[arg(long, value_parser = choice::<Layout>())]
     pub(crate) layout: Option<Layout>,
@@ -147,6 +164,8 @@ pub(crate) struct MapArgs {
 pub(crate) struct ClusterArgs {
     #[command(flatten)]
     pub(crate) output: OutputArgs,
+    #[command(flatten)]
+    pub(crate) naming: NamerArgs,
     /// Go on training this model, up to --steps in all
     #[arg(long, value_name = "MODEL")]
     pub(crate) resume: Option<PathBuf>,
