@@ -45,7 +45,8 @@ LABELLED: dict[str, Callable[[], list[Tool]]] = {
 } | {"histograms": clusters.histograms}
 LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
-LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150")}
+LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150", "tweets", "snippets")}
+LABELLED |= {"rules": naming.rules}
 LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name in ("banking77", "clinc150")}
 LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embedding.long_texts}
 LABELLED |= {"embed-text-models": embedding.text_models}

@@ -183,8 +183,11 @@ impl Corpus {
                         stem
                     } else {
                         *phrases.entry(key).or_insert_with(|| {
-                            let stands_alone =
-                                key[..length].iter().any(|&stem| terms[stem as usize].stands_alone);
+                            // "Transfer not" is half a phrase.
+                            let stands_alone = weights[word as usize] != Weight::Negation
+                                && key[..length]
+                                    .iter()
+                                    .any(|&stem| terms[stem as usize].stands_alone);
                             terms.push(Term {
                                 words: key[..length].to_vec(),
                                 form,

@@ -3,8 +3,10 @@
 //! A text bears a name if it has the words of one of its parts, in any form. Parts are picked one by
 //! one, each by the texts that it adds times the logarithm of how much rarer it is elsewhere.
 
+use std::cmp::Ordering;
+
 use crate::keywords::{Counts, rarity, worth};
-use crate::names::{MAX_PARTS, MOST_ROWS};
+use crate::names::MAX_PARTS;
 use crate::{Corpus, Naming};
 
 const CANDIDATES: usize = 80;
@@ -14,13 +16,21 @@ const PER_WORD: f64 = 0.3;
 const TOGETHER: f64 = 0.25;
 /// The logarithm of how much more common a part must be in its group than elsewhere.
 const LEAST_RARITY: f64 = 0.4;
-/// A name that holds for most texts takes parts until it holds for so many, if each adds so many.
+/// Names are tried with these weights on rarity. Each part costs a name this share of its merit.
+const POWERS: [f64; 5] = [0.5, 1.0, 1.5, 2.0, 3.0];
+const PER_PART: f64 = 0.04;
+/// A name holds for most texts, even for a reader who is strict about forms, from this share on.
+const SAFE: f64 = 0.55;
+/// Such a name takes parts until it holds for so many, if each adds so many.
 const ENOUGH: f64 = 0.8;
 const LEAST_ADDED: f64 = 0.1;
 const SHORT: (usize, usize) = (3, 42);
 /// One that does not takes smaller parts, and more.
 const SMALLEST: f64 = 0.03;
 const LONG: (usize, usize) = (4, 56);
+/// And one that holds for few, the most.
+const FEW: f64 = 0.45;
+const LONGEST: (usize, usize) = (MAX_PARTS, 64);
 
 /// Where a text is, seen from one group.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,10 +42,11 @@ pub(crate) enum Side {
 
 struct Part {
     term: u32,
+    shown: String,
     /// Of the group's texts.
     bearers: Vec<usize>,
-    /// The share of all others.
-    elsewhere: f64,
+    /// How many of all other texts bear it, and how many of the siblings'.
+    beside: [u32; 2],
     worth: f64,
 }
 
@@ -51,8 +62,22 @@ pub struct Covering {
     pub elsewhere: f64,
 }
 
+/// The share of a group that bears one of some parts.
+fn coverage(parts: &[&Part], texts: usize) -> f64 {
+    let mut all = Vec::from_iter(parts.iter().flat_map(|own| &own.bearers));
+    all.sort_unstable();
+    all.dedup();
+    all.len() as f64 / texts as f64
+}
+
+/// How far some parts together set a group apart.
+fn worth_of(parts: &[&Part], share: f64, (own, family): (&Counts, &Counts), all: usize) -> f64 {
+    let [others, siblings] = [0, 1].map(|side| parts.iter().map(|own| own.beside[side]).sum());
+    worth(share, (others, all - own.texts), (siblings, family.texts - own.texts))
+}
+
 impl Corpus {
-    fn part(&self, term: u32, sides: &[Side], (own, family): (&Counts, &Counts)) -> Part {
+    fn part(&self, term: u32, sides: &[Side], counts: (&Counts, &Counts)) -> Part {
         let words = &self.terms[term as usize].words;
         let rarest =
             words.iter().map(|&word| &self.holders[word as usize]).min_by_key(|own| own.len());
@@ -60,27 +85,58 @@ impl Corpus {
             words.len() == 1
                 || words.iter().all(|word| self.texts[*text].binary_search(word).is_ok())
         };
-        let (mut bearers, mut others, mut siblings) = (Vec::new(), 0, 0);
+        let mut part =
+            Part { term, shown: self.shown(term), bearers: Vec::new(), beside: [0; 2], worth: 0.0 };
         for text in rarest.into_iter().flatten().map(|&text| text as usize).filter(has_all) {
             match sides[text] {
-                Side::Own => bearers.push(text),
-                side => {
-                    (others, siblings) = (others + 1, siblings + u32::from(side == Side::Sibling))
-                }
+                Side::Own => part.bearers.push(text),
+                Side::Sibling => part.beside = part.beside.map(|count| count + 1),
+                Side::Elsewhere => part.beside[0] += 1,
             }
         }
-        let share = bearers.len() as f64 / own.texts as f64;
-        let (others, siblings) =
-            ((others, self.texts.len() - own.texts), (siblings, family.texts - own.texts));
-        let length = 1.0 + PER_WORD * (words.len() - 1) as f64;
-        let together = f64::from(own.of_term[term as usize]);
-        let is_fit =
-            rarity(share, others) >= LEAST_RARITY && together >= TOGETHER * bearers.len() as f64;
-        Part {
-            term,
-            bearers,
-            elsewhere: f64::from(others.0) / others.1.max(1) as f64,
-            worth: if is_fit { length * worth(share, others, siblings) } else { 0.0 },
+        let (bearers, size) = (part.bearers.len() as f64, counts.0.texts);
+        let share = bearers / size as f64;
+        if rarity(share, (part.beside[0], self.texts.len() - size)) >= LEAST_RARITY
+            && f64::from(counts.0.of_term[term as usize]) >= TOGETHER * bearers
+        {
+            part.worth = worth_of(&[&part], share, counts, self.texts.len());
+        }
+        part
+    }
+
+    /// With a higher `power`, rarity counts for more beside the texts that a part adds.
+    fn pick<'a>(&self, candidates: &'a [Part], size: usize, power: f64) -> Vec<&'a Part> {
+        let weigh = |own: &'a Part| {
+            let words = self.terms[own.term as usize].words.len();
+            (
+                own,
+                libm::pow(own.worth, power) * (1.0 + PER_WORD * (words - 1) as f64),
+                own.bearers.clone(),
+            )
+        };
+        let (mut open, mut chosen) =
+            (Vec::from_iter(candidates.iter().map(weigh)), Vec::<&Part>::new());
+        loop {
+            let share = coverage(&chosen, size);
+            let (least, (most, characters)) = match share {
+                ..FEW => (SMALLEST, LONGEST),
+                ..SAFE => (SMALLEST, LONG),
+                _ => (LEAST_ADDED, SHORT),
+            };
+            let used: usize = chosen.iter().map(|own| own.shown.chars().count() + 2).sum();
+            let fits = |(own, _, added): &&(&Part, f64, Vec<usize>)| {
+                let is_short = used + own.shown.chars().count() <= characters;
+                chosen.is_empty() || is_short && added.len() as f64 >= least * size as f64
+            };
+            let value = |own: &(&Part, f64, Vec<usize>)| own.1 * own.2.len() as f64;
+            let best = open.iter().rev().filter(fits).max_by(|a, b| value(a).total_cmp(&value(b)));
+            let Some(&(best, ..)) = best.filter(|_| share < ENOUGH && chosen.len() < most) else {
+                return chosen;
+            };
+            chosen.push(best);
+            open.retain(|own| !self.restates(best.term, own.0.term));
+            open.iter_mut()
+                .for_each(|own| own.2.retain(|text| best.bearers.binary_search(text).is_err()));
         }
     }
 
@@ -91,46 +147,53 @@ impl Corpus {
         sides: &[Side],
         counts: (&Counts, &Counts),
     ) -> Covering {
-        let part = |&term: &u32| self.part(term, sides, counts);
-        let mut open = Vec::from_iter(ranked.iter().take(CANDIDATES).map(part));
-        open.retain(|own| own.worth > 0.0);
-        let (size, mut found) = (counts.0.texts as f64, Covering::default());
-        let (mut covered, mut spare) = (Vec::new(), keywords.to_vec());
-        while found.naming.parts.len() < MAX_PARTS {
-            let added = |own: &Part| {
-                own.bearers.iter().filter(|text| covered.binary_search(*text).is_err()).count()
-                    as f64
-                    / size
-            };
-            let (parts, share) = (&found.naming.parts, covered.len() as f64 / size);
-            let (least, (most, characters)) =
-                if share < MOST_ROWS { (SMALLEST, LONG) } else { (LEAST_ADDED, SHORT) };
-            let used: usize = parts.iter().map(|own| own.0.chars().count() + 2).sum();
-            let fits = |own: &(f64, &Part)| {
-                parts.is_empty()
-                    || own.0 >= least && used + self.shown(own.1.term).chars().count() <= characters
-            };
-            let is_open =
-                found.naming.length == parts.len() && parts.len() < most && share < ENOUGH;
-            let scored =
-                open.iter().rev().filter(|_| is_open).map(|own| (added(own), own)).filter(fits);
-            let best = scored.max_by(|a, b| (a.0 * a.1.worth).total_cmp(&(b.0 * b.1.worth)));
-            let Some(term) = best.map(|own| own.1.term).or(spare.first().copied()) else { break };
-            found.naming.length += usize::from(best.is_some());
-
-            let Part { bearers, elsewhere, .. } = part(&term);
-            covered.extend(&bearers);
-            covered.sort_unstable();
-            covered.dedup();
-            if found.naming.parts.is_empty() {
-                (found.bearers, found.elsewhere) = (bearers, elsewhere);
+        let (part, size) = (|&term: &u32| self.part(term, sides, counts), counts.0.texts);
+        let candidates =
+            Vec::from_iter(ranked.iter().take(CANDIDATES).map(part).filter(|own| own.worth > 0.0));
+        // Of the names that are true enough the most telling wins, and else the truest.
+        let merit = |parts: &Vec<&Part>| {
+            let share = coverage(parts, size);
+            let telling = share.min(ENOUGH) * worth_of(parts, share, counts, self.texts.len());
+            (share.min(SAFE), telling * (1.0 - PER_PART * parts.len() as f64))
+        };
+        let names = POWERS.iter().rev().map(|&power| self.pick(&candidates, size, power));
+        let best = names.max_by(|a, b| merit(a).partial_cmp(&merit(b)).unwrap_or(Ordering::Equal));
+        let (mut parts, spare) =
+            (best.unwrap_or_default(), Vec::from_iter(keywords.iter().map(part)));
+        // A lone word that more texts have elsewhere says too little, so it gets company.
+        let is_vague = |own: &Part| {
+            self.terms[own.term as usize].words.len() == 1
+                && own.beside[0] as usize > own.bearers.len()
+        };
+        if matches!(parts[..], [only] if is_vague(only)) {
+            let is_common = |own: &&Part| own.bearers.len() as f64 >= LEAST_ADDED * size as f64;
+            for own in candidates.iter().filter(is_common) {
+                let words = self.full_words(own.term);
+                let repeats =
+                    |old: &&Part| self.full_words(old.term).iter().any(|word| words.contains(word));
+                if parts.len() < SHORT.0 && !parts.iter().any(repeats) {
+                    parts.push(own);
+                }
             }
-            found.naming.parts.push((self.shown(term), covered.len() as f64 / size));
-            open.retain(|own| !self.restates(term, own.term));
-            spare.retain(|&own| !self.restates(term, own));
         }
-        (found.naming.is_list, found.naming.length) = (true, found.naming.length.max(1));
-        found
+        let length = parts.len().max(1);
+        for own in &spare {
+            if parts.len() < MAX_PARTS && parts.iter().all(|old| !self.restates(old.term, own.term))
+            {
+                parts.push(own);
+            }
+        }
+        let Some(first) = parts.first() else { return Covering::default() };
+        let shares = (1..=parts.len()).map(|count| coverage(&parts[..count], size));
+        Covering {
+            bearers: first.bearers.clone(),
+            elsewhere: f64::from(first.beside[0]) / (self.texts.len() - size).max(1) as f64,
+            naming: Naming {
+                parts: parts.iter().map(|own| own.shown.clone()).zip(shares).collect(),
+                length,
+                is_list: true,
+            },
+        }
     }
 
     /// Whether one of two terms has all the words of the other.
@@ -180,7 +243,9 @@ mod tests {
         let topics = "apple river stone cloud tiger piano lemon chair train glass horse".split(' ');
         let broad = Vec::from_iter(topics.zip([12, 11, 10, 9, 9, 9, 8, 8, 8, 8, 8]));
         let found = names(&[&broad, &[("exchange rate", 200)]], &[]);
-        assert_eq!(found[0], ("apple, river, stone, cloud…".into(), 0.42));
+        let scattered = [&broad[..], &[("", 100)]].concat();
+        assert!(names(&[&scattered, &[("exchange rate", 200)]], &[])[0].0.ends_with("piano…"));
+        assert_eq!(found[0], ("apple, river, stone, cloud, tiger".into(), 0.51));
     }
 
     #[test]

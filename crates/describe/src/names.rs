@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-pub(crate) const MAX_PARTS: usize = 5;
+pub(crate) const MAX_PARTS: usize = 6;
 /// A name that holds for fewer rows lists only the largest parts of its group, and ends in `…`.
-pub(crate) const MOST_ROWS: f64 = 0.5;
+const MOST_ROWS: f64 = 0.5;
 
 /// What a group could be called.
 #[derive(Clone, Debug, Default)]

@@ -30,7 +30,7 @@ pub(crate) struct Subject {
     /// The numbers that stand for a missing one.
     pub(crate) codes: Vec<f64>,
     pub(crate) is_flag: bool,
-    /// Whether it is the input's own column, and was clustered on.
+    /// Whether it is the input's own column, was clustered on, and can stand in an expression.
     pub(crate) is_for_rules: bool,
 }
 
@@ -38,6 +38,14 @@ pub(crate) struct Subject {
 pub(crate) fn is_predicate(name: &str) -> bool {
     let last = name.rsplit(['_', ' ']).next().unwrap_or(name).to_lowercase();
     name.parse::<u64>().is_err() && !KINDS.contains(&last.as_str())
+}
+
+/// Whether pandas 2 can read this name between backticks.
+pub(crate) fn can_quote(name: &str) -> bool {
+    let is_paired =
+        |[open, close]: [char; 2]| name.matches(open).count() == name.matches(close).count();
+    [['(', ')'], ['[', ']'], ['{', '}']].into_iter().all(is_paired)
+        && !name.contains(|own: char| own.is_control() || "#\\`–—".contains(own))
 }
 
 /// A range a little wider, so that its ends have few digits.
@@ -107,7 +115,7 @@ impl Subject {
 
     /// For numbers it gives the `range` that the group's rows have.
     pub(crate) fn in_words(&self, test: &Test, range: Option<[f64; 2]>) -> String {
-        let listed = |codes: &[u8], word: &str| {
+        let listed = |codes: &[u8], word: &str, link: &str| {
             let shown = |&code: &u8| match self.category(code) {
                 "" => "missing".to_owned(),
                 own => shortened(own, MAX_CHARACTERS),
@@ -115,13 +123,19 @@ impl Subject {
             format!(
                 "{}: {word}{}",
                 self.title().0,
-                Vec::from_iter(codes.iter().map(shown)).join(" or ")
+                Vec::from_iter(codes.iter().map(shown)).join(link)
             )
         };
         match test {
             Test::Between(bounds) => self.range_in_words(range.unwrap_or(*bounds)),
-            Test::Among(codes) => listed(codes, ""),
-            Test::Besides(codes) => listed(codes, "not "),
+            Test::Among(codes) => listed(codes, "", " or "),
+            Test::Besides(codes) => match codes[..] {
+                [only] if GAPS.contains(&self.category(only)) => {
+                    format!("{} known", self.title().0)
+                }
+                [_] => listed(codes, "not ", ""),
+                _ => listed(codes, "neither ", " nor "),
+            },
         }
     }
 
@@ -130,11 +144,7 @@ impl Subject {
         let is_plain = self.name.starts_with(|own: char| own.is_ascii_alphabetic())
             && self.name.chars().all(|own| own.is_ascii_alphanumeric() || own == '_')
             && PYTHON_WORDS.split_whitespace().all(|word| word != self.name);
-        let name = if is_plain {
-            self.name.clone()
-        } else {
-            format!("`{}`", self.name.replace('`', "``"))
-        };
+        let name = if is_plain { self.name.clone() } else { format!("`{}`", self.name) };
         let (codes, keeps) = match *test {
             Test::Between([low, high]) if low == high => {
                 return format!("{name} == {}", shortest(low));

@@ -8,12 +8,13 @@ use data::{Dates, SENTENCE_BYTES, Source, TextColumn, WEEKDAYS, is_label_name};
 use describe::Column;
 use numeric::{Observer, Result};
 
-use crate::conditions::Subject;
+use crate::conditions::{Subject, can_quote};
 use crate::input::Input;
 use crate::variables::{AXIS_NAMES, stem};
 
 /// So many columns that are only numbered are the axes of an embedding.
 const MANY_AXES: usize = 16;
+const AXIS_LETTERS: [&str; 9] = ["", "c", "d", "e", "f", "h", "v", "x", "z"];
 /// Of a column with more categories, the most common count.
 const MAX_CATEGORIES: usize = 100;
 const FEW_YEARS: usize = 3;
@@ -112,7 +113,7 @@ fn named_values(input: &Input<'_>) -> Vec<usize> {
         AXIS_NAMES.contains(&stem.as_str())
             || is_run
                 && numbers.len() >= MANY_AXES
-                && (stem.chars().count() <= 1
+                && (AXIS_LETTERS.contains(&stem.as_str())
                     || stem.starts_with("feat")
                     || stem.starts_with("col"))
     });
@@ -302,8 +303,12 @@ impl Traits {
         chosen.dedup_by(|a, b| matches!((&a.origin, &b.origin), (Origin::Mark(a, _), Origin::Mark(b, _)) if a == b));
         let of_trait = |own: &Trait| {
             let (name, is_flag, used) = (own.name.clone(), own.is_flag, &input.prepared.rows);
-            let mut subject =
-                Subject { name, is_flag, is_for_rules: own.is_clustered, ..Subject::default() };
+            let mut subject = Subject {
+                name,
+                is_flag,
+                is_for_rules: own.is_clustered && can_quote(&own.name),
+                ..Subject::default()
+            };
             let numbers = |value: &dyn Fn(usize) -> f64| {
                 Column::Numbers(rows.iter().map(|&row| value(row)).collect())
             };

@@ -1,7 +1,7 @@
 import { report } from "./report.js";
 import { codes, compareNames, spread, tally } from "./lists.js";
 import { allRows, clustersAt, novelGroups, rowCount } from "./rows.js";
-import { nameOf } from "./names.js";
+import { nameOf, nameOfGroup } from "./names.js";
 import { categoriesOf } from "./columns.js";
 import { bounds, figure } from "./figures.js";
 
@@ -90,7 +90,7 @@ function byNovelGroup() {
   const groups = report.news?.groups ?? [];
   const places = new Map(groups.map(({ number }, place) => [number + 1, place + 2]));
   const entryOf = codes(rowCount, (row) => places.get(novelGroups()[row]) ?? Math.min(1, novelGroups()[row]));
-  const names = ["like the fitted rows", "novel, in no larger group", ...groups.map(({ name }) => name)];
+  const names = ["like the fitted rows", nameOfGroup(null), ...groups.map(({ name }) => name)];
   const colors = [null, colorOfCategory(groups.length), ...groups.map((_, place) => colorOfCategory(place))];
   return { ...byEntry(entryOf, colors, (entry) => names[entry]), isLayered: true };
 }

@@ -34,6 +34,15 @@ function startSearch() {
     input.value !== state.query && update({ query: input.value, focus: null, tab: "rows" });
   onTyping(input, search);
   input.addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
+    if (input.value.trim() && (event.key === "ArrowDown" || (event.key === "Tab" && !event.shiftKey))) {
+      search();
+      if (state.tab !== "rows" || state.focus !== null) update({ tab: "rows", focus: null });
+      const first = document.querySelector("#details > div > .rows .card");
+      if (!(first instanceof HTMLElement) || !first.offsetParent) return;
+      event.preventDefault();
+      first.focus();
+    }
     if (event.key !== "Enter") return;
     search();
     const found = selectedRows();
@@ -42,8 +51,9 @@ function startSearch() {
   watch(["query"], () => input.value !== state.query && (input.value = state.query));
 }
 
-export function exportRows() {
-  const [rows, exported] = [currentRows(), exportedColumns()];
+/** @param {Uint32Array} rows */
+export function exportRows(rows) {
+  const exported = exportedColumns();
   const header = exported.map(({ key }) => key);
   saveCsv("selection.csv", header, rows.length, (line) => exported.map(({ cell }) => cell(rows[line])));
 }
@@ -93,7 +103,7 @@ function chips() {
 export function startControls() {
   startSearch();
   const [exporter, clearer] = [byId("export", HTMLButtonElement), byId("clear", HTMLButtonElement)];
-  exporter.addEventListener("click", exportRows);
+  exporter.addEventListener("click", () => exportRows(currentRows()));
   clearer.addEventListener("click", clearSelection);
   watch(SELECTING, () => {
     const [count, isSelected] = [currentRows().length, selectedRows() !== null];

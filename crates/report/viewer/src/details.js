@@ -1,11 +1,11 @@
-import { button, byId, element, facts, heading, note, refill } from "./dom.js";
+import { button, byId, element, facts, focusOn, heading, note, refill } from "./dom.js";
 import { counted, percent } from "./figures.js";
 import { report } from "./report.js";
 import { spread } from "./lists.js";
 import { clustersAt, neighborsOf, rowCount } from "./rows.js";
 import { clusterColumn, columns, labelColumn } from "./columns.js";
-import { hasClusters, openCluster, state, update, watch } from "./state.js";
-import { SELECTING, selectedRows } from "./selection.js";
+import { derived, hasClusters, openCluster, state, update, watch } from "./state.js";
+import { SELECTING, matchCount, selectedRows } from "./selection.js";
 import { largePicture, rowList } from "./cards.js";
 import { keywordsOf } from "./keywords.js";
 import { tellingOf } from "./telling.js";
@@ -48,14 +48,33 @@ function ofRow(row) {
   ];
 }
 
+/** @type {(count: number, areMore: boolean) => HTMLElement} */
+function hiddenMatches(count, areMore) {
+  const causes = [
+    state.picked && (state.picked.kind === "lasso" ? "the lasso" : "the chosen group"),
+    Object.keys(state.hidden).length > 0 && "the legend",
+    Object.keys(state.filters).length > 0 && "the table's filters",
+  ].filter(Boolean);
+  const said = note(
+    `${counted(count, areMore ? "more row" : "row")} with these words ${count === 1 ? "is" : "are"} hidden by ${causes.join(" and ")}. `,
+  );
+  said.append(button("link", "Search all rows", () => update({ picked: null, hidden: {}, filters: {} })));
+  return said;
+}
+
 /** @param {Uint32Array} rows */
 function ofSelection(rows) {
   const isSought = state.query.trim() !== "";
   const title = `${counted(rows.length, "row")} ${isSought ? "found" : "selected"}`;
+  const withheld = isSought ? matchCount() - rows.length : 0;
+  const others = withheld > 0 ? hiddenMatches(withheld, rows.length > 0) : "";
   if (rows.length === 0) {
     const hint =
       "Search finds whole words in ids and texts. End a word with * to find its start, as in refund*.";
-    return [heading(title), note(isSought ? hint : "Nothing passes all of the choices under the map.")];
+    return [
+      heading(title),
+      others || note(isSought ? hint : "Nothing passes all of the choices under the map."),
+    ];
   }
   const summary = [
     ...keywordsPart(keywordsOf(rows)),
@@ -71,7 +90,7 @@ function ofSelection(rows) {
   // Whoever searches wants the rows first.
   if (isSought) {
     const folded = element("details", "", element("summary", "", "What they have in common"), ...summary);
-    return [top, summary.length > 0 ? folded : "", rowList(rows, reveal, state.query)];
+    return [top, others, summary.length > 0 ? folded : "", rowList(rows, reveal, state.query)];
   }
   const share = note(`${percent(rows.length / rowCount)} of all rows.`);
   return [top, share, ...summary, element("h3", "", "Examples"), rowList(spread(rows, EXAMPLES), reveal)];
@@ -85,13 +104,32 @@ function hints() {
   ];
 }
 
+/** It outlasts the reading of its rows, as far as it was grown and scrolled. */
+const listing = derived(["theme", ...SELECTING], () => {
+  const rows = selectedRows();
+  return { content: rows ? ofSelection(rows) : hints(), top: 0, key: "" };
+});
+
 export function startDetails() {
   const panel = byId("details", HTMLElement);
+  const scroller = byId("rows", HTMLElement);
+  /** @type {ReturnType<typeof listing> | null} */
+  let shown = null;
+  scroller.addEventListener(
+    "click",
+    ({ target }) => {
+      const key = target instanceof Element ? target.closest("button")?.dataset.key : "";
+      if (shown) Object.assign(shown, { top: scroller.scrollTop, key });
+    },
+    { capture: true },
+  );
   watch(["focus", "tab", "theme", ...SELECTING], () => {
     if (state.tab !== "rows") return;
-    const [rows, hadFocus] = [selectedRows(), panel.contains(document.activeElement)];
-    refill(panel, ...(state.focus !== null ? ofRow(state.focus) : rows ? ofSelection(rows) : hints()));
+    const hadFocus = panel.contains(document.activeElement);
+    shown = state.focus === null ? listing() : null;
+    refill(panel, ...(state.focus === null ? listing().content : ofRow(state.focus)));
+    if (hadFocus && shown?.key) focusOn(panel, shown.key);
     if (hadFocus && !panel.contains(document.activeElement)) panel.querySelector("button")?.focus();
-    panel.parentElement?.scrollTo(0, 0);
+    scroller.scrollTo(0, shown?.top ?? 0);
   });
 }

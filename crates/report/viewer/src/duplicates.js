@@ -1,8 +1,8 @@
-import { button, byId, element, heading, note } from "./dom.js";
+import { button, byId, element, heading, note, refill } from "./dom.js";
 import { counted, grouped } from "./figures.js";
 import { duplicateGroups } from "./rows.js";
 import { growingList, rowList } from "./cards.js";
-import { update } from "./state.js";
+import { update, watch } from "./state.js";
 import { reveal } from "./map.js";
 
 // The panel on rows that are the same, or nearly so.
@@ -35,7 +35,12 @@ export function startDuplicates() {
     `${counted(groups.length, "group")} of near-duplicates`,
     button("link", "Select all", picker(null)),
   );
-  byId("duplicates", HTMLElement).append(
-    element("section", "", top, note(meaning), growingList("groups", groups.length, groupCard)),
-  );
+  const panel = byId("duplicates", HTMLElement);
+  watch(["renamings"], () => {
+    const first = panel.querySelectorAll(".group").length || undefined;
+    refill(
+      panel,
+      element("section", "", top, note(meaning), growingList("groups", groups.length, groupCard, first)),
+    );
+  });
 }

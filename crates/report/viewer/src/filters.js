@@ -29,6 +29,11 @@ export const folded = (text) => text.normalize("NFC").toLowerCase().replace(/[â€
 export function filterOf(column, filter) {
   if (!column.numbers) {
     const [{ names, of }, wanted] = [categoriesOf(column), folded(filter.trim())];
+    // Ids and codes are texts, but may well be numbers.
+    const numbers = () => Float64Array.from(names, numberIn);
+    const isRange = /^[<>]|^[\d.-]+\.\.[\d.-]+$/.test(wanted) && numbers().some(Number.isFinite);
+    const inRange = isRange && filterOf({ ...column, numbers, cell: (code) => names[code] }, wanted);
+    if (inRange) return (row) => inRange(of[row]);
     const passes = names.map((name) =>
       wanted.startsWith("=") ? folded(name) === wanted.slice(1).trim() : folded(name).includes(wanted),
     );

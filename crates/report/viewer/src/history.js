@@ -35,15 +35,20 @@ export function startHistory(view) {
     else view.showAll();
     isRestoring = false;
   };
-  watch(STEPS, () => {
-    if (isRestoring) return;
+  // Starting a search or a filter, and opening a row, are steps too, but not each letter or further row.
+  const step = (/** @type {Record<string, any>} */ chosen) =>
+    JSON.stringify([
+      STEPS.map((key) => chosen[key]),
+      [chosen.query !== "", Object.keys(chosen.filters), chosen.focus !== null],
+    ]);
+  watch([...STEPS, ...DETAILS], () => {
+    if (isRestoring || step(state) === step(latest.chosen)) return keepSoon();
     keep();
     latest = entry();
     // In a frame, the history is another page's.
     if (window.top === window) history.pushState(latest, "");
     else keep();
   });
-  watch(DETAILS, keepSoon);
   view.scene.onMove = () => queueMicrotask(keepSoon);
   addEventListener("popstate", restore);
   addEventListener("beforeunload", keep);

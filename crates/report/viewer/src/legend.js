@@ -3,6 +3,7 @@ import { grouped } from "./figures.js";
 import { report } from "./report.js";
 import { columns } from "./columns.js";
 import { coloringOf } from "./colors.js";
+import { picturesOf } from "./thumbnails.js";
 import { folded } from "./filters.js";
 import { state, update, watch } from "./state.js";
 import { withEntry } from "./selection.js";
@@ -89,7 +90,12 @@ export function startLegend() {
         "",
         box,
         swatch(color(entry, state.theme === "dark")),
-        element("span", "name", name(entry)),
+        element(
+          "span",
+          "name",
+          ...(column.level === undefined ? [] : picturesOf(column.level, entry)),
+          name(entry),
+        ),
         size,
       );
     });

@@ -1,8 +1,9 @@
 import { themeColor } from "./dom.js";
 import { report } from "./report.js";
-import { codes, once, tally } from "./lists.js";
-import { ancestors, earlier, places, rowCount } from "./rows.js";
+import { byRank, once, spread, tally } from "./lists.js";
+import { clustersAt, earlier, places, rowCount } from "./rows.js";
 import { isOnlyNumbered, nameOf } from "./names.js";
+import { rowThumbnails, typicalPictures } from "./thumbnails.js";
 import { columns, novelColumn } from "./columns.js";
 import { derived, state } from "./state.js";
 import { SELECTING, currentRows, rowsOf } from "./selection.js";
@@ -12,26 +13,64 @@ import { originOf, showsThumbnails } from "./painter.js";
 
 /** The square CSS pixels of map that a name wants. */
 const ROOM = 9000;
-const LINE_LENGTH = 16;
-const MAX_LINES = 3;
+const LINE_LENGTH = 18;
 const MARGIN = 3;
 
-/** For each level, whether each cluster has a row that is selected, or else shown. */
-const presence = derived(SELECTING, () => {
-  const rows = currentRows();
-  if (rows.length === rowCount || earlier) return null;
-  const counts = tally(
-    codes(rows.length, (index) => places.finest?.[rows[index]] ?? 0),
-    ancestors[0].length,
+/** The side of the picture that stands for a cluster of photos, in the heights of a name's letters. */
+const PICTURE = 3;
+const SAMPLE = 60;
+
+/**
+ * The place of one of the rows, amid the half of them that lie closest together.
+ * @param {Uint32Array} rows
+ * @returns {[number, number] | null}
+ */
+function middleOf(rows) {
+  const some = Array.from(spread(rows, SAMPLE), (row) => [places.x[row], places.y[row]]);
+  const reaches = some.map(
+    ([x, y]) =>
+      Float64Array.from(some, (other) => Math.hypot(other[0] - x, other[1] - y)).sort()[some.length >> 1],
   );
-  return ancestors.map((ofFinest) => new Set(ofFinest.filter((_, finest) => counts[finest] > 0)));
+  const best = some[reaches.indexOf(Math.min(...reaches))];
+  return best ? [best[0], best[1]] : null;
+}
+
+/** @typedef {{ cluster: number, anchor: [number, number] | null, share: number }} Stand */
+
+/** For each level, where its clusters stand among the rows that are selected, or else shown; the fullest first. */
+const stands = derived(SELECTING, () => {
+  const rows = currentRows();
+  /** @type {(level: number) => Stand[]} */
+  const atLevel = (level) => {
+    const { clusters } = report.levels[level];
+    if (rows.length === rowCount)
+      return clusters.map(({ anchor, share }, cluster) => ({ cluster, anchor, share }));
+    const of = clustersAt[level]();
+    const [all, sorted] = [tally(of, clusters.length), byRank(rows, clusters.length, (row) => of[row])];
+    let end = 0;
+    return Array.from(
+      tally(
+        sorted.map((row) => of[row]),
+        clusters.length,
+      ),
+      (count, cluster) => {
+        end += count;
+        const isWhole = count > 0 && count === all[cluster] && !earlier;
+        const anchor = isWhole ? clusters[cluster].anchor : middleOf(sorted.subarray(end - count, end));
+        return { cluster, anchor, share: count / rows.length };
+      },
+    );
+  };
+  return report.levels.map((_, level) =>
+    once(() =>
+      atLevel(level)
+        .filter(({ anchor }) => anchor)
+        .sort((a, b) => b.share - a.share),
+    ),
+  );
 });
 
-const bySize = report.levels.map(({ clusters }) =>
-  [...clusters.keys()]
-    .filter((at) => clusters[at].anchor)
-    .sort((a, b) => clusters[b].share - clusters[a].share),
-);
+const counts = report.levels.map(({ clusters }) => clusters.filter(({ anchor }) => anchor).length);
 
 /** @param {string} name */
 function linesOf(name) {
@@ -45,23 +84,21 @@ function linesOf(name) {
       lines[lines.length - 1] += ` ${part}`;
     else lines.push(part);
   }
-  // The end of a long name is what tells it from another.
-  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), `… ${lines.at(-1)}`] : lines;
+  return lines;
 }
 
 /**
- * The finest level whose names have room, or that of a picked cluster.
+ * The level that was chosen for the colours. Else the finest whose names have room, or that of a picked cluster.
  * @param {number} area of the whole map, in CSS pixels
  * @param {boolean} isZoomed
  */
 function levelFor(area, isZoomed) {
-  const broadest = bySize.findIndex((clusters) => clusters.length > 1);
+  const [broadest, colored] = [counts.findIndex((count) => count > 1), columns[state.colorBy].level];
   if (broadest < 0) return -1;
+  if (colored !== undefined && colored !== report.level) return colored;
   // Where there is room for the parts of a cluster, it is still the clusters that a reader asks about first.
-  const fits = bySize.map((clusters, level) =>
-    level > report.level
-      ? isZoomed && clusters.length * ROOM * 8 <= area
-      : (presence()?.[level].size ?? clusters.length) * ROOM <= area,
+  const fits = counts.map((count, level) =>
+    level > report.level ? isZoomed && count * ROOM * 8 <= area : stands()[level]().length * ROOM <= area,
   );
   return Math.max(
     broadest,
@@ -70,21 +107,15 @@ function levelFor(area, isZoomed) {
   );
 }
 
-/** @typedef {{ name: string, anchor: [number, number] | null, share: number, isAbove?: boolean }} Title */
+/** @typedef {{ name: string, anchor: [number, number] | null, share: number, isAbove?: boolean, picture?: number }} Title */
 
 /** Each new group's name, at its middle row. */
 const groupTitles = once(() =>
   (report.news?.groups ?? []).map(({ number, name }) => {
-    const rows = rowsOf({ kind: "group", number });
-    const [x, y] = [places.x, places.y].map(
-      (axis) => Float64Array.from(rows, (row) => axis[row]).sort()[rows.length >> 1],
-    );
-    const gap = (/** @type {number} */ row) => Math.hypot(places.x[row] - x, places.y[row] - y);
-    const middle = rows.reduce((best, row) => (gap(row) < gap(best) ? row : best), rows[0]);
     /** @type {Title} */
     const title = {
       name: `new: ${name}`,
-      anchor: rows.length > 0 ? [places.x[middle], places.y[middle]] : null,
+      anchor: middleOf(rowsOf({ kind: "group", number })),
       share: 0.05,
       isAbove: true,
     };
@@ -98,10 +129,13 @@ function titlesAt(frame, level) {
   const groups = (columns[state.colorBy] === novelColumn ? groupTitles() : []).filter(
     ({ number }) => picked?.kind !== "group" || picked.number === number,
   );
-  const clusters = (bySize[level] ?? [])
-    .filter((cluster) => presence()?.[level].has(cluster) !== false)
-    .filter((cluster) => !showsThumbnails(frame) || !isOnlyNumbered(level, cluster))
-    .map((cluster) => ({ ...report.levels[level].clusters[cluster], name: nameOf(level, cluster) }));
+  const clusters = (stands()[level]?.() ?? [])
+    .filter(({ cluster }) => !showsThumbnails(frame) || !isOnlyNumbered(level, cluster))
+    .map((stand) => ({
+      ...stand,
+      name: nameOf(level, stand.cluster),
+      picture: typicalPictures(level, stand.cluster).at(0),
+    }));
   // Among the clusters' names, those of new groups would be lost.
   return groups.length > 0 ? groups.map(({ title }) => title) : clusters;
 }
@@ -120,24 +154,34 @@ export function drawNames(context, frame, area, isZoomed) {
   context.save();
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5 });
   [context.fillStyle, context.strokeStyle] = [themeColor("ink"), `${themeColor("card")}e6`];
-  for (const { name, anchor, share, isAbove } of titlesAt(frame, levelFor(area, isZoomed))) {
+  for (const { name, anchor, share, isAbove, picture } of titlesAt(frame, levelFor(area, isZoomed))) {
     if (!anchor) continue;
     const [across, middle] = [originX + anchor[0] * frame.scale, originY - anchor[1] * frame.scale];
     if (across < 0 || middle < 0 || across > frame.width || middle > frame.height) continue;
     const size = Math.round(Math.max(11, Math.min(17, Math.sqrt(share * area) / 10)));
     context.font = `600 ${size}px system-ui, sans-serif`;
     const lines = linesOf(name);
-    const wide = Math.max(...lines.map((line) => context.measureText(line).width)) / 2 + MARGIN;
-    const [x, high] = [Math.max(wide, Math.min(frame.width - wide, across)), 0.58 * size * lines.length];
+    const widths =
+      picture === undefined ? lines.map((line) => context.measureText(line).width) : [PICTURE * size];
+    const wide = Math.max(...widths) / 2 + MARGIN;
+    const [x, high] = [
+      Math.max(wide, Math.min(frame.width - wide, across)),
+      picture === undefined ? 0.58 * size * lines.length : wide,
+    ];
     const y = isAbove ? Math.max(high, middle - high - 8) : middle;
     if (drawn.some((old) => Math.abs(old.x - x) < old.wide + wide && Math.abs(old.y - y) < old.high + high))
       continue;
     drawn.push({ name, x, y, wide, high });
+    if (picture !== undefined) {
+      context.strokeRect(x - widths[0] / 2, y - widths[0] / 2, widths[0], widths[0]);
+      rowThumbnails?.draw(context, picture, x - widths[0] / 2, y - widths[0] / 2, widths[0]);
+      continue;
+    }
     /** @param {number} line */
     const down = (line) => y + (line - (lines.length - 1) / 2) * 1.16 * size;
     lines.forEach((line, at) => context.strokeText(line, x, down(at)));
     lines.forEach((line, at) => context.fillText(line, x, down(at)));
   }
   context.restore();
-  return drawn.map(({ name }) => name);
+  return drawn;
 }

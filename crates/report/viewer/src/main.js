@@ -2,6 +2,7 @@ import { byId, tooltip } from "./dom.js";
 import { counted, grouped } from "./figures.js";
 import { report } from "./report.js";
 import { earlier, isSampled, rowCount } from "./rows.js";
+import { followOtherTabs } from "./names.js";
 import { clusterColumn, columns } from "./columns.js";
 import { state, update, watch } from "./state.js";
 import { clearSelection } from "./selection.js";
@@ -28,7 +29,8 @@ function showOverview() {
   ];
   if (earlier) parts[0] += " over the fitted ones, which are pale";
   if (report.levels.length > 0) parts.push(counted(report.levels[report.level].clusters.length, "cluster"));
-  if (report.droppedRows > 0) parts.push(`${counted(report.droppedRows, "row")} left out`);
+  const junk = report.junkRows > 0 ? `, ${grouped(report.junkRows)} of them as junk` : "";
+  if (report.droppedRows > 0) parts.push(`${counted(report.droppedRows, "row")} left out${junk}`);
   if (report.warnings.length > 0) parts.push(`${counted(report.warnings.length, "warning")} under About`);
   if (report.places.z !== null) parts.push("seen along z");
   byId("title", HTMLElement).textContent = report.title;
@@ -55,6 +57,16 @@ function startTheme() {
 
 /** @param {Record<string, (() => void) | null>} fillers what fills each tab when it first opens */
 function startTabs(fillers) {
+  const names = Object.keys(fillers).filter((name) => fillers[name]);
+  document.querySelector("nav")?.addEventListener("keydown", (event) => {
+    const now = names.findIndex((name) => document.activeElement?.id === `tab-${name}`);
+    const next = { ArrowLeft: now - 1, ArrowRight: now + 1, Home: 0, End: -1 }[event.key];
+    const tab = next === undefined || event.altKey ? undefined : names.at(next % names.length);
+    if (!tab) return;
+    event.preventDefault();
+    update({ tab });
+    byId(`tab-${tab}`, HTMLButtonElement).focus();
+  });
   for (const [name, fill] of Object.entries(fillers)) {
     const [tab, panel] = [byId(`tab-${name}`, HTMLButtonElement), byId(name, HTMLElement)];
     let pending = fill;
@@ -63,12 +75,27 @@ function startTabs(fillers) {
     watch(["tab"], () => {
       panel.hidden = state.tab !== name;
       tab.ariaSelected = String(!panel.hidden);
+      tab.tabIndex = panel.hidden ? -1 : 0;
       if (panel.hidden) return;
       document.querySelector("main")?.setAttribute("data-tab", name);
       pending?.();
       pending = null;
     });
   }
+}
+
+/** The first click of two has changed the page, so the second would land on something else. */
+function dropSecondClicks() {
+  const REPEATABLE = "#zoom-in, #zoom-out, #earlier, #later, #theme, canvas, input, label, select";
+  addEventListener(
+    "click",
+    (event) => {
+      if (event.detail < 2 || (event.target instanceof Element && event.target.closest(REPEATABLE))) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
 }
 
 function startPanels() {
@@ -88,6 +115,8 @@ function startPanels() {
   startTable();
   startHistory(view);
   startTellingHost();
+  dropSecondClicks();
+  followOtherTabs(() => update({ renamings: state.renamings + 1 }));
   addEventListener("pointerdown", () => tooltip([]));
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || event.target instanceof HTMLInputElement) return;

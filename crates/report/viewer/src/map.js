@@ -41,7 +41,7 @@ function rowAt([x, y]) {
   return onTop?.row ?? nearestPlace(places, [x, y], reach, visibility());
 }
 
-/** @type {(context: CanvasRenderingContext2D, frame: import("./painter.js").Frame) => string[]} */
+/** @type {(context: CanvasRenderingContext2D, frame: import("./painter.js").Frame) => { name: string, x: number, y: number }[]} */
 function annotate(context, frame) {
   const [wide, high] = view.bounds.map(({ span }) => (span + rowSpacing) * frame.scale);
   const names = state.areNamesShown
@@ -68,7 +68,9 @@ export const view = new Viewport(canvas, {
     if (!isStarted) return;
     backdrop.draw(context);
     // As the canvas's content, the names can be read aloud.
-    const names = annotate(context, backdrop.frame).join("\n");
+    const drawn = annotate(context, backdrop.frame);
+    const names = drawn.map(({ name }) => name).join("\n");
+    canvas.dataset.names = drawn.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ");
     if (canvas.textContent !== names) canvas.textContent = names;
   },
   describe(point) {

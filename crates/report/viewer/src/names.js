@@ -6,10 +6,28 @@ import { fingerprint, report } from "./report.js";
 
 /** @type {Record<string, string>} */
 let given = {};
-try {
-  given = JSON.parse(localStorage.getItem(fingerprint) ?? "{}");
-} catch {
-  // The page has no storage.
+let areStored = true;
+
+/** Another tab may have given names too. */
+function load() {
+  try {
+    if (areStored) given = JSON.parse(localStorage.getItem(fingerprint) ?? "{}");
+  } catch {
+    areStored = false;
+  }
+}
+load();
+
+/** Whether the names outlast the page. */
+export const areNamesKept = () => areStored;
+
+/** @param {() => void} react to names that are given in another tab */
+export function followOtherTabs(react) {
+  addEventListener("storage", ({ key }) => {
+    if (key !== fingerprint) return;
+    load();
+    react();
+  });
 }
 
 /** @type {(level: number, cluster: number) => string} */
@@ -27,14 +45,15 @@ export function isOnlyNumbered(level, cluster) {
  * @param {string} name an empty one brings back their own
  */
 export function rename(members, name) {
+  load();
   for (const { level, cluster } of members) {
-    if (name) given[`${level} ${cluster}`] = name;
+    if (name && name !== report.levels[level].clusters[cluster].name) given[`${level} ${cluster}`] = name;
     else delete given[`${level} ${cluster}`];
   }
   try {
     localStorage.setItem(fingerprint, JSON.stringify(given));
   } catch {
-    // The names last until the page is closed.
+    areStored = false;
   }
 }
 
@@ -47,7 +66,8 @@ export function givenNames() {
   });
 }
 
-/** @param {number} number */
+/** @param {number | null} number null for the novel rows in no larger group */
 export function nameOfGroup(number) {
+  if (number === null) return "novel, in no larger group";
   return report.news?.groups.find((group) => group.number === number)?.name ?? `new group ${number}`;
 }

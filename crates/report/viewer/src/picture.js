@@ -11,17 +11,19 @@ const FONT = "13px system-ui, sans-serif";
 const LINE = 19;
 
 /**
- * The legend's lines that are shown and fit beside the map. Clusters have their names on it.
+ * The legend's lines that are shown and fit beside the map, unless all of them are named on it.
  * @param {number} height
+ * @param {string[]} named
  */
-function legendLines(height) {
+function legendLines(height, named) {
   const column = columns[state.colorBy];
-  if (column.role === "id" || (column.role === "cluster" && state.areNamesShown)) return [];
+  if (column.role === "id") return [];
   const [coloring, hidden] = [coloringOf(column), new Set(state.hidden[state.colorBy])];
   const [shown, room] = [
     coloring.listed.filter((entry) => !hidden.has(entry)),
     Math.floor(height / LINE) - 3,
   ];
+  if (column.role === "cluster" && shown.every((entry) => named.includes(coloring.name(entry)))) return [];
   const lines = shown.slice(0, room).map((entry) => ({
     text: coloring.name(entry).slice(0, 60),
     color: coloring.color(entry, state.theme === "dark"),
@@ -34,15 +36,15 @@ function legendLines(height) {
 /**
  * Saves the view as a PNG file, with its legend.
  * @param {import("./painter.js").Frame} seen
- * @param {(context: CanvasRenderingContext2D, frame: import("./painter.js").Frame) => void} annotate
+ * @param {(context: CanvasRenderingContext2D, frame: import("./painter.js").Frame) => { name: string }[]} annotate
  */
 export function savePicture(seen, annotate) {
   const [frame, map, canvas] = [{ ...seen, density: DENSITY }, element("canvas", ""), element("canvas", "")];
-  const [lines, context] = [legendLines(frame.height), canvas.getContext("2d")];
+  const context = canvas.getContext("2d");
   if (!context) return;
   new Painter().paint(map, frame);
   const onMap = map.getContext("2d");
-  if (onMap) annotate(onMap, frame);
+  const lines = legendLines(frame.height, onMap ? annotate(onMap, frame).map(({ name }) => name) : []);
   context.font = FONT;
   const legendWidth = Math.max(0, ...lines.map(({ text }) => context.measureText(text).width + 44));
   [canvas.width, canvas.height] = [map.width + legendWidth * DENSITY, map.height];

@@ -26,6 +26,8 @@ import { byId } from "./dom.js";
 /**
  * @typedef {object} Cluster
  * @property {string} name
+ * @property {number | null} coverage the share of its rows that the name holds for
+ * @property {[string, number, number] | null} rule with its precision and recall
  * @property {number} size
  * @property {string[]} keywords
  * @property {Telling[]} telling
@@ -111,6 +113,7 @@ import { byId } from "./dom.js";
  * @property {string[]} warnings
  * @property {number} usedRows
  * @property {number} droppedRows
+ * @property {number} junkRows of those
  * @property {number} columnCount
  * @property {boolean} lattice
  * @property {number} spacing the room of one row, on the scale of the positions

@@ -1,3 +1,4 @@
+import { report } from "./report.js";
 import { codes, indicesWhere } from "./lists.js";
 import { allRows, clustersAt, duplicateNumbers, novelGroups, places, rowCount, units } from "./rows.js";
 import { columns } from "./columns.js";
@@ -12,6 +13,11 @@ import { derived, state, update } from "./state.js";
 
 /** @type {import("./state.js").Key[]} */
 export const SELECTING = ["hidden", "picked", "query", "filters", "renamings"];
+
+function isLoneNovel() {
+  const named = new Set([0, ...(report.news?.groups ?? []).map(({ number }) => number + 1)]);
+  return (/** @type {number} */ row) => !named.has(novelGroups()[row]);
+}
 
 /** @param {import("./state.js").Picked} picked */
 function testOf(picked) {
@@ -28,7 +34,7 @@ function testOf(picked) {
     case "units":
       return among(units(), picked.units);
     case "group":
-      return among(novelGroups(), [picked.number + 1]);
+      return picked.number === null ? isLoneNovel() : among(novelGroups(), [picked.number + 1]);
     case "duplicates":
       return picked.number === null
         ? (/** @type {number} */ row) => duplicateNumbers()[row] > 0
@@ -78,6 +84,11 @@ export const selectedRows = derived(SELECTING, () => {
   const isVisible = visibility();
   return indicesWhere(rowCount, (row) => isVisible(row) && tests.every((test) => test(row)));
 });
+
+/** The rows that the search finds, whatever else narrows them. */
+export function matchCount() {
+  return matchMarks()?.reduce((sum, mark) => sum + mark, 0) ?? 0;
+}
 
 export function currentRows() {
   return selectedRows() ?? visibleRows();

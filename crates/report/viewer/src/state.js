@@ -1,11 +1,11 @@
 import { report } from "./report.js";
-import { clusterColumn, columns, labelColumn, novelColumn, ownColumns } from "./columns.js";
+import { clusterColumn, columns, labelColumn, levelColumns, novelColumn, ownColumns } from "./columns.js";
 
 /**
  * @typedef {{ kind: "lasso", polygon: import("./geometry.js").Point[] }
  *   | { kind: "cluster", level: number, cluster: number }
  *   | { kind: "units", units: number[] }
- *   | { kind: "group", number: number }
+ *   | { kind: "group", number: number | null }
  *   | { kind: "duplicates", number: number | null }} Picked
  */
 
@@ -77,12 +77,18 @@ export function derived(keys, work) {
   };
 }
 
+/**
+ * The change that shows a level's colours, unless the reader has chosen those of a column. In the colours of
+ * new groups, a cluster's rows would be grey.
+ * @param {number} level
+ */
+export function inColorsOf(level) {
+  const { role } = columns[state.colorBy];
+  const colorBy = columns.indexOf(levelColumns[Math.max(level, report.level)]);
+  return (role === "cluster" || role === "novel") && colorBy !== state.colorBy ? { colorBy } : {};
+}
+
 /** @type {(level: number, cluster: number) => void} */
 export function openCluster(level, cluster) {
-  // In the colours of new groups, its rows would be grey.
-  const colors =
-    clusterColumn && columns[state.colorBy] === novelColumn
-      ? { colorBy: columns.indexOf(clusterColumn) }
-      : {};
-  update({ picked: { kind: "cluster", level, cluster }, focus: null, tab: "clusters", ...colors });
+  update({ picked: { kind: "cluster", level, cluster }, focus: null, tab: "clusters", ...inColorsOf(level) });
 }

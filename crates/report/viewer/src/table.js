@@ -65,7 +65,7 @@ function lineOf(row, shown) {
   const cells = shown.map((index) => {
     const column = columns[index];
     const content = found.get(column) ?? brief(column.text(row));
-    // The line's own click does the work; this one is for the keyboard.
+    // The line's own click does the work.
     const cell = element(
       "td",
       column.numbers ? "number" : column.role,
@@ -75,7 +75,12 @@ function lineOf(row, shown) {
     return cell;
   });
   const line = element("tr", row === state.focus ? "picked" : "", ...cells);
-  line.addEventListener("click", () => getSelection()?.isCollapsed !== false && reveal(row));
+  line.addEventListener("click", ({ target }) => {
+    const marked = getSelection();
+    // A drag that marks a cell's text is no click on its row.
+    const isMarking = marked?.isCollapsed === false && line.contains(marked.anchorNode);
+    if (!isMarking || (target instanceof Element && target.closest("button"))) reveal(row);
+  });
   return line;
 }
 
@@ -104,6 +109,15 @@ class Table {
     if (this.shown.includes(index)) return;
     this.shown.push(index);
     byId("heads", HTMLElement).append(headOf(index));
+  }
+
+  /** @param {number} index of a column, which moves next to the ids and into view */
+  lead(index) {
+    this.add(index);
+    const [heads, place] = [byId("heads", HTMLElement), this.shown.indexOf(index)];
+    this.shown.splice(1, 0, ...this.shown.splice(place, 1));
+    heads.children[0].after(heads.children[place]);
+    byId("sheet", HTMLElement).scrollLeft = 0;
   }
 
   /** @param {number} page */
@@ -140,7 +154,7 @@ export function startTable() {
   /** @type {Table | undefined} */
   let table;
   const toggle = byId("show-table", HTMLButtonElement);
-  toggle.addEventListener("click", () => update({ isTableOpen: !state.isTableOpen }));
+  toggle.addEventListener("click", () => update({ isTableOpen: !byId("table", HTMLElement).offsetParent }));
   offerWorst("outliers", outlierColumn);
   offerWorst("least-trusted", trustColumn);
   watch(["isTableOpen", "sort", ...SELECTING], () => {
@@ -149,10 +163,15 @@ export function startTable() {
     if (!state.isTableOpen) return ring([]);
     table ??= new Table();
     for (const index of [state.sort?.column ?? 0, ...Object.keys(state.filters)]) table.add(Number(index));
+    const sorted = state.sort?.column;
+    if (sorted === state.colorBy && columns[sorted].worst && table.shown[1] !== sorted) table.lead(sorted);
     table.turnTo(0);
     byId("sheet", HTMLElement).scrollTop = 0;
   });
+  // A small screen has room for the table or for the open row, and shows what was asked for last.
+  watch(["isTableOpen", "sort"], () => document.body.classList.remove("reading"));
   watch(["focus"], () => {
+    document.body.classList.toggle("reading", state.focus !== null);
     if (!table || !state.isTableOpen) return;
     const place = state.focus === null ? -1 : sortedRows().indexOf(state.focus);
     table.turnTo(place < 0 ? table.page : Math.floor(place / PAGE));

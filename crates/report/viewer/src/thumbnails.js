@@ -2,6 +2,7 @@ import { element } from "./dom.js";
 import { report } from "./report.js";
 import { unpackIndices, unpackTexts } from "./blobs.js";
 import { once } from "./lists.js";
+import { isOnlyNumbered } from "./names.js";
 
 /** Small pictures on sheets, each of which is decoded when it is first needed. */
 export class Thumbnails {
@@ -76,3 +77,14 @@ export class Thumbnails {
 }
 
 export const rowThumbnails = report.thumbnails && new Thumbnails(report.thumbnails);
+
+/** @type {(level: number, cluster: number) => number[]} the rows that stand for a cluster that has no name */
+export function typicalPictures(level, cluster) {
+  const isShown = rowThumbnails && isOnlyNumbered(level, cluster);
+  return isShown ? report.levels[level].clusters[cluster].typical.slice(0, 3) : [];
+}
+
+/** @type {(level: number, cluster: number) => HTMLElement[]} */
+export function picturesOf(level, cluster) {
+  return typicalPictures(level, cluster).flatMap((row) => rowThumbnails?.picture(row, "small") ?? []);
+}

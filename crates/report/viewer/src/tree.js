@@ -1,12 +1,13 @@
-import { button, byId, element, field, focusOn, heading, note, refill, swatch } from "./dom.js";
+import { button, byId, cssColor, element, field, focusOn, heading, note, refill, swatch } from "./dom.js";
 import { counted, grouped, percent } from "./figures.js";
 import { report } from "./report.js";
-import { novelGroups, rowCount } from "./rows.js";
-import { givenNames, nameOf, rename } from "./names.js";
-import { labelColumn } from "./columns.js";
-import { hasClusters, openCluster, state, update, watch } from "./state.js";
-import { rowsOf } from "./selection.js";
+import { ancestors, isSampled, novelGroups, rowCount } from "./rows.js";
+import { areNamesKept, givenNames, nameOf, rename } from "./names.js";
+import { columns, labelColumn } from "./columns.js";
+import { hasClusters, inColorsOf, openCluster, state, update, watch } from "./state.js";
+import { SELECTING, currentRows, rowsOf } from "./selection.js";
 import { saveCsv } from "./csv.js";
+import { picturesOf } from "./thumbnails.js";
 import { rowList } from "./cards.js";
 import { keywordsPart, mixPart, tellingPart } from "./summary.js";
 import { reveal, zoomTo } from "./map.js";
@@ -16,7 +17,7 @@ import { exportRows } from "./controls.js";
 
 /**
  * @typedef {import("./names.js").Member} Member
- * @typedef {Member & { same: Member[], parts: Branch[], isOpen: boolean }} Branch
+ * @typedef {Member & { same: Member[], parts: Branch[], isOpen: boolean, arePartsFirst?: boolean }} Branch
  *   a cluster, with the levels at which it stays whole
  */
 
@@ -66,15 +67,20 @@ function startRenaming(branch, name) {
   const input = Object.assign(field("text", "The cluster's name"), {
     value: nameOf(branch.level, branch.cluster),
   });
+  const before = input.value;
   let isDone = false;
   /** @param {boolean} isKept */
   const finish = (isKept) => {
     if (isDone) return;
     isDone = true;
-    if (isKept && input.value !== nameOf(branch.level, branch.cluster))
-      rename(branch.same, input.value.trim());
+    if (!isKept) rename(branch.same, before);
     update({ renamings: state.renamings + 1 });
   };
+  // What is typed counts at once, so that neither saving nor closing the page loses it.
+  input.addEventListener("input", () => {
+    rename(branch.same, input.value.trim());
+    byId("save-names", HTMLElement).hidden = false;
+  });
   input.dataset.key = name.dataset.key;
   input.addEventListener("keydown", (event) => {
     if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
@@ -83,7 +89,11 @@ function startRenaming(branch, name) {
     finish(event.key === "Enter");
   });
   // Once the click that took the focus has done its work.
-  input.addEventListener("blur", () => setTimeout(() => finish(true), 150));
+  input.addEventListener("blur", () => {
+    const later = () => setTimeout(() => finish(true));
+    if (!document.querySelector(":active")) later();
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, later, { once: true });
+  });
   name.replaceWith(input);
   input.focus();
   input.select();
@@ -104,13 +114,15 @@ const STANDINGS = {
 /** @type {(branch: Branch, name: HTMLElement) => HTMLElement} */
 function card(branch, name) {
   const { level, cluster } = branch;
-  const { size, keywords, telling, typical, support, standing } = report.levels[level].clusters[cluster];
+  const { size, keywords, telling, typical, support, standing, coverage, rule } =
+    report.levels[level].clusters[cluster];
+  const isFound = nameOf(level, cluster) === report.levels[level].clusters[cluster].name;
   const rows = rowsOf({ kind: "cluster", level, cluster });
   const novel = report.isApplied ? rows.filter((row) => novelGroups()[row] > 0).length : 0;
   const actions = [
     button("", "Zoom", () => zoomTo(rows)),
     button("", "Table", () => update({ isTableOpen: true })),
-    button("", "Export", exportRows),
+    button("", "Export", () => exportRows(rows)),
     button("", "Rename", () => startRenaming(branch, name)),
   ];
   const [separation, stability] = support?.map((value) => value.toFixed(2)) ?? [];
@@ -125,9 +137,23 @@ function card(branch, name) {
     note(
       `Cluster ${cluster} of level ${level + 1}: ${counted(size, "row")}, ${percent(rows.length / rowCount)} of all.${supported}`,
     ),
+    isSampled ? note(`This page holds ${grouped(rows.length)} of them.`) : "",
+    currentRows().length < rows.length
+      ? note(`The choices under the map leave ${grouped(currentRows().length)} of them. Export saves all.`)
+      : "",
+    coverage !== null && isFound ? note(`The name holds for ${percent(coverage)} of them.`) : "",
     novel > 0
       ? note(`${grouped(novel)} of them are unlike the fitted rows, and do not count as its growth.`)
       : "",
+    ...(rule
+      ? [
+          element("h3", "", "Rule"),
+          element("pre", "", rule[0]),
+          note(
+            `It picks ${percent(rule[2])} of these rows, and ${percent(rule[1])} of those that it picks are here.`,
+          ),
+        ]
+      : []),
     ...keywordsPart(keywords),
     ...mixPart(labelColumn, rows),
     ...tellingPart(telling),
@@ -135,14 +161,47 @@ function card(branch, name) {
   );
 }
 
+/**
+ * In the colours that a cluster's rows have on the map, as far as that shows clusters.
+ * @param {Member} member
+ */
+function swatchOf({ level, cluster }) {
+  const colored = columns[state.colorBy].level ?? level;
+  const own = new Set(ancestors[colored].filter((_, finest) => ancestors[level][finest] === cluster));
+  const parts = [...own].map((part) => report.levels[colored].clusters[part]).sort((a, b) => b.size - a.size);
+  const colors = parts.slice(0, 3).map(({ color }) => color);
+  const made = swatch(colors[0] ?? report.noColor);
+  const stripes = colors.map((color, at) => `${cssColor(color)} 0 ${(100 * (at + 1)) / colors.length}%`);
+  if (colors.length > 1) made.style.backgroundImage = `linear-gradient(90deg, ${stripes.join()})`;
+  return made;
+}
+
+/** @type {(branches: Branch[]) => number} the finest level that the tree shows */
+function finestOpen(branches) {
+  return branches.reduce(
+    (finest, own) => Math.max(finest, own.isOpen ? finestOpen(own.parts) : own.level),
+    0,
+  );
+}
+
+/** @type {Branch[]} */
+let roots = [];
+
 /** @type {(branches: Branch[], redraw: () => void) => HTMLElement} */
 function list(branches, redraw) {
   const items = branches.map((branch) => {
     const { level, cluster, parts, isOpen } = branch;
-    const [{ color, size }, key] = [report.levels[level].clusters[cluster], `${level} ${cluster}`];
+    const [{ size }, key] = [report.levels[level].clusters[cluster], `${level} ${cluster}`];
     const toggle = () => {
-      branch.isOpen = !isOpen;
+      branch.isOpen = branch.arePartsFirst = !isOpen;
+      const level = isOpen
+        ? finestOpen(roots)
+        : Math.max(finestOpen(parts), columns[state.colorBy].level ?? 0);
+      if (columns[state.colorBy].level !== undefined) update(inColorsOf(level));
       redraw();
+      const item = byId("tree", HTMLElement).querySelector(`[data-key="parts ${key}"]`)?.closest("li");
+      for (const part of [item?.querySelector(".tree"), item?.firstElementChild])
+        part?.scrollIntoView({ block: "nearest" });
     };
     const caret =
       parts.length > 0
@@ -150,47 +209,50 @@ function list(branches, redraw) {
         : element("span", "caret");
     if (parts.length > 0)
       Object.assign(caret, { ariaExpanded: String(isOpen), ariaLabel: `Its ${parts.length} parts` });
-    const pick = () =>
-      isPicked(branch) ? update({ picked: null, focus: null }) : openCluster(level, cluster);
+    const pick = () => {
+      branch.arePartsFirst = false;
+      if (isPicked(branch)) update({ picked: null, focus: null });
+      else openCluster(level, cluster);
+    };
     const name = button("name", nameOf(level, cluster), pick, key);
+    name.prepend(...picturesOf(level, cluster));
     const line = element(
       "div",
       "branch",
       caret,
-      swatch(color),
+      swatchOf(branch),
       name,
       element("span", "figure muted", grouped(size)),
     );
     line.classList.toggle("picked", isPicked(branch));
     line.classList.toggle("broad", level < report.level);
-    return element(
-      "li",
-      "",
-      line,
-      isPicked(branch) ? card(branch, name) : "",
-      isOpen ? list(parts, redraw) : "",
-    );
+    const below = [isPicked(branch) ? card(branch, name) : "", isOpen ? list(parts, redraw) : ""];
+    return element("li", "", line, ...(branch.arePartsFirst ? below.reverse() : below));
   });
   return element("ul", "tree", ...items);
 }
 
 function introduction() {
   const given = givenNames();
-  const save = () =>
-    saveCsv("names.csv", ["level", "cluster", "name", "size"], given.length, (line) => given[line]);
+  const save = () => {
+    const lines = givenNames();
+    saveCsv("names.csv", ["level", "cluster", "name", "size"], lines.length, (line) => lines[line]);
+  };
   const { clusters, standing } = report.levels[report.level];
   const count = clusters.length;
   const top = heading(
     counted(count, "cluster"),
-    ...(given.length > 0 ? [button("link", "Save names", save)] : []),
+    Object.assign(button("link", "Save names", save), { id: "save-names", hidden: given.length === 0 }),
   );
   const parts =
     report.levels.length > report.level + 1 ? " Its parts only divide the cloud; they are not groups." : "";
   const lines = [
-    hasClusters ? "" : `No group stands apart from the rest: the rows form one connected cloud.${parts}`,
+    hasClusters || report.settings.clusters || report.settings.level
+      ? ""
+      : `No group stands apart from the rest: the rows form one connected cloud.${parts}`,
     standing ? STANDINGS[standing].ofAll : "",
     given.length > 0
-      ? "Your names are kept in this browser. To have them in the files and the model, save them and run again with --names names.csv."
+      ? `${areNamesKept() ? "Your names are kept in this browser." : "This browser cannot keep your names, so they are lost when the page closes."} To have them in the files and the model, save them and run again with --names names.csv.`
       : "",
   ];
   return [top, ...lines.filter(Boolean).map(note)];
@@ -198,9 +260,9 @@ function introduction() {
 
 export function startTree() {
   const panel = byId("tree", HTMLElement);
-  const roots = partsAt(0, null).map((cluster) => grow(0, cluster));
+  roots = partsAt(0, null).map((cluster) => grow(0, cluster));
   const redraw = () => refill(panel, ...introduction(), list(roots, redraw));
-  watch(["renamings", "theme"], redraw);
+  watch(["theme", "colorBy", ...SELECTING], () => state.tab === "clusters" && redraw());
   watch(["picked", "tab"], () => {
     if (state.tab !== "clusters") return;
     roots.some(openWay);
