@@ -29,8 +29,8 @@ const SHORT: (usize, usize) = (3, 42);
 const SMALLEST: f64 = 0.03;
 const LONG: (usize, usize) = (4, 56);
 /// And one that holds for few, the most.
-const FEW: f64 = 0.45;
-const LONGEST: (usize, usize) = (MAX_PARTS, 64);
+const FEW: f64 = 0.42;
+const LONGEST: (usize, usize) = (MAX_PARTS, 76);
 
 /// Where a text is, seen from one group.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -243,9 +243,7 @@ mod tests {
         let topics = "apple river stone cloud tiger piano lemon chair train glass horse".split(' ');
         let broad = Vec::from_iter(topics.zip([12, 11, 10, 9, 9, 9, 8, 8, 8, 8, 8]));
         let found = names(&[&broad, &[("exchange rate", 200)]], &[]);
-        let scattered = [&broad[..], &[("", 100)]].concat();
-        assert!(names(&[&scattered, &[("exchange rate", 200)]], &[])[0].0.ends_with("piano…"));
-        assert_eq!(found[0], ("apple, river, stone, cloud, tiger".into(), 0.51));
+        assert_eq!(found[0], ("apple, river, stone, cloud…".into(), 0.42));
     }
 
     #[test]

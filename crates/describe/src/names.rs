@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-pub(crate) const MAX_PARTS: usize = 6;
+pub(crate) const MAX_PARTS: usize = 8;
 /// A name that holds for fewer rows lists only the largest parts of its group, and ends in `…`.
 const MOST_ROWS: f64 = 0.5;
 

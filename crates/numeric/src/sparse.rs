@@ -44,7 +44,10 @@ impl SparseMatrix {
     ) -> Result<Self> {
         check_length("values", indices.len(), values.len())?;
         check_starts(&starts, values.len())?;
-        let last = indices.iter().copied().max().map(|last| last as usize);
+        let of_block =
+            |block: Range<usize>| indices[block].iter().fold(0, |last, &own| own.max(last));
+        let last = parallel::map_blocks(indices.len(), 1 << 20, of_block).into_iter().max();
+        let last = last.map(|last| last as usize);
         require(
             last < Some(columns),
             "indices",
@@ -150,6 +153,12 @@ impl SparseMatrix {
     }
 
     fn sort_rows(&mut self) {
+        let falls =
+            |row| self.row(row).0.windows(2).map(|own| u32::from(own[0] >= own[1])).sum::<u32>();
+        let are_sorted = |block: Range<usize>| block.map(falls).all(|count| count == 0);
+        if parallel::map_blocks(self.shape()[0], 1024, are_sorted).into_iter().all(|own| own) {
+            return;
+        }
         let (mut entries, mut kept) = (Vec::new(), 0);
         for row in 0..self.shape()[0] {
             let span = self.span(row);

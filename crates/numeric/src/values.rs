@@ -113,7 +113,13 @@ impl Values {
         if let Some(matrix) = self.sparse().filter(|_| !test(0.0)) {
             let first = |row: usize| {
                 let (columns, values) = matrix.row(row);
-                Some((row, columns[values.iter().position(|&value| test(value.into()))?] as usize))
+                let count = vectorized(
+                    #[inline(always)]
+                    || values.iter().map(|&value| u32::from(test(value.into()))).sum::<u32>(),
+                );
+                let found =
+                    (count > 0).then(|| values.iter().position(|&value| test(value.into())))?;
+                Some((row, columns[found?] as usize))
             };
             let of_block = |block: std::ops::Range<usize>| Vec::from_iter(block.filter_map(first));
             return parallel::map_blocks(self.rows(), 1024, of_block).concat();

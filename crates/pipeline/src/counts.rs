@@ -32,7 +32,7 @@ fn entries(
     missing: Missing,
     notes: &mut Notes<'_>,
 ) -> Result<SparseMatrix> {
-    let odd = values.find(|value| !(0.0..=f32::MAX.into()).contains(&value));
+    let odd = values.find(|value| value.is_nan() | (value < 0.0) | (value > f32::MAX.into()));
     let wrong = || values.find(|value| value < 0.0 || value > f32::MAX.into()).first().copied();
     if let Some(place) = odd.first().and_then(|_| wrong()) {
         let what = format!("holds {}, which is no count", figure(values.get(place.0, place.1)));

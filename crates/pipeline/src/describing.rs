@@ -14,7 +14,7 @@ use crate::wording::shortened;
 const GENES_IN_NAME: usize = 3;
 /// So many rows show where a name belongs, and which cells have a name's genes.
 const BEARERS: usize = 200;
-const CELLS: usize = 2000;
+const CELLS: usize = 500;
 
 /// One group, as far as it is known before it has words.
 pub(crate) struct Group<'a> {
@@ -96,19 +96,21 @@ pub(crate) struct Sources<'a> {
 impl Sources<'_> {
     /// A cell bears the name if it expresses one of its genes.
     fn by_genes(&self, group: &Group<'_>) -> Option<Segment> {
-        let (mut cells, mut found) = (thinned(&group.rows, CELLS), Segment::default());
-        let size = cells.len() as f64;
-        for own in group.telling.iter().map(|found| &self.traits[found.column]) {
-            let gene = own.gene()?;
-            let (with, without) =
-                cells.iter().partition(|&&row| self.input.expression(row, gene) > 0.0);
-            cells = without;
-            if found.naming.parts.is_empty() {
-                (found.bearers, found.naming.length) = (with, GENES_IN_NAME);
-            }
-            found.naming.parts.push((titled(own, ""), 1.0 - cells.len() as f64 / size));
+        let traits = Vec::from_iter(group.telling.iter().map(|found| &self.traits[found.column]));
+        let genes = Option::<Vec<_>>::from_iter(traits.iter().map(|own| own.gene()))
+            .filter(|own| !own.is_empty())?;
+        let (cells, mut found) = (thinned(&group.rows, CELLS), Segment::default());
+        let expression = self.input.expression(&cells, &genes);
+        let firsts =
+            Vec::from_iter(expression.iter_rows().map(|row| row.iter().position(|&own| own > 0.0)));
+        for (place, own) in traits.into_iter().enumerate() {
+            let count = firsts.iter().flatten().filter(|&&first| first <= place).count();
+            found.naming.parts.push((titled(own, ""), count as f64 / cells.len() as f64));
         }
-        (!found.naming.parts.is_empty()).then_some(found)
+        found.naming.length = GENES_IN_NAME;
+        found.bearers =
+            cells.into_iter().zip(firsts).filter(|own| own.1 == Some(0)).map(|own| own.0).collect();
+        Some(found)
     }
 
     /// Texts name a group, unless it was found on columns whose names mean something. They then come second.

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use data::{Labels, Source};
-use numeric::SparseMatrix;
+use numeric::{Matrix, SparseMatrix, parallel};
 use preprocess::Prepared;
 
 use crate::Dataset;
@@ -45,9 +45,24 @@ impl<'a> Input<'a> {
         if self.beside.is_some() { self.prepared.rows[row] } else { row }
     }
 
-    /// A [gene](crate::Trait::gene)'s expression in a used row. Panics if there is no such one.
-    pub fn expression(&self, row: usize, gene: usize) -> f64 {
-        self.genes().expect("there are genes").1.get(self.cell(row), gene).into()
+    /// The expression of some different [genes](crate::Trait::gene) in some used rows. Panics if there are no such ones.
+    pub fn expression(&self, rows: &[usize], genes: &[usize]) -> Matrix {
+        let Some((names, matrix)) = self.genes().filter(|_| !genes.is_empty()) else {
+            return Matrix::zeros(rows.len(), genes.len());
+        };
+        let mut places = vec![u32::MAX; names.len()];
+        genes.iter().zip(0..).for_each(|(&gene, place)| places[gene] = place);
+        let cells = Vec::from_iter(rows.iter().map(|&row| self.cell(row)));
+        parallel::fill_rows((rows.len(), genes.len()), 256, |block, out| {
+            for (&cell, out) in cells[block].iter().zip(out.chunks_mut(genes.len())) {
+                let (columns, values) = matrix.row(cell);
+                for (&column, &value) in columns.iter().zip(values) {
+                    out.get_mut(places[column as usize] as usize)
+                        .into_iter()
+                        .for_each(|out| *out = value);
+                }
+            }
+        })
     }
 
     /// The number of rows that are used.

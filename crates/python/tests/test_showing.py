@@ -111,3 +111,27 @@ def test_annotate_stores_what_scanpy_expects(X, classes, tmp_path):
     assert list(cells.uns) == ["gasmap", "neighbors"]
     cells.write_h5ad(tmp_path / "cells.h5ad")
     assert anndata.read_h5ad(tmp_path / "cells.h5ad").uns["gasmap"]["params"] == {"use_rep": "X_pca", "layout": "free"}
+
+
+def test_a_namer_words_the_names_and_stop_words_are_barred(X, texts):
+    atlas = gasmap.Atlas().fit(X).rename({2: "Mine"})
+    assert atlas.describe(texts, stop_words=["cards"])[0]["name"] == "stolen"
+    atlas.describe(namer=lambda keywords, examples: f"{keywords[0].title()} in {len(examples)} mails")
+    assert atlas.names_ == ["Stolen in 3 mails", "Exchange Rate in 3 mails", "Mine"]
+    assert "Stolen in 3 mails" in atlas.report().html
+    other = gasmap.Clusterer().fit(X)
+    with pytest.warns(gasmap.GasmapWarning, match="ZeroDivisionError"):
+        assert [own["name"] for own in other.describe(texts, namer=lambda *_: 1 / 0)] == TOPICS
+
+
+def test_pandas_finds_the_rows_that_a_rule_is_scored_on(X, classes):
+    frame = pd.DataFrame(X[:, :3].round(1).astype(float) - 20, columns=["body mass (g)", "class", "a#"])
+    frame["class"] = frame["class"].mask(np.arange(300) % 9 == 0, -999)
+    frame["kind"] = np.where(np.arange(300) % 11 == 0, None, np.array(['a "b"', "it's", None])[classes])
+    for columns in (list(frame), ["class"], ["kind", "a#"]):
+        model = gasmap.Clusterer(3, columns=columns).fit(frame[columns])
+        for cluster in model.describe():
+            picked, own = frame.eval(cluster["rule"])[model.labels_ >= 0], model.labels_[model.labels_ >= 0]
+            shares = np.mean(own[picked] == cluster["cluster"]), picked[own == cluster["cluster"]].mean()
+            assert shares == pytest.approx((cluster["rule_precision"], cluster["rule_recall"])), cluster["rule"]
+            assert cluster["coverage"] >= 0.6

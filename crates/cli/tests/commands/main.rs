@@ -11,6 +11,8 @@ mod hard_inputs;
 mod levels;
 mod maps;
 mod metadata;
+#[cfg(feature = "namer")]
+mod namer;
 mod names;
 mod posters;
 mod safety;

@@ -21,13 +21,13 @@ fn tickets(topics: &[usize], seed: u64) -> String {
     format!("id,text,label,{axes}\n") + &String::from_iter(topics.iter().enumerate().map(line))
 }
 
-fn with_tickets() -> Desk {
+pub(crate) fn with_tickets() -> Desk {
     let desk = Desk::new();
     desk.write("q.csv", tickets(&[0, 0, 0, 0, 1, 1, 2].repeat(30), 1));
     desk
 }
 
-fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+pub(crate) fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
     rows.iter().map(|row| row[name].as_str()).collect()
 }
 
@@ -158,4 +158,55 @@ fn a_cluster_that_stays_whole_keeps_its_name_at_every_level() {
     let whole = Vec::from_iter(levels.iter().filter(|cluster| cluster["size"] == "50"));
     assert!(whole.len() > 4);
     assert!(whole.iter().all(|cluster| cluster["name"] == format!("{}s", cluster["label"])));
+}
+
+#[test]
+fn stop_words_come_from_a_list_or_a_file_and_stay_with_the_model() {
+    let desk = with_tickets();
+    desk.write("words.txt", "\u{feff}# ours\r\nCards\r\nrate, wallet\r\n");
+    for words in ["Cards,rate,wallet", "words.txt"] {
+        desk.ok(&format!("cluster q.csv -o out --tables-only --stop-words {words}"));
+        let clusters = desk.table("out/clusters.csv");
+        assert_eq!(column(&clusters, "name"), ["stolen", "exchange", "late transfer"]);
+        assert_eq!(column(&clusters, "coverage"), ["1.000"; 3]);
+    }
+    desk.write("week.csv", tickets(&[0, 1, 2, 3].repeat(20), 3));
+    desk.ok("apply out week.csv -o week --tables-only");
+    assert_eq!(column(&desk.table("week/novel_groups.csv"), "name"), ["crypto"]);
+    assert!(desk.error("cluster q.csv -o out --stop-words lost.txt").contains("lost.txt"));
+}
+
+#[test]
+fn a_segment_is_named_by_what_was_clustered_on_and_not_by_its_places() {
+    let (desk, mut rng) = (Desk::new(), Rng::new(3));
+    let line = |row: usize| {
+        let (passengers, payment) = [(1, "cash"), (1, "card"), (1, "cash"), (4, "card")][row % 4];
+        let side = ["West", "East"][usize::from(row % 4 == 3 && rng.below(5) == 0)];
+        let zone = format!("Upper {side} Village and Harbour {}", rng.below(90));
+        format!(
+            "{passengers},{:.2},{payment},{zone}\n",
+            10.0 * f64::from(payment == "card") + rng.uniform()
+        )
+    };
+    desk.write(
+        "rides.csv",
+        "passengers,tip_usd,payment,zone\n".to_owned() + &String::from_iter((0..600).map(line)),
+    );
+    let printed = desk.ok("cluster rides.csv -o out --tables-only --clusters 3");
+    let mut names = Vec::from_iter(
+        desk.table("out/clusters.csv")
+            .iter()
+            .map(|own| format!("{}: {}", own["name"], own["rule"])),
+    );
+    names.sort_unstable();
+    insta::assert_snapshot!(names.join("\n"));
+    assert!(!printed.contains("Village") && !printed.contains("one smooth cloud"), "{printed}");
+}
+
+#[test]
+fn the_terminal_leads_with_the_findings_and_ends_with_what_to_do() {
+    let printed = with_tickets().run("map q.csv -o out", 0)[0].replace('\\', "/");
+    assert!(printed.starts_with("3 clusters") && printed.contains("stolen card  (100% of them)"));
+    assert!(printed.contains("\nOpen out/report.html\nTry --level "), "{printed}");
+    assert!(["mrre", "q_nx", "lcmc", "partition"].iter().all(|own| !printed.contains(own)));
 }

@@ -15,7 +15,7 @@ use crate::{Error, Result, beyond_limits, memory, shortest};
 
 const WHAT: &str = "an HDF5 file";
 /// Values that one thread unpacks at a time.
-const BLOCK: usize = 1 << 20;
+const BLOCK: usize = 1 << 17;
 
 /// Reads so many rows from one on.
 type ReadRows<T> = fn(&Dataset, u64, u64) -> Result<Vec<T>, hdf5_pure::Error>;
@@ -174,7 +174,7 @@ impl<'a> Hdf5<'a> {
         }
         let narrow = |rows| self.rows((name, &array), (rows, columns), Dataset::read_f32_rows);
         let (step, zeros) =
-            (32 * BLOCK / columns, |own: &[f32]| own.iter().filter(|&&own| own == 0.0).count());
+            (256 * BLOCK / columns, |own: &[f32]| own.iter().filter(|&&own| own == 0.0).count());
         if rows <= step || 3 * zeros(narrow(0..step / 16)?.values()) < 2 * step / 16 * columns {
             return Ok(match kind {
                 DType::F64 => {

@@ -90,11 +90,15 @@ fn values(
     if count > most || count > MAX_GENES && traits.last().is_some_and(|own| own.gene().is_some()) {
         chosen = analysis.ranked_traits().iter().copied().filter(is_wanted).take(most).collect();
     }
+    let genes = Vec::from_iter(chosen.iter().filter_map(|&own| traits[own].gene()));
+    let expression = input.expression(&shown.rows, &genes);
     let column = |index: usize| {
         let name = traits[index].name();
-        if let Some(gene) = traits[index].gene() {
+        if let Some(place) =
+            traits[index].gene().and_then(|gene| genes.iter().position(|&own| own == gene))
+        {
             let cells =
-                shown.rows.iter().map(|&row| (input.expression(row, gene) * 100.0).round() / 100.0);
+                expression.iter_rows().map(|row| f64::from((row[place] * 100.0).round()) / 100.0);
             return json!({ "name": name, "role": "value", "floats": blobs.floats(cells) });
         }
         let Some(column) = traits[index].value_column() else {

@@ -79,7 +79,7 @@ function startRenaming(branch, name) {
   // What is typed counts at once, so that neither saving nor closing the page loses it.
   input.addEventListener("input", () => {
     rename(branch.same, input.value.trim());
-    byId("save-names", HTMLElement).hidden = false;
+    Object.assign(byId("save-names", HTMLElement), { hidden: false, textContent: "Save names" });
   });
   input.dataset.key = name.dataset.key;
   input.addEventListener("keydown", (event) => {
@@ -242,7 +242,10 @@ function introduction() {
   const count = clusters.length;
   const top = heading(
     counted(count, "cluster"),
-    Object.assign(button("link", "Save names", save), { id: "save-names", hidden: given.length === 0 }),
+    Object.assign(button("link", given.length > 0 ? "Save names" : "", save, "Save names"), {
+      id: "save-names",
+      hidden: given.length === 0,
+    }),
   );
   const parts =
     report.levels.length > report.level + 1 ? " Its parts only divide the cloud; they are not groups." : "";

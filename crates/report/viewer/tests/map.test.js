@@ -244,6 +244,9 @@ onPage("Back undoes a step, and a page comes back as it was left", "table", asyn
   assert.deepEqual(await seen(), left);
   await page.evaluate(() => history.back());
   await page.waitForFunction(() => !document.getElementById("search").value);
+  assert.equal((await seen())[0], "a");
+  await page.evaluate(() => history.back());
+  await page.waitForFunction(() => document.querySelector("#color-by option:checked").text !== "a");
   assert.deepEqual(await seen(), first);
 });
 writeFileSync(join(folder, "table/other.html"), "<!doctype html><meta charset=utf-8><title>other</title>");

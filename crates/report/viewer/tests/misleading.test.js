@@ -97,7 +97,7 @@ onPage(
     const width = async () => (await downloaded(page, () => page.click("#picture"))).readUInt32BE(16);
     await page.selectOption(
       "#color-by",
-      await page.locator("option", { hasText: "(4)" }).getAttribute("value"),
+      await page.locator("option", { hasText: "level 1" }).getAttribute("value"),
     );
     await settle(page);
     assert.deepEqual(
@@ -156,7 +156,7 @@ onPage(
       const key = localStorage.key(0);
       localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)), "0 0": "Other" }));
     });
-    await page.locator("#tree .name", { hasText: "stolen card" }).first().click();
+    await press(page, "stolen card");
     await press(page, "Rename");
     await page.keyboard.type("Typing");
     const saved = parseCsv(String(await downloaded(page, () => page.click("#save-names", { delay: 300 }))));
@@ -222,7 +222,7 @@ onPage(
 );
 
 onPage("counts say what they leave out", "fine", async (page) => {
-  await page.locator("#tree .name", { hasText: "frozen loan" }).first().click();
+  await press(page, "frozen loan");
   await page.fill("#search", "thief");
   assert.match(
     await page.textContent("#details"),
