@@ -14,3 +14,8 @@ pub struct Genes {
     /// The symbols of those that are named by an identifier.
     pub symbols: HashMap<String, String>,
 }
+
+impl Genes {
+    /// An AnnData with fewer columns holds other measurements than genes.
+    pub const MANY: usize = 50;
+}

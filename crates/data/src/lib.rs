@@ -94,5 +94,5 @@ pub use positions::Positions;
 pub use reading::Supply;
 pub use samples::{Labels, Samples};
 pub use source::Source;
-pub use table::{SENTENCE_BYTES, is_label_name};
+pub use table::{SENTENCE_BYTES, folded, is_label_name};
 pub use written::{Written, WrittenColumn};

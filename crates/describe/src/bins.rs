@@ -86,8 +86,10 @@ impl Binned {
         [
             first
                 .checked_sub(1)
-                .map_or(f64::NEG_INFINITY, |own| roundest(low, self.ranges[own][1])),
-            self.ranges.get(last + 1).map_or(f64::INFINITY, |next| roundest(high, next[0])),
+                .map_or(f64::NEG_INFINITY, |own| roundest(low, (low + self.ranges[own][1]) / 2.0)),
+            self.ranges
+                .get(last + 1)
+                .map_or(f64::INFINITY, |next| roundest(high, (high + next[0]) / 2.0)),
         ]
     }
 }

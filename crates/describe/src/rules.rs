@@ -127,7 +127,7 @@ fn best_categories(gains: &[f64; 256]) -> (Test, [bool; 256]) {
         own.retain(|own| own.0 >= 0.05 * top);
         (own.iter().map(|own| own.0).sum::<f64>(), Vec::from_iter(own.iter().map(|own| own.1)))
     });
-    let (of_rest, slack) = (gains.iter().sum::<f64>() + dropped.0, 0.02 * kept.0);
+    let (of_rest, slack) = (gains.iter().sum::<f64>() + dropped.0, 0.05 * kept.0);
     let is_shorter = dropped.1.len() + 1 < kept.1.len();
     let keeps = dropped.1.is_empty() || of_rest < kept.0 + if is_shorter { -slack } else { slack };
     let listed = if keeps { kept.1 } else { dropped.1 };
@@ -167,6 +167,22 @@ impl Search<'_> {
             let mut ends = best_run(&gains[..=end]);
             let enough = score(&run(ends))? - WORTH_A_BOUND;
             if own.ranges[ends.0][0] < own.ranges[ends.1][1] {
+                // Across bins that hold none of these rows, a bound goes to the widest gap.
+                let gap = |bin: usize| match bin {
+                    1.. if bin <= end => own.ranges[bin][0] - own.ranges[bin - 1][1],
+                    _ => f64::INFINITY,
+                };
+                let (is_empty, by_gap) = (
+                    |bin: &usize| sums[*bin][1] == 0.0,
+                    |a: &usize, b: &usize| gap(*a).total_cmp(&gap(*b)),
+                );
+                let first = (0..ends.0).rev().take_while(is_empty).chain([ends.0]).max_by(by_gap);
+                let last = (ends.1 + 1..=end)
+                    .take_while(is_empty)
+                    .chain([ends.1])
+                    .map(|bin| bin + 1)
+                    .max_by(by_gap);
+                ends = (first.unwrap_or(ends.0), last.map_or(ends.1, |own| own - 1));
                 let wider = [(0, end), (0, ends.1), (ends.0, end)];
                 ends =
                     wider.into_iter().find(|&own| score(&run(own)) >= Some(enough)).unwrap_or(ends);
@@ -189,7 +205,7 @@ impl Search<'_> {
             let column = conditions[index].column;
             let others = Vec::from_iter(conditions.iter().filter(|own| own.column != column));
             let found = self.best(column, Some(&self.table.passing(&others)));
-            if let Some(better) = found.filter(|own| own.0 > *score) {
+            if let Some(better) = found.filter(|own| own.0 >= *score - WORTH_A_BOUND) {
                 (*score, conditions[index]) = better;
             }
         }

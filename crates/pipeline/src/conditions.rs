@@ -18,13 +18,13 @@ const KINDS: [&str; 10] =
 const GAPS: [&str; 11] =
     ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"];
 const PYTHON_WORDS: &str = "False None True and as assert async await break class continue def del elif else except \
-    finally for from global if import in inf Inf is lambda nonlocal not or pass raise return try while with yield";
+    finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
 
 /// What is known of a column beside its values.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Subject {
     pub(crate) name: String,
-    /// By their codes.
+    /// By their codes, in each spelling.
     pub(crate) categories: Vec<(u8, String)>,
     pub(crate) unit: Option<String>,
     /// The numbers that stand for a missing one.
@@ -42,10 +42,17 @@ pub(crate) fn is_predicate(name: &str) -> bool {
 
 /// Whether pandas 2 can read this name between backticks.
 pub(crate) fn can_quote(name: &str) -> bool {
+    // Python takes some letters for others, as the micro sign for a mu.
+    let is_read = |own: char| match own {
+        '#' | '\\' | '`' | 'µ' | 'ª' | 'º' | '\u{fb00}'..='\u{ffef}' => false,
+        ' '..='~' | '°' | '€' => true,
+        _ => own.is_alphabetic(),
+    };
     let is_paired =
         |[open, close]: [char; 2]| name.matches(open).count() == name.matches(close).count();
     [['(', ')'], ['[', ']'], ['{', '}']].into_iter().all(is_paired)
-        && !name.contains(|own: char| own.is_control() || "#\\`–—".contains(own))
+        && name.chars().all(is_read)
+        && !["inf", "Inf"].contains(&name)
 }
 
 /// A range a little wider, so that its ends have few digits.
@@ -55,6 +62,13 @@ fn rounded([low, high]: [f64; 2]) -> [f64; 2] {
         let has_few = shortest(end.abs()).trim_matches(['0', '.']).replace('.', "").len() <= 3;
         if has_few { end } else { roundest(end, end + slack) }
     })
+}
+
+/// With millions and billions as letters, where that is shorter.
+fn brief(value: f64) -> String {
+    let large = [(1e9, "B"), (1e6, "M")].into_iter().find(|own| value.abs() >= own.0);
+    let lettered = large.map(|(unit, letter)| shortest(value / unit) + letter);
+    lettered.filter(|own| own.len() < shortest(value).len()).unwrap_or_else(|| shortest(value))
 }
 
 impl Subject {
@@ -88,7 +102,7 @@ impl Subject {
                 (_, false) => format!("not {title}"),
             };
         }
-        let ends = rounded([low, high]).map(shortest);
+        let ends = rounded([low, high]).map(brief);
         let range = match &ends {
             [low, high] if low == high => low.clone(),
             [low, high] => {
@@ -102,7 +116,9 @@ impl Subject {
         let is_count = is_plural && low >= 0.0 && low.fract() == 0.0 && high.fract() == 0.0;
         match self.unit.clone().or(unit) {
             Some(unit) if unit == "%" => format!("{title} {range}%"),
-            Some(unit) if !unit.contains(char::is_alphabetic) => format!("{title} {unit}{range}"),
+            Some(unit) if low >= 0.0 && !unit.contains(char::is_alphabetic) => {
+                format!("{title} {unit}{range}")
+            }
             Some(unit) => format!("{title} {range} {unit}"),
             None if is_count && high == 0.0 => format!("no {title}"),
             None if is_count && range == "1" && !title.ends_with("es") => {
@@ -179,7 +195,7 @@ impl Subject {
             )),
         };
         let of_gaps = format!("{name}.{}()", if keeps { "isna" } else { "notna" });
-        match (of_known, listed.len() < codes.len()) {
+        match (of_known, codes.iter().any(|&own| GAPS.contains(&self.category(own)))) {
             (None, _) => of_gaps,
             (Some(own), false) => own,
             (Some(own), true) if keeps => format!("({own} or {of_gaps})"),
@@ -203,6 +219,7 @@ mod tests {
             (named("pclass"), [3.0, 3.0], "pclass 3"),
             (named("lift"), [-1.23456, 7.98765], "lift -1.3 to 8"),
             (Subject { unit: Some("$".into()), ..named("price") }, [5.0, 12.5], "price $5–12.5"),
+            (named("sales"), [4.54e9, 5.6e9], "4.54B–5.6B sales"),
             (flag("alone"), [0.0, 0.0], "not alone"),
             (flag("sex"), [0.0, 0.0], "sex 0"),
         ] {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use data::Source;
+use data::{Genes, Source};
 use numeric::{ErrorKind, Metric, SparseMatrix, Values};
 use preprocess::{
     Components, Depth, Form, Kind, Prepared, Recipe, Scale, TellingColumns, are_counts,
@@ -14,11 +14,8 @@ use crate::batches::Grouping;
 use crate::notes::Notes;
 use crate::preparation::{Preparation, Treatment};
 use crate::schema::Schema;
-use crate::wording::{counted, figure, listed};
+use crate::wording::{counted, figure, grouped, listed};
 use crate::{Dataset, Error, Method, Missing, Result, Settings};
-
-/// An AnnData with fewer columns holds other measurements than genes.
-const MANY_GENES: usize = 50;
 
 /// What the rows and the columns are called.
 fn nouns(source: &Source) -> [&'static str; 2] {
@@ -36,7 +33,7 @@ fn entries(
     let wrong = || values.find(|value| value < 0.0 || value > f32::MAX.into()).first().copied();
     if let Some(place) = odd.first().and_then(|_| wrong()) {
         let what = format!("holds {}, which is no count", figure(values.get(place.0, place.1)));
-        let remedy = "give the counts or their logarithms; if these values are scaled, set `kind` to vectors";
+        let remedy = "give the counts or their logarithms, which `array` may choose; scaled values need a fit with `kind` set to vectors";
         return Err(source.cell_error(place, &what, remedy).into());
     }
     if missing == Missing::Error && !odd.is_empty() {
@@ -111,7 +108,7 @@ impl Settings {
         let is_expression = || {
             source.genes.is_some()
                 && source.has_header
-                && values.columns() >= MANY_GENES
+                && values.columns() >= Genes::MANY
                 && values.find(|value| value < 0.0).is_empty()
         };
         let is_bare =
@@ -142,16 +139,17 @@ impl Settings {
         let scale = self.scale.unwrap_or(Scale::Standard);
         let telling = TellingColumns::new(&matrix, &batches, scale == Scale::Standard, observer)?;
         let [row, column] = nouns(source);
-        let chosen = counted(telling.columns.len(), column);
+        let chosen = match telling.columns.len() {
+            count if count == source.columns.len() => format!("all {}", counted(count, column)),
+            count => format!("{} that vary most", counted(count, column)),
+        };
         data::memory::require(matrix.entries() + 2000 * rows.len().min(100_000), &source.path)?;
         let (components, places) =
             Components::of_counts(&matrix, telling, self.pca.filter(|&own| own > 0), observer)?;
 
         let scaled = if scale == Scale::Standard { "standardised and " } else { "" };
-        let mut steps = vec![format!(
-            "{chosen} that vary most {scaled}taken to {}",
-            counted(places.columns(), "component")
-        )];
+        let mut steps =
+            vec![format!("{chosen} {scaled}taken to {}", counted(places.columns(), "component"))];
         if form != Form::Logarithms {
             steps.insert(0, format!("each {row}'s depth evened out, and logarithms taken"));
         }
@@ -215,7 +213,8 @@ pub(crate) fn prepare_new(
         );
         let (count, all) = (lost.len(), telling.count());
         let problem = format!(
-            "it lacks {count} of the {} that the model goes by: {}",
+            "it lacks {} of the {} that the model goes by: {}",
+            grouped(count),
             counted(all, nouns(source)[1]),
             listed(lost)
         );

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use data::{Labels, Source};
+use data::{Labels, Source, Taking};
 use numeric::{Matrix, SparseMatrix, parallel};
 use preprocess::Prepared;
 
@@ -20,6 +20,7 @@ pub struct Input<'a> {
     /// For each prepared row.
     pub labels: Option<Labels>,
     pub(crate) beside: Option<&'a Expression>,
+    pub(crate) taking: Taking,
 }
 
 impl<'a> Input<'a> {
@@ -29,7 +30,14 @@ impl<'a> Input<'a> {
             .label
             .as_ref()
             .map(|label| Labels::from_texts(prepared.rows.iter().map(|&row| &label.cells[row])));
-        Self { source, prepared, columns, labels, beside: data.expression.as_deref() }
+        Self {
+            source,
+            prepared,
+            columns,
+            labels,
+            beside: data.expression.as_deref(),
+            taking: data.options.taking,
+        }
     }
 
     /// The names and the expression of the genes, or of other counts, that describe the rows.

@@ -210,7 +210,9 @@ impl Model {
                 "give a table whose header names the model's columns, and leave out `columns`",
             ));
         }
-        let is_chosen = data.options.columns.is_some() || data.options.expected_columns.is_some();
+        // The readers of cells give all their genes, whatever is expected.
+        let is_chosen = data.options.columns.is_some()
+            || data.options.expected_columns.is_some() && source.genes.is_none();
         if is_chosen
             || source.columns == schema.columns
             || source.values.rows() == 0

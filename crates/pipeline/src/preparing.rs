@@ -105,6 +105,9 @@ impl Settings {
                 Scale::Range,
                 Metric::Euclidean,
             ),
+            Nature::Embedding if source.genes.is_some() && source.has_header => {
+                vectors("scaled expression", Metric::Cosine)
+            }
             Nature::Embedding => vectors("embeddings", Metric::Cosine),
             Nature::Pixels => {
                 vectors("pixels, or other values with common bounds", Metric::Euclidean)

@@ -18,9 +18,13 @@ pub struct Brief {
     pub examples: Vec<String>,
 }
 
+fn stem(word: &str) -> &str {
+    word.strip_suffix('s').unwrap_or(word)
+}
+
 /// A reply's first line without quotes and marks, if that can be a name.
 fn name_in(reply: &str) -> Option<String> {
-    let answer = reply.rsplit("</think>").next()?;
+    let answer = reply.rsplit("</think>").next().filter(|own| !own.contains("<think>"))?;
     let line =
         answer.lines().map(str::trim).find(|line| !line.is_empty() && !line.ends_with(':'))?;
     let is_mark = |own: char| own.is_whitespace() || "\"“”«»`*#.".contains(own);
@@ -67,7 +71,7 @@ impl Analysis<'_> {
         observer: &dyn Observer,
     ) -> Result<()> {
         let (asked, model, mut count) = (self.to_reword(), self.model(), 0);
-        let mut cause = "its replies were no short new names".to_owned();
+        let mut cause = "its replies were too long, repeated a name or had a stop word".to_owned();
         for &(level, number) in &asked {
             observer.check()?;
             let clusters = &mut self.described.levels[level];
@@ -91,7 +95,7 @@ impl Analysis<'_> {
                 let mut others = clusters.iter().enumerate().filter(|own| own.0 != number);
                 let mut words = name.split(|own: char| !own.is_alphanumeric());
                 others.all(|own| own.1.name.to_lowercase() != name)
-                    && !words.any(|word| model.stop_words.iter().any(|own| own == word))
+                    && !words.any(|word| model.stop_words.iter().any(|own| stem(own) == stem(word)))
             };
             if let Some(name) = name.filter(is_free) {
                 (clusters[number].name, clusters[number].coverage) = (name, None);
@@ -101,8 +105,9 @@ impl Analysis<'_> {
         }
         share_names(&mut self.described.levels, model, self.described.shown);
         if count < asked.len() {
-            let rest = counted(asked.len() - count, "found name");
-            let text = format!("the namer leaves {rest} of {} unchanged: {cause}", asked.len());
+            let all = counted(asked.len(), "name");
+            let text =
+                format!("the namer worded {count} of {all}, and the others stay as found: {cause}");
             observer.note(Severity::Warning, &Message::plain(text));
         }
         Ok(())

@@ -2,6 +2,7 @@
 //!
 //! The label is neither, since it is what a description is checked against.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use data::{Dates, SENTENCE_BYTES, Source, TextColumn, WEEKDAYS, is_label_name};
@@ -163,6 +164,8 @@ pub(crate) struct Traits {
     pub(crate) first_gene: usize,
     /// For each column of categories, each used row's; beyond the known ones if it has none.
     codes: Vec<Vec<u8>>,
+    /// Likewise each code with its spellings, the most common first.
+    spellings: Vec<Vec<(u8, String)>>,
     /// Those of them that are made from dates.
     of_dates: Vec<usize>,
 }
@@ -272,23 +275,38 @@ impl Traits {
             .clone()
             .filter(|cell| !cell.is_empty())
             .for_each(|cell| *counts.entry(cell).or_default() += 1);
-        let mut common = Vec::from_iter(counts.into_iter().filter(|&(_, count)| count > 2));
-        common.sort_unstable_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
-        let numbers: HashMap<&str, u8> =
-            common.iter().take(MAX_CATEGORIES).map(|found| found.0).zip(0..).collect();
-        for (category, number) in common.iter().take(MAX_CATEGORIES).map(|found| found.0).zip(0..) {
-            let origin = Origin::Mark(self.codes.len(), number);
+        // Spellings that were clustered on as one are one here too.
+        let mut all = HashMap::<String, Vec<_>>::new();
+        for (spelling, count) in counts {
+            let key = if is_clustered {
+                data::folded(spelling, input.taking)
+            } else {
+                spelling.to_owned()
+            };
+            all.entry(key).or_default().push((Reverse(count), spelling));
+        }
+        let size = |spellings: &[(Reverse<usize>, &str)]| {
+            spellings.iter().map(|own| own.0.0).sum::<usize>()
+        };
+        let mut common = Vec::from_iter(all.into_values().filter(|own| size(own) > 2));
+        common.iter_mut().for_each(|own| own.sort_unstable());
+        common.sort_by_cached_key(|own| (Reverse(size(own)), own[0].1));
+        let mut spellings = Vec::new();
+        for (own, number) in common.iter().take(MAX_CATEGORIES).zip(0..) {
+            spellings.extend(own.iter().map(|own| (number, own.1.to_owned())));
             self.all.push(Trait {
                 name: name.to_owned(),
-                category: Some(category.to_owned()),
+                category: Some(own[0].1.to_owned()),
                 is_clustered,
                 is_flag: false,
-                origin,
+                origin: Origin::Mark(self.codes.len(), number),
             });
         }
+        let numbers = HashMap::<&str, u8>::from_iter(spellings.iter().map(|own| (&*own.1, own.0)));
         let other = |cell: &str| if cell.is_empty() { EMPTY } else { u8::MAX };
         self.codes
             .push(cells.map(|cell| numbers.get(cell).copied().unwrap_or(other(cell))).collect());
+        self.spellings.push(spellings);
     }
 
     /// The columns of the `chosen` traits in some used rows, without the values that were `filled` in.
@@ -323,13 +341,7 @@ impl Traits {
                     numbers(&|row| input.source.numbers[index].value(used[row]))
                 }
                 Origin::Mark(column, _) => {
-                    let category = |other: &Trait| match other.origin {
-                        Origin::Mark(own, code) if own == column => {
-                            Some((code, other.category.clone()?))
-                        }
-                        _ => None,
-                    };
-                    subject.categories = self.all.iter().filter_map(category).collect();
+                    subject.categories.clone_from(&self.spellings[column]);
                     subject.is_for_rules &= !self.of_dates.contains(&column);
                     Column::Categories(rows.iter().map(|&row| self.codes[column][row]).collect())
                 }

@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
-/// A count with its thousands parted, and its noun.
-pub fn counted(count: usize, noun: &str) -> String {
+/// A count with its thousands parted.
+pub(crate) fn grouped(count: usize) -> String {
     let mut digits = count.to_string();
     (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+    digits
+}
+
+/// A count with its thousands parted, and its noun.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// A number to six digits.
@@ -21,7 +26,7 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let shown = names.by_ref().take(8).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => shown,
-        more => format!("{shown} and {more} more"),
+        more => format!("{shown} and {} more", grouped(more)),
     }
 }
 

@@ -4,7 +4,7 @@
 //! no mutual neighbours, or only such that it does not resemble, and so gets the common shift alone.
 
 use neighbors::{Index, Neighbor};
-use numeric::kernels::{squared_gap, squared_length, vectorized};
+use numeric::kernels::{squared_gap, vectorized};
 use numeric::{Matrix, Observer, Result, Rng};
 
 const NEIGHBORS: usize = 20;
@@ -17,6 +17,8 @@ const ROUNDS: usize = 6;
 const SOFTNESS: f64 = 0.15;
 /// A start from the batches' means is taken if the rows that it matches are so much more varied.
 const CLEARLY_MORE: f64 = 1.25;
+/// A part may differ from its partners by so many times the squared gap of the usual one.
+const FAR_MORE: f64 = 12.0;
 
 /// What is taken from each row of a batch: a blend of the offsets at the anchors near it.
 #[derive(Clone, Debug, PartialEq)]
@@ -198,18 +200,20 @@ struct Matched {
 impl Matched {
     /// Whether it can be the same group as its partners. What the `common` shift leaves between them must lie
     /// within a neighbourhood; or else be less than what sets both apart from the `middle` of all rows, and
-    /// not far more than the `usual` squared gap between the batches.
+    /// not far more than what it leaves in the `usual` part, which is squared.
     fn resembles(&self, common: &[f32], middle: &[f32], usual: f64) -> bool {
         let apart = |shift: &[f32]| f64::from(squared_gap(&less(&self.place, shift), middle));
         let (left, apart) =
             (squared_gap(&self.gap, common), (apart(common) + apart(&self.gap)) / 2.0);
-        f64::from(left) <= (self.radius / 2.0).max((0.8 * apart).min(16.0 * usual))
+        f64::from(left) <= (self.radius / 2.0).max((0.8 * apart).min(FAR_MORE * usual))
     }
 }
 
-/// The median of the parts' squared gaps, by their weights.
-fn usual_gap(parts: &[Matched]) -> f64 {
-    let mut gaps = Vec::from_iter(parts.iter().map(|own| (squared_length(&own.gap), own.weight)));
+/// The median of the squared gaps that the `common` shift leaves, by the parts' weights.
+fn usual_gap(parts: &[Matched], common: &[f32]) -> f64 {
+    let mut gaps = Vec::from_iter(
+        parts.iter().map(|own| (f64::from(squared_gap(&own.gap, common)), own.weight)),
+    );
     gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut left = gaps.iter().map(|own| own.1).sum::<f64>() / 2.0;
     let is_reached = |own: &(f64, f64)| {
@@ -242,7 +246,7 @@ pub(crate) fn align(rows: &Matrix, reference: &Matrix, observer: &dyn Observer) 
             Matched { weight: own.iter().sum(), place, gap, radius: radius[0].into() }
         };
         let matched = Vec::from_iter((0..is_alone.len()).map(of_part));
-        let usual = usual_gap(&matched);
+        let usual = usual_gap(&matched, &common);
         for (is_alone, own) in is_alone.iter_mut().zip(&matched) {
             *is_alone |= own.weight > 0.0 && !own.resembles(&common, &middle, usual);
         }

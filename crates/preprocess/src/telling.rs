@@ -168,11 +168,8 @@ mod tests {
             let is_raised =
                 |column: u32| column < 30 && row % 2 == 0 || column / 30 == 1 && row < 200;
             let noise = |column: u32| if column / 30 == 1 { 0.5 } else { 1.0 };
-            let mut value = |column: u32| {
-                1.0 + (column % 7) as f64
-                    + noise(column) * rng.uniform()
-                    + f64::from(is_raised(column))
-            };
+            let mut value =
+                |column: u32| 2.0 + noise(column) * rng.uniform() + f64::from(is_raised(column));
             out.extend((0..6000).map(|column| (column, value(column) as f32)));
         });
         let chosen = |batches: &[Vec<usize>]| {

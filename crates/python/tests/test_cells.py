@@ -181,6 +181,30 @@ def test_a_new_batch_with_other_genes_gets_the_fitted_clusters(mixed, kinds, com
         assert agree(results()["cluster"], kinds), line
 
 
+def test_scaled_genes_are_matched_by_name_and_give_markers(cells, classes, command):
+    values = logarithms(cells.X.toarray())
+    cells.X = (values - values.mean(axis=0)) / values.std(axis=0)
+    cells.write_h5ad("cells.h5ad")
+    cells[:, ::-1].write_h5ad("reversed.h5ad")
+    command("cluster cells.h5ad -o fit --tables-only")
+    command(f"apply fit reversed.h5ad {QUICK}")
+    assert list(results()["cluster"]) == list(classes)
+    names = list(pd.read_csv("fit/clusters.csv")["name"])
+    assert all(gene.startswith("T1G") and " " not in gene for gene in names[1].split(", "))
+    assert gasmap.Clusterer().fit(cells).names_ == names
+
+
+def test_two_related_types_in_different_batches_stay_apart(command):
+    kinds, donors = np.array([0, 1, 2] * 60 + [3] * 40 + [0, 1, 2] * 60 + [4] * 40), np.arange(440) // 220
+    cells = generated(kinds, donors)
+    counts = cells.X.toarray()
+    counts[kinds > 2, 200:230] += np.random.default_rng(1).poisson(12, (80, 30))
+    cells.X = counts
+    cells.write_h5ad("cells.h5ad")
+    command(f"cluster cells.h5ad {QUICK} --batch donor")
+    assert agree(results()["cluster"], kinds)
+
+
 def test_batches_of_a_table_are_removed_too(X, classes):
     plates = np.arange(300) % 2
     frame = pd.DataFrame(X + 30 * plates[:, None], columns=list("abcdef")).assign(plate=plates)

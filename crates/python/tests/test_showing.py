@@ -128,6 +128,7 @@ def test_pandas_finds_the_rows_that_a_rule_is_scored_on(X, classes):
     frame = pd.DataFrame(X[:, :3].round(1).astype(float) - 20, columns=["body mass (g)", "class", "a#"])
     frame["class"] = frame["class"].mask(np.arange(300) % 9 == 0, -999)
     frame["kind"] = np.where(np.arange(300) % 11 == 0, None, np.array(['a "b"', "it's", None])[classes])
+    frame.loc[::4, "kind"] = frame["kind"][::4].str.upper()
     for columns in (list(frame), ["class"], ["kind", "a#"]):
         model = gasmap.Clusterer(3, columns=columns).fit(frame[columns])
         for cluster in model.describe():

@@ -50,7 +50,11 @@ fn line_of(number: usize, size: usize, cluster: &Cluster) -> String {
     ) {
         (true, _) => format!("like {}", shortened(&cluster.examples.join(", "), 90)),
         (_, Some(share)) => {
-            format!("{}  ({:.0}% of them)", shortened(&cluster.name, 90), (100.0 * share).floor())
+            format!(
+                "{}  ({:.0}% of them)",
+                shortened(&cluster.name, 90),
+                (100.0 * share).min(if share < 1.0 { 99.0 } else { 100.0 })
+            )
         }
         _ => shortened(&cluster.name, 90),
     };

@@ -94,7 +94,10 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, colors: &[Color], is_pn
                 .and_then(|row| input.prepared.rows.binary_search(row).ok());
             let is_shown =
                 input.source.pictures.is_some() && own.name == format!("cluster {number}");
-            (name(number), typical.filter(|_| is_shown).map(|row| row_picture(input, row)))
+            match typical.filter(|_| is_shown) {
+                Some(row) => (own.name.clone(), Some(row_picture(input, row))),
+                None => (name(number), None),
+            }
         };
         let place =
             |number: usize| anchor(|row| positions[row], &analysis.clusters()[number].bearers);

@@ -112,8 +112,9 @@ fn a_config_takes_every_flag_for_reading() {
         .filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
     // A config's steps have the metric. It embeds nothing, since its tables must be the same on every CPU.
     // And its numbers are plain.
-    let flags =
-        flags.filter(|flag| !["metric", "embed", "model", "kind", "missing-codes"].contains(flag));
+    let flags = flags.filter(|flag| {
+        !["metric", "embed", "model", "kind", "missing-codes", "batch"].contains(flag)
+    });
     let keys = Vec::from_iter(flags.map(|flag| flag.replace('-', "_")));
     assert!(keys.len() >= 19, "{keys:?}");
     for key in keys {

@@ -85,7 +85,7 @@ fn a_failing_server_leaves_the_found_names() {
         let (port, requests) = server(vec![(status, "No"), (200, "Never asked")]);
         let said =
             desk.ok(&format!("cluster q.csv -o out --tables-only --namer http://127.0.0.1:{port}"));
-        assert!(said.contains("warning: the namer leaves") && said.contains(cause), "{said}");
+        assert!(said.contains("warning: the namer worded 0 of") && said.contains(cause), "{said}");
         assert_eq!(desk.table("out/clusters.csv")[0]["name"], "stolen card");
         assert_eq!(requests.try_iter().count(), 1);
     }

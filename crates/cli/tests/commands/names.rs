@@ -75,7 +75,11 @@ fn a_table_is_named_by_its_columns_and_markers_are_plain_means() {
     desk.ok("cluster p.csv --columns mass -o out --tables-only");
     assert_eq!(
         column(&desk.table("out/clusters.csv"), "name"),
-        ["Dream, low mass", "medium mass, low CD4", "high CD4, high mass"]
+        [
+            "mass -2.3 to 2.4, island: Dream",
+            "mass 17.6–22.1, island: Biscoe or Torgersen",
+            "mass 38.3–41.8, CD4 0.6–1.51"
+        ]
     );
 
     let markers = desk.table("out/markers.csv");

@@ -207,7 +207,7 @@ fn the_languages_choose_the_model_and_each_name_is_in_one() {
     let mut names =
         Vec::from_iter(desk.table("named/clusters.csv").iter().map(|row| row["name"].clone()));
     names.sort();
-    assert_eq!(names, ["card", "invoice", "transfer"]);
+    assert_eq!(names, ["x 0–19, card", "x 100–119, transfer", "x 200–219, invoice"]);
 }
 
 #[test]

@@ -119,8 +119,7 @@ impl AnnData<'_> {
             return Err(Error::new(self.0.path, problem, "choose the values with `array`"));
         };
         if all.len() > 1 {
-            let text =
-                format!("values: the array {}; not used: {}", quoted(&short(found)), listed(found));
+            let text = format!("array: {}; not used: {}", quoted(&short(found)), listed(found));
             sink.notes.push(Note::info(text));
         }
         Ok(found.clone())
@@ -167,7 +166,9 @@ pub(super) fn read(file: &Hdf5<'_>, sink: &mut Sink<'_>) -> Result<()> {
     } else {
         (source.columns, source.has_header) =
             (cells.genes(&chosen, &source.values, &mut genes)?, true);
-        if chosen != RAW && file.has(RAW) && is_scaled(&source.values) { raw()? } else { None }
+        let own =
+            || (source.columns.len() >= Genes::MANY).then(|| (&*chosen, source.values.clone()));
+        if is_scaled(&source.values) { raw()?.or_else(own) } else { None }
     };
     if let Some((name, values)) = beside {
         genes.beside = Some((cells.genes(name, &values, &mut genes)?, values.into_sparse()));

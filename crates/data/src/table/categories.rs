@@ -20,7 +20,7 @@ pub(super) fn is_unknown(cell: &str) -> bool {
 }
 
 /// What the spellings of one category share. Single letters in both cases are codes of their own.
-fn folded(cell: &str, taking: Taking) -> String {
+pub fn folded(cell: &str, taking: Taking) -> String {
     if taking == Taking::Plain || cell.chars().count() == 1 {
         return key(cell).into_owned();
     }

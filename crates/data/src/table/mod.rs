@@ -19,6 +19,7 @@ mod roles;
 mod selecting;
 pub(crate) mod vectors;
 
+pub use self::categories::folded;
 pub(crate) use self::free_text::names_texts;
 #[cfg(feature = "parquet")]
 pub(crate) use self::gathering::Cells;

@@ -7,6 +7,9 @@ from sklearn.utils import check_array
 from . import _native
 from ._inputs import Cells, Data, Values, checks, text_of, values_of
 
+#: An AnnData with fewer columns holds other measurements than genes.
+MANY_GENES = 50
+
 
 @dataclass(frozen=True)
 class Annotated:
@@ -28,7 +31,8 @@ def _genes(cells: Cells) -> tuple[list[str], Values] | None:
     is_poor = own.values() is None or 0 in own.values().shape or own.values().min() < 0
     own = Cells(adata, "raw") if is_poor and adata.raw is not None else own
     values = own.values()
-    if own.rep == cells.rep or values is None or 0 in values.shape:
+    is_scaled = is_poor and len(own.names() or []) >= MANY_GENES
+    if (own.rep == cells.rep and not is_scaled) or values is None or 0 in values.shape:
         return None
     return own.names() or [], values_of(check_array(values, **checks(values, allow_nan=True)))
 
