@@ -38,7 +38,10 @@ def bearing(texts: list[str]) -> Figures:
         members = np.flatnonzero(rows[f"cluster_{cluster['level']}"] == int(cluster["cluster"]))
         sizes.append(len(members))
         shares.append(np.mean([any(part <= own[row] for part in parts) for row in members]))
-    return {"borne": np.average(shares, weights=sizes), "under_third": np.average(np.less(shares, 1 / 3), weights=sizes)}
+    return {
+        "borne": np.average(shares, weights=sizes),
+        "under_third": np.average(np.less(shares, 1 / 3), weights=sizes),
+    }
 
 
 def rules() -> list[Tool]:

@@ -6,7 +6,9 @@ use crate::clusters::share_names;
 use crate::wording::counted;
 use crate::{Analysis, Result};
 
+/// Anything longer is a sentence, and most often one of the examples.
 const MAX_CHARACTERS: usize = 60;
+const MAX_WORDS: usize = 6;
 
 /// All that a namer learns of a cluster.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +36,8 @@ fn name_in(reply: &str) -> Option<String> {
     let words =
         line.trim_matches(is_mark).split(|own: char| own.is_whitespace() || own.is_control());
     let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
-    (name.contains(char::is_alphanumeric) && name.chars().count() <= MAX_CHARACTERS).then_some(name)
+    let is_short = name.chars().count() <= MAX_CHARACTERS && name.split(' ').count() <= MAX_WORDS;
+    (name.contains(char::is_alphanumeric) && is_short).then_some(name)
 }
 
 impl Analysis<'_> {
@@ -71,7 +74,9 @@ impl Analysis<'_> {
         observer: &dyn Observer,
     ) -> Result<()> {
         let (asked, model, mut count) = (self.to_reword(), self.model(), 0);
-        let mut cause = "its replies were too long, repeated a name or had a stop word".to_owned();
+        let mut cause =
+            "its replies were too long, repeated a name or an example, or had a stop word"
+                .to_owned();
         for &(level, number) in &asked {
             observer.check()?;
             let clusters = &mut self.described.levels[level];
@@ -94,7 +99,8 @@ impl Analysis<'_> {
                 let name = name.to_lowercase();
                 let mut others = clusters.iter().enumerate().filter(|own| own.0 != number);
                 let mut words = name.split(|own: char| !own.is_alphanumeric());
-                others.all(|own| own.1.name.to_lowercase() != name)
+                clusters[number].examples.iter().all(|own| own.to_lowercase() != name)
+                    && others.all(|own| own.1.name.to_lowercase() != name)
                     && !words.any(|word| model.stop_words.iter().any(|own| stem(own) == stem(word)))
             };
             if let Some(name) = name.filter(is_free) {

@@ -10,6 +10,8 @@ pub const LEAST_BATCH: usize = 10;
 /// So many rows of a batch are matched, with so many of the batches before it.
 const MATCHED: usize = 3000;
 const REFERENCE: usize = 5000;
+/// For fitted batches, and for new ones. A new group has no axes of its own, so it lies nearer to the others.
+const LEEWAY: [f64; 2] = [12.0, 4.0];
 
 /// How each batch is moved.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +45,7 @@ impl Batches {
         samples.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
         let mut all = Self { known: Vec::new(), reference: Matrix::zeros(0, data.columns()) };
         for (_, name, mut own) in samples {
-            let shifts = all.shifts_for(&own, observer)?;
+            let shifts = all.shifts_for(&own, LEEWAY[0], observer)?;
             if own.rows() >= LEAST_BATCH {
                 own.values_mut().chunks_mut(data.columns()).for_each(|row| shifts.apply(row));
                 let count = all.reference.rows() + own.rows();
@@ -56,12 +58,12 @@ impl Batches {
         Ok(all)
     }
 
-    fn shifts_for(&self, own: &Matrix, observer: &dyn Observer) -> Result<Shifts> {
+    fn shifts_for(&self, own: &Matrix, leeway: f64, observer: &dyn Observer) -> Result<Shifts> {
         if own.rows().min(self.reference.rows()) < LEAST_BATCH {
             return Ok(Shifts::none(own.columns()));
         }
         let first = own.view().slice_rows(0..own.rows().min(MATCHED)).to_owned_matrix();
-        align(&first, &self.reference, observer)
+        align(&first, &self.reference, leeway, observer)
     }
 
     /// Moves the rows of these batches. One that is new is matched first.
@@ -74,7 +76,9 @@ impl Batches {
         for (name, rows) in batches {
             let shifts = match self.known.iter().find(|own| own.0 == *name) {
                 Some(own) => own.1.clone(),
-                None => self.shifts_for(&sample(data, rows, MATCHED, observer)?, observer)?,
+                None => {
+                    self.shifts_for(&sample(data, rows, MATCHED, observer)?, LEEWAY[1], observer)?
+                }
             };
             let moved = observer.fill_rows((rows.len(), data.columns()), 512, |block, out| {
                 for (&row, out) in rows[block].iter().zip(out.chunks_mut(data.columns())) {

@@ -17,8 +17,6 @@ const ROUNDS: usize = 6;
 const SOFTNESS: f64 = 0.15;
 /// A start from the batches' means is taken if the rows that it matches are so much more varied.
 const CLEARLY_MORE: f64 = 1.25;
-/// A part may differ from its partners by so many times the squared gap of the usual one.
-const FAR_MORE: f64 = 12.0;
 
 /// What is taken from each row of a batch: a blend of the offsets at the anchors near it.
 #[derive(Clone, Debug, PartialEq)]
@@ -199,13 +197,13 @@ struct Matched {
 
 impl Matched {
     /// Whether it can be the same group as its partners. What the `common` shift leaves between them must lie
-    /// within a neighbourhood; or else be less than what sets both apart from the `middle` of all rows, and
-    /// not far more than what it leaves in the `usual` part, which is squared.
-    fn resembles(&self, common: &[f32], middle: &[f32], usual: f64) -> bool {
+    /// within a neighbourhood, or be less than what sets both apart from the `middle` of all rows. And it must
+    /// be no more than `most`, which is squared.
+    fn resembles(&self, common: &[f32], middle: &[f32], most: f64) -> bool {
         let apart = |shift: &[f32]| f64::from(squared_gap(&less(&self.place, shift), middle));
         let (left, apart) =
             (squared_gap(&self.gap, common), (apart(common) + apart(&self.gap)) / 2.0);
-        f64::from(left) <= (self.radius / 2.0).max((0.8 * apart).min(FAR_MORE * usual))
+        f64::from(left) <= (self.radius / 2.0).max(0.8 * apart).min(most)
     }
 }
 
@@ -223,8 +221,14 @@ fn usual_gap(parts: &[Matched], common: &[f32]) -> f64 {
     gaps.into_iter().find(is_reached).map_or(0.0, |own| own.0)
 }
 
-/// Both have at least five rows, in random order.
-pub(crate) fn align(rows: &Matrix, reference: &Matrix, observer: &dyn Observer) -> Result<Shifts> {
+/// Both have at least five rows, in random order. A part may differ from its partners by `leeway` times the
+/// squared gap of the usual one.
+pub(crate) fn align(
+    rows: &Matrix,
+    reference: &Matrix,
+    leeway: f64,
+    observer: &dyn Observer,
+) -> Result<Shifts> {
     let (anchors, parts) = parts(rows, observer)?;
     let width = parts.iter().map(|own| f64::from(own.squared)).sum::<f64>() / rows.rows() as f64;
     let softness = ((SOFTNESS * width) as f32).max(f32::MIN_POSITIVE);
@@ -248,7 +252,7 @@ pub(crate) fn align(rows: &Matrix, reference: &Matrix, observer: &dyn Observer) 
         let matched = Vec::from_iter((0..is_alone.len()).map(of_part));
         let usual = usual_gap(&matched, &common);
         for (is_alone, own) in is_alone.iter_mut().zip(&matched) {
-            *is_alone |= own.weight > 0.0 && !own.resembles(&common, &middle, usual);
+            *is_alone |= own.weight > 0.0 && !own.resembles(&common, &middle, leeway * usual);
         }
         for (weight, part) in weights.iter_mut().zip(&parts) {
             *weight *= f64::from(!is_alone[part.row as usize]);

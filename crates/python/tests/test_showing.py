@@ -107,7 +107,7 @@ def test_annotate_stores_what_scanpy_expects(X, classes, tmp_path):
     atlas = gasmap.annotate(cells, layout="free")
     assert list(cells.obs["gasmap"]) == [str(own) for own in classes] and cells.obs["gasmap"].dtype == "category"
     assert list(cells.obs) == ["gasmap", *(f"gasmap_{level + 1}" for level in range(atlas.levels_.shape[1]))]
-    assert np.array_equal(cells.obsm["X_gasmap"], atlas.embedding_) 
+    assert np.array_equal(cells.obsm["X_gasmap"], atlas.embedding_)
     assert list(cells.uns) == ["gasmap", "neighbors"]
     cells.write_h5ad(tmp_path / "cells.h5ad")
     assert anndata.read_h5ad(tmp_path / "cells.h5ad").uns["gasmap"]["params"] == {"use_rep": "X_pca", "layout": "free"}

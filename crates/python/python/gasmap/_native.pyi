@@ -11,7 +11,19 @@ from ._inputs import About, Values
 from ._items import Photos, Texts
 from ._monitor import Monitor
 
-__all__ = ["VERSION", "Answered", "Gas", "Machine", "Model", "colors", "command", "embed", "looks_like_batch", "name_places", "score"]
+__all__ = [
+    "VERSION",
+    "Answered",
+    "Gas",
+    "Machine",
+    "Model",
+    "colors",
+    "command",
+    "embed",
+    "looks_like_batch",
+    "name_places",
+    "score",
+]
 
 VERSION: str
 
@@ -39,14 +51,20 @@ class Model:
         monitor: Monitor,
     ) -> tuple[Model, Answered]: ...
     def apply(
-        self, values: Values | Annotated | Table | Texts | Photos, first_row: int, params: Mapping[str, Any], monitor: Monitor
+        self,
+        values: Values | Annotated | Table | Texts | Photos,
+        first_row: int,
+        params: Mapping[str, Any],
+        monitor: Monitor,
     ) -> Answered: ...
     def outline(self) -> str: ...
     def renamed(self, level: int | None, names: list[tuple[int, str]]) -> Model: ...
     def without(self, stop_words: list[str]) -> Model: ...
     def name_places(self, level: int, count: int) -> list[list[float] | None]: ...
     def describe(self, rows: Answered, about: About, namer: object, monitor: Monitor) -> tuple[Model, str]: ...
-    def neighbors(self, rows: Answered, count: int, monitor: Monitor) -> tuple[list[int], NDArray[np.int64], NDArray[np.float64]]: ...
+    def neighbors(
+        self, rows: Answered, count: int, monitor: Monitor
+    ) -> tuple[list[int], NDArray[np.int64], NDArray[np.float64]]: ...
     def page(self, rows: Answered, about: About, monitor: Monitor) -> str: ...
 
 @final

@@ -55,7 +55,11 @@ def _write_names(ax: Axes, names: list[tuple[str, list[float]]], are_cells: bool
 
 
 def draw(
-    places: NDArray[np.float64], clusters: NDArray[np.int64], names: list[str], known: list[list[float] | None] | None, ax: Axes | None
+    places: NDArray[np.float64],
+    clusters: NDArray[np.int64],
+    names: list[str],
+    known: list[list[float] | None] | None,
+    ax: Axes | None,
 ) -> Figure:
     """The names are written if it is `known` which have a place of their own."""
     if ax is None:

@@ -103,7 +103,9 @@ def score(
         raise ValueError(f"`layout` has {len(places)} rows, but `X` has {rows}")
     params = {"k": k, "measures": [measures] if isinstance(measures, str) else measures, "sample": sample}
     reading = {"kind": kind, "model": model, "columns": columns, "missing_codes": missing_codes, "device": device}
-    comparing = seeded({"batch": batch, "metric": metric, "scale": scale, "missing": missing, "random_state": random_state})
+    comparing = seeded(
+        {"batch": batch, "metric": metric, "scale": scale, "missing": missing, "random_state": random_state}
+    )
     classes = None if labels is None else texts_of("labels", labels, len(places))
     with Monitor(n_jobs, verbose) as monitor:
         found = _native.score(table or values, places, classes, params | reading | comparing, monitor)
