@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import partial
 
 import calls
-import cells
 import clusters
 import embedding
 import maps
@@ -15,6 +14,7 @@ import naming
 import peers
 import reading
 import scale
+import single_cells
 import topic_models
 from harness import WORK, Figures, Tool
 from matplotlib import pyplot, ticker
@@ -33,8 +33,8 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "threads": scale.threads,
     "parquet": reading.parquet,
     "sparse": reading.sparse,
-    "many-cells": cells.many,
-    "wide-sparse": cells.wide,
+    "many-cells": single_cells.many,
+    "wide-sparse": single_cells.wide,
     "python": calls.beside_rust,
     "interrupts": calls.interrupts,
     "embed-photos": embedding.photos,
@@ -52,7 +52,7 @@ LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embeddi
 LABELLED |= {"embed-text-models": embedding.text_models}
 LABELLED |= {f"raw-{name}": partial(embedding.topics, name) for name in ("banking77", "clinc150")}
 LABELLED |= {f"raw-{name}": partial(embedding.without_flags, name) for name in embedding.RAW}
-LABELLED |= {f"cells-{name}": partial(cells.labelled, name) for name in cells.BATCHES}
+LABELLED |= {f"cells-{name}": partial(single_cells.labelled, name) for name in single_cells.BATCHES}
 LABELLED |= {"embed-photo-models": embedding.photo_models}
 PROBLEMS |= LABELLED
 PANELS = [

@@ -1,4 +1,4 @@
-"""Whether names are true of their rows and tell a topic that the run is never given, and how well rules pick segments."""
+"""Whether names are true and tell a topic that the run is never given, and how well rules pick segments."""
 
 import csv
 import json

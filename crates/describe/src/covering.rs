@@ -5,8 +5,8 @@
 
 use std::cmp::Ordering;
 
-use crate::keywords::{Counts, rarity, worth};
 use crate::names::MAX_PARTS;
+use crate::rarity::{Counts, rarity, worth};
 use crate::{Corpus, Naming};
 
 const CANDIDATES: usize = 80;

@@ -20,6 +20,7 @@ mod covering;
 mod genes;
 mod keywords;
 mod names;
+mod rarity;
 mod rules;
 mod words;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::kernels::vectorized;
-use crate::{Matrix, Result, check_length, parallel, require};
+use crate::{Matrix, Result, check_length, require};
 
 /// The queries of [`SparseMatrix::squared_distances`] that fill a cache line.
 const LANES: usize = 16;
@@ -122,7 +122,9 @@ impl SparseMatrix {
                 entries
             };
             let count = AT_ONCE.min(rows - first);
-            let blocks = parallel::map_blocks(count, BLOCK, |own| Vec::from_iter(own.map(of_row)));
+            let of_block =
+                |start: usize| Vec::from_iter((start..count.min(start + BLOCK)).map(of_row));
+            let blocks: Vec<_> = (0..count).into_par_iter().step_by(BLOCK).map(of_block).collect();
             for entries in blocks.iter().flatten() {
                 all.indices.extend(entries.iter().map(|entry| entry.0));
                 all.values.extend(entries.iter().map(|entry| entry.1));
@@ -155,8 +157,7 @@ impl SparseMatrix {
     fn sort_rows(&mut self) {
         let falls =
             |row| self.row(row).0.windows(2).map(|own| u32::from(own[0] >= own[1])).sum::<u32>();
-        let are_sorted = |block: Range<usize>| block.map(falls).all(|count| count == 0);
-        if parallel::map_blocks(self.shape()[0], 1024, are_sorted).into_iter().all(|own| own) {
+        if (0..self.shape()[0]).into_par_iter().with_min_len(1024).all(|row| falls(row) == 0) {
             return;
         }
         let (mut entries, mut kept) = (Vec::new(), 0);

@@ -29,7 +29,10 @@ pub struct Prepared {
 impl Prepared {
     /// The numbers that the methods take.
     pub fn data(&self) -> &dyn Rows {
-        self.components.as_ref().map_or_else(|| self.by_column(), |own| own)
+        match &self.components {
+            Some(own) => own,
+            None => self.by_column(),
+        }
     }
 
     /// The numbers in the input's own columns.
