@@ -44,9 +44,8 @@ impl SparseMatrix {
     ) -> Result<Self> {
         check_length("values", indices.len(), values.len())?;
         check_starts(&starts, values.len())?;
-        let of_block =
-            |block: Range<usize>| indices[block].iter().fold(0, |last, &own| own.max(last));
-        let last = parallel::map_blocks(indices.len(), 1 << 20, of_block).into_iter().max();
+        let of_block = |block: &[u32]| block.iter().fold(0, |last, &own| own.max(last));
+        let last = indices.par_chunks(1 << 20).map(of_block).max();
         let last = last.map(|last| last as usize);
         require(
             last < Some(columns),
