@@ -68,6 +68,14 @@ impl Values {
         if let Self::Sparse(matrix) = self { Some(matrix) } else { None }
     }
 
+    /// Whether a dense matrix of `f32` is so large and so empty that it is better held as its entries.
+    pub fn is_mostly_zeros(&self) -> bool {
+        let Self::Narrow(matrix) = self else { return false };
+        let sample = matrix.iter_rows().step_by(matrix.rows().div_ceil(500).max(1)).flatten();
+        matrix.values().len() > MAX_FILLED_CELLS
+            && 20 * sample.clone().filter(|&&value| value != 0.0).count() < sample.count()
+    }
+
     /// The values that are not 0, in `f32`.
     pub fn to_sparse(&self) -> SparseMatrix {
         self.sparse().cloned().unwrap_or_else(|| {

@@ -187,6 +187,9 @@ impl Settings {
                 (params.variables, params.unused) = (variables.clone(), gaps.empty.clone());
                 (params.weighs, params.fills_from_rows) = (!is_plain, missing == Missing::Fill);
                 adjust(&mut params);
+                if scale == Scale::None && lacking.filled.is_empty() && values.is_mostly_zeros() {
+                    values = Cow::Owned(values.to_sparse().into());
+                }
                 let (recipe, findings) = Recipe::new(&mut values, &params, observer)
                     .map_err(|error| located(source, error))?;
 

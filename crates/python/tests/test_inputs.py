@@ -91,7 +91,7 @@ def test_new_rows_go_through_in_parts(X, monkeypatch):
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
 def test_columns_are_found_by_name(X, frame):
     clusters = gasmap.Clusterer().fit(frame(dict(zip("abcdef", X.T, strict=True))))
-    assert clusters.describe()[1]["name"].startswith("high b")
+    assert clusters.describe()[1]["name"] == "b 9.2–14.3"
     assert np.array_equal(clusters.predict(frame(dict(zip("fedcba", X.T[::-1], strict=True)))), clusters.labels_)
     with pytest.raises(ValueError, match='no column is named "f"'):
         clusters.predict(frame(dict(zip("abcdeg", X.T, strict=True))))
@@ -123,7 +123,7 @@ def test_an_anndata_is_read_as_at_the_fit(X, classes):
     for rep in ["X_other", "X"]:
         atlas = gasmap.annotate(cells, use_rep=rep)
         assert np.array_equal(atlas.predict(cells), classes)
-    assert atlas.describe(metadata=cells.obs)[1]["name"].startswith("high b")
+    assert atlas.describe(metadata=cells.obs)[1]["name"] == "b 9.2–14.3"
     with pytest.raises(ValueError, match="`var_names` are not those of the fit"):
         atlas.predict(cells[:, ::-1])
 

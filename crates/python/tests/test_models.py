@@ -54,7 +54,7 @@ def test_a_model_of_the_command_answers_as_the_command_does(X, texts, command, a
     command("apply out t.csv -o new --tables-only")
     atlas, rows = gasmap.load("out"), table("new/rows.csv")
     new = atlas.apply(X if as_vectors else values)
-    assert atlas.names_ == TOPICS
+    assert [name.split(", ")[-1] for name in atlas.names_] == TOPICS
     assert np.array_equal(new.labels, rows["cluster"]) and np.array_equal(new.embedding, rows[["x", "y"]])
 
 

@@ -1,17 +1,8 @@
-"""The ``gasmap`` command."""
+"""``python -m gasmap``."""
 
-import signal
 import sys
 
-from . import _native
-
-
-def main() -> int:
-    # Python's own handler would wait for the command to end.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.command(sys.argv[1:])
-
+from _gasmap_command import main
 
 if __name__ == "__main__":
     sys.exit(main())
