@@ -1,4 +1,5 @@
 import { themeColor } from "./dom.js";
+import { areAllBlobsThere } from "./blobs.js";
 import { report } from "./report.js";
 import { byRank, once, spread, tally } from "./lists.js";
 import { clustersAt, earlier, places, rowCount } from "./rows.js";
@@ -174,7 +175,9 @@ export function drawNames(context, frame, area, isZoomed) {
     drawn.push({ name, x, y, wide, high });
     if (picture !== undefined) {
       context.strokeRect(x - widths[0] / 2, y - widths[0] / 2, widths[0], widths[0]);
-      rowThumbnails?.draw(context, picture, x - widths[0] / 2, y - widths[0] / 2, widths[0]);
+      // The first picture of the map is drawn before the page has arrived whole.
+      if (areAllBlobsThere())
+        rowThumbnails?.draw(context, picture, x - widths[0] / 2, y - widths[0] / 2, widths[0]);
       continue;
     }
     /** @param {number} line */
