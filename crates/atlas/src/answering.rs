@@ -64,7 +64,8 @@ impl Applied {
 
 impl Atlas {
     pub(crate) fn answers(&self, rows: &Located, belongings: &[Belonging]) -> Vec<RowAnswer> {
-        let answer = |(row, &Belonging { leaf, membership, is_novel, oddity }): (usize, &_)| {
+        let answer = |(row, own): (usize, &Belonging)| {
+            let Belonging { leaf, membership, is_novel, is_known, is_drawn, oddity } = *own;
             let (cluster, distance) = (self.levels[self.shown].of_leaves[leaf], rows.distance(row));
             RowAnswer {
                 unit: rows.nearest[row].winner,
@@ -73,6 +74,9 @@ impl Atlas {
                 outlier_score: distance / self.typical_distances[cluster],
                 membership,
                 is_novel,
+                is_junk: self.levels[self.shown].clusters[cluster].is_junk,
+                is_known,
+                is_drawn,
                 leaf,
                 oddity,
             }

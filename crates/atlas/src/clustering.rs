@@ -2,20 +2,17 @@
 
 use cluster::{Nesting, Tree, Trust, neighbor_count};
 use numeric::indices::{count, members};
-use numeric::{Matrix, Observer, Result, Rows, Selected, require};
+use numeric::{Matrix, Observer, Result, Rows, check_length, require};
 
-use crate::known::Known;
+use crate::heritage::Heritage;
+use crate::known::{Belonging, Jury, Known};
 use crate::levels::link;
-use crate::located::Located;
 use crate::nearby::Nearby;
 use crate::novelty::Novelty;
-use crate::{Applied, Atlas, AtlasParams, ClusterLevel, Neighbors, Projected, Purpose, RowAnswer};
-
-/// Keeps outlier scores finite in a cluster of identical rows. It is in the coordinates' units.
-const LEAST_TYPICAL_DISTANCE: f64 = 1e-4;
-
-/// A cluster with a smaller share of the rows may itself consist of outliers.
-const RARE: f64 = 0.05;
+use crate::typical::typical_distances;
+use crate::{
+    Atlas, AtlasParams, ClusterLevel, Earlier, Neighbors, Projected, Purpose, RowAnswer, Succession,
+};
 
 /// Nested clusters of the fitted rows.
 #[derive(Clone, Debug)]
@@ -25,16 +22,18 @@ pub struct Levels {
     pub atlas: Atlas,
     /// For each fitted row.
     pub rows: Vec<RowAnswer>,
+    /// What it has taken over from an earlier atlas.
+    pub succession: Option<Succession>,
 }
 
 impl Levels {
     /// Clusters the rows that the `neighbors` are of.
     ///
-    /// Given an `earlier` atlas and those rows, the clusters that persist keep the numbers that it gave
-    /// them, and new ones get new numbers; unless `clusters` or `level` has changed since.
+    /// After an `earlier` atlas, the clusters that persist keep its numbers and the others get new ones.
+    /// Those that it keeps get the rows that it gives them, but for new groups.
     pub fn new(
         neighbors: &Neighbors,
-        earlier: Option<(&Atlas, &dyn Rows)>,
+        earlier: Option<Earlier<'_>>,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let Neighbors { network, rows, nearby } = neighbors;
@@ -45,10 +44,13 @@ impl Levels {
         let tree = Tree::grow(index.rows(), &found, copies, Trust::All, params.seed, observer)?;
         let tree = if params.always_cuts { tree.parted() } else { tree };
         let nesting = tree.nesting(params.clusters, observer)?;
-        let (natural, shown) = (nesting.natural, shown_level(&nesting, params)?);
+        earlier.iter().try_for_each(|own| check_length("rows", rows.rows(), own.rows.len()))?;
+        let heritage = earlier.and_then(|own| Heritage::of(own, params, chosen));
+        let (natural, shown) = (nesting.natural, shown_level(&nesting, params, heritage.as_ref())?);
         let residuals = Vec::from_iter(chosen.iter().map(|&row| rows.residuals[row]));
         let novelty = Novelty::fit(&found, &residuals, rows.coordinates.columns());
-        let known = Known { index: index.clone(), leaves: nesting.leaves.clone(), voters, novelty };
+        let (index, leaves) = (index.clone(), nesting.leaves.clone());
+        let known = Known { index, leaves, voters, novelty, pinned: Vec::new() };
         let numbered = |sizes: &[usize]| {
             let level = |(index, cut)| ClusterLevel::new(cut, sizes, index > natural);
             Vec::from_iter(nesting.cuts.iter().cloned().enumerate().map(level))
@@ -58,25 +60,9 @@ impl Levels {
         let mut sizes = vec![0; count(&known.leaves)];
         let unnumbered = numbered(&sizes);
         let jury = known.jury(&unnumbered[natural], &unnumbered[shown]);
-        let judged =
-            observer.fill_rows((chosen.len() + nearby.others.len(), 1), 1024, |block, out| {
-                for (out, (row, near)) in out.iter_mut().zip(block.map(|slot| nearby.in_slot(slot)))
-                {
-                    *out = jury.judge(near, rows.residuals[row]);
-                }
-            })?;
-        let belongings = judged.select_rows(&nearby.slots).into_values();
+        let mut belongings = judged(neighbors, &jury, observer)?;
         belongings.iter().for_each(|row| sizes[row.leaf] += 1);
         let mut levels = numbered(&sizes);
-        let choice = |params: &AtlasParams| (params.clusters, params.level);
-        if let Some((earlier, data)) =
-            earlier.filter(|own| choice(own.0.params()) == choice(params))
-        {
-            numeric::check_length("rows", rows.rows(), data.rows())?;
-            let before =
-                Applied::new(&Selected { data, rows: chosen }, earlier, None, observer)?.rows;
-            keep_numbers((&mut levels, shown), &known.leaves, earlier, &before);
-        }
         link(&mut levels);
 
         let of_leaves = &levels[shown].of_leaves;
@@ -86,7 +72,7 @@ impl Levels {
             |own: &Vec<usize>| of_leaves[jury.elect(own.iter().map(|&row| (known.leaves[row], 1)))];
         let clustered =
             chosen.iter().zip(&known.leaves).map(|(&row, &leaf)| (row, of_leaves[leaf]));
-        let atlas = Atlas {
+        let mut atlas = Atlas {
             network: network.clone(),
             unit_clusters: won.iter().map(of_unit).collect(),
             typical_distances: typical_distances(rows, clustered, levels[shown].clusters.len()),
@@ -95,7 +81,20 @@ impl Levels {
             natural,
             shown,
         };
-        Ok(Self { rows: atlas.answers(rows, &belongings), atlas })
+        let mut succession = None;
+        if let Some(heritage) = heritage {
+            let passed = heritage.pass_to(atlas, observer)?;
+            (atlas, succession) = (passed.0, Some(passed.1));
+            let (leaves, level) =
+                (&atlas.jury().expect("a fit keeps rows").known.leaves, &atlas.levels[shown]);
+            let clustered =
+                chosen.iter().zip(leaves).map(|(&row, &leaf)| (row, level.of_leaves[leaf]));
+            atlas.typical_distances = typical_distances(rows, clustered, level.clusters.len());
+            belongings = judged(neighbors, &atlas.jury().expect("a fit keeps rows"), observer)?;
+        }
+        let rows = atlas.answers(rows, &belongings);
+        atlas.recount(&rows);
+        Ok(Self { atlas, rows, succession })
     }
 
     /// All stages up to this one.
@@ -111,7 +110,11 @@ impl Levels {
 }
 
 /// From 0.
-fn shown_level(nesting: &Nesting, params: &AtlasParams) -> Result<usize> {
+fn shown_level(
+    nesting: &Nesting,
+    params: &AtlasParams,
+    heritage: Option<&Heritage<'_>>,
+) -> Result<usize> {
     let (cuts, count) = (&nesting.cuts, nesting.cuts.len());
     Ok(match (params.level, params.clusters) {
         (Some(level), _) => {
@@ -120,47 +123,25 @@ fn shown_level(nesting: &Nesting, params: &AtlasParams) -> Result<usize> {
             level - 1
         }
         (None, Some(wanted)) => cuts.partition_point(|cut| cut.support.len() <= wanted) - 1,
-        (None, None) => nesting.natural,
+        (None, None) => heritage.map_or(nesting.natural, |own| {
+            let cuts = Vec::from_iter(cuts.iter().map(|cut| &cut.clusters[..]));
+            own.most_alike(&cuts, &nesting.leaves, nesting.natural)
+        }),
     })
 }
 
-/// Numbers the clusters as the `earlier` atlas numbered most of their known rows `before`. Levels are
-/// paired outward from the shown ones.
-fn keep_numbers(
-    (levels, shown): (&mut [ClusterLevel], usize),
-    leaves: &[usize],
-    earlier: &Atlas,
-    before: &[RowAnswer],
-) {
-    for (index, level) in levels.iter_mut().enumerate() {
-        let paired = (index + earlier.shown).checked_sub(shown);
-        let Some(paired) = paired.and_then(|index| earlier.levels.get(index)) else { continue };
-        // A given count numbers its clusters without gaps.
-        let is_counted = index == shown && earlier.params().clusters.is_some();
-        let taken = if is_counted { 0 } else { paired.clusters.len() };
-        let clusters = before.iter().map(|row| (!row.is_novel).then(|| paired.cluster_of(row)));
-        level.keep_numbers(leaves.iter().copied().zip(clusters), taken);
-    }
-}
-
-/// For each of `count` clusters, from some rows with their clusters.
-fn typical_distances(
-    rows: &Located,
-    clustered: impl ExactSizeIterator<Item = (usize, usize)>,
-    count: usize,
-) -> Vec<f64> {
-    let (mut distances, total) = (vec![Vec::new(); count], clustered.len());
-    clustered.for_each(|(row, cluster)| distances[cluster].push(rows.distance(row)));
-    let median = |mut distances: Vec<f64>| {
-        distances.sort_unstable_by(f64::total_cmp);
-        distances.get(distances.len() / 2).map_or(0.0, |&median| median).max(LEAST_TYPICAL_DISTANCE)
-    };
-    let overall = median(distances.concat());
-    let typical = |distances: Vec<f64>| {
-        // A rare cluster that is looser than most is not left to be its own yardstick.
-        let trust = (distances.len() as f64 / (RARE * total as f64)).min(1.0);
-        let own = median(distances);
-        own.min(overall * libm::pow(own / overall, trust * trust))
-    };
-    distances.into_iter().map(typical).collect()
+/// What the `jury` says of each row that the `neighbors` are of.
+fn judged(
+    neighbors: &Neighbors,
+    jury: &Jury<'_>,
+    observer: &dyn Observer,
+) -> Result<Vec<Belonging>> {
+    let Neighbors { rows, nearby, .. } = neighbors;
+    let slots = nearby.chosen.len() + nearby.others.len();
+    let judged = observer.fill_rows((slots, 1), 1024, |block, out| {
+        for (out, (row, near)) in out.iter_mut().zip(block.map(|slot| nearby.in_slot(slot))) {
+            *out = jury.judge(near, rows.residuals[row]);
+        }
+    })?;
+    Ok(judged.select_rows(&nearby.slots).into_values())
 }

@@ -15,6 +15,8 @@ pub(crate) struct Known {
     /// How many known rows vote on another.
     pub(crate) voters: usize,
     pub(crate) novelty: Novelty,
+    /// The rows that were put in their clusters one by one, rising. Each draws those along whose nearest it is.
+    pub(crate) pinned: Vec<usize>,
 }
 
 /// The known rows, ready to vote.
@@ -33,10 +35,16 @@ pub(crate) struct Belonging {
     pub(crate) leaf: usize,
     pub(crate) membership: f64,
     pub(crate) is_novel: bool,
+    pub(crate) is_known: bool,
+    pub(crate) is_drawn: bool,
     pub(crate) oddity: Oddity,
 }
 
 impl Known {
+    pub(crate) fn is_pinned(&self, row: usize) -> bool {
+        self.pinned.binary_search(&row).is_ok()
+    }
+
     pub(crate) fn jury<'a>(
         &'a self,
         natural: &'a ClusterLevel,
@@ -49,7 +57,7 @@ impl Known {
 }
 
 impl Jury<'_> {
-    /// A known row keeps its leaf, and any other goes by the vote of the known rows that are `near`.
+    /// A known row keeps its leaf. Any other goes with its nearest if that is pinned, and else by the vote of those that are `near`.
     pub(crate) fn judge(&self, near: &[Neighbor], residual: f64) -> Belonging {
         let Known { leaves, voters, novelty, .. } = self.known;
         let is_known = near[0].squared == 0.0;
@@ -58,8 +66,10 @@ impl Jury<'_> {
         let votes = |count: usize| {
             (1..=count).rev().zip(others).map(|(weight, near)| (leaves[near.row as usize], weight))
         };
+        let nearest = near[0].row as usize;
+        let is_drawn = self.known.is_pinned(nearest);
         let leaf =
-            if is_known { leaves[near[0].row as usize] } else { self.elect(votes(others.len())) };
+            if is_known || is_drawn { leaves[nearest] } else { self.elect(votes(others.len())) };
 
         let clusters = self.shown;
         // A small cluster cannot fill all the places.
@@ -70,9 +80,17 @@ impl Jury<'_> {
         let novelty = f64::from(oddity.alone).max(1.0);
         let membership = match count {
             0 => 1.0,
+            _ if is_known && is_drawn => 1.0,
             _ => own as f64 / (count * (count + 1) / 2) as f64 / (novelty * novelty),
         };
-        Belonging { leaf, membership, is_novel: !is_known && novelty > 1.0, oddity }
+        Belonging {
+            leaf,
+            membership,
+            is_novel: !is_known && novelty > 1.0,
+            is_known,
+            is_drawn,
+            oddity,
+        }
     }
 
     /// Of leaves with weights, the heaviest within the heaviest natural cluster; among equals, the first.
@@ -83,7 +101,8 @@ impl Jury<'_> {
     }
 }
 
-fn heaviest(votes: impl Iterator<Item = (usize, usize)>) -> usize {
+/// Of choices with weights; among equals, the first.
+pub(crate) fn heaviest(votes: impl Iterator<Item = (usize, usize)>) -> usize {
     let mut totals: Vec<(usize, usize)> = Vec::new();
     for (choice, weight) in votes {
         match totals.iter_mut().find(|total| total.0 == choice) {

@@ -54,6 +54,28 @@ impl Landmarks {
         matches!((&self.0, &atlas.known), (Kind::Indexed(index, _), Some(known)) if Arc::ptr_eq(index, &known.index))
     }
 
+    /// For the atlas that a [`Regrouping`](crate::Regrouping) made `after` their own, given the `places` of the rows that it added.
+    pub fn following(&self, [before, after]: [&Atlas; 2], places: &Matrix<f64>) -> Result<Self> {
+        let (Kind::Indexed(_, own), Some(known), true) =
+            (&self.0, &after.known, self.are_known(before))
+        else {
+            return Ok(self.clone());
+        };
+        let all = [own.positions.values(), places.values()].concat();
+        let positions = Matrix::new(all, known.leaves.len(), own.positions.columns())?;
+        Ok(Self::at(known.index.clone(), Placing { positions, spacing: own.spacing }))
+    }
+
+    /// Whether they lie on fixed points that are 1 apart, in lines or as hexagons.
+    pub fn are_on_lattice(&self) -> bool {
+        let is_whole = |value: f64| (value - value.round()).abs() < 1e-6;
+        let is_on = |steps: [f64; 3]| {
+            let mut places = self.positions().iter_rows();
+            places.all(|own| own.iter().zip(steps).all(|(value, step)| is_whole(value / step)))
+        };
+        is_on([1.0; 3]) || is_on([0.5, 0.75f64.sqrt(), 1.0])
+    }
+
     /// For the `asked` rows, whose nearest among the atlas's known rows may have been `found`.
     pub(crate) fn place(
         &self,

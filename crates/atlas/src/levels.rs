@@ -1,21 +1,17 @@
 //! The levels of clusters as a user sees them, and their numbers.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cluster::{Cut, Standing};
 
 use crate::RowAnswer;
 
-/// A cluster persists if this share of its rows, old and new together, is in both. The larger part
-/// of one that splits in two has more.
-const PERSISTING: f64 = 1.0 / 3.0;
-
 /// What is known of a cluster from the fitted rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FittedCluster {
-    /// The number of its rows. It is 0 for a number that further training has left vacant.
+    /// The number of its rows. It is 0 for a number that an edit or a later fit has left vacant.
     pub size: usize,
     /// The cluster of the next broader level that holds it.
     pub parent: Option<usize>,
@@ -24,6 +20,12 @@ pub struct FittedCluster {
     pub separation: f64,
     /// From 0 to 1: how well it is found again among four fifths of the rows, as a Jaccard index.
     pub stability: f64,
+    /// Whether those two are unknown, and 0, since the cluster was shaped by edits.
+    pub is_unmeasured: bool,
+    /// Whether a later fit keeps it as this atlas draws it.
+    pub is_kept: bool,
+    /// Whether it only holds the rows that count toward no cluster.
+    pub is_junk: bool,
 }
 
 /// One of an atlas's nested partitions of the rows.
@@ -41,9 +43,15 @@ impl ClusterLevel {
         &self.clusters
     }
 
-    /// The number of clusters that have rows.
+    /// The clusters that have rows and are no junk, each after its number.
+    pub fn in_use(&self) -> impl Iterator<Item = (usize, &FittedCluster)> {
+        let numbers = BTreeSet::from_iter(self.of_leaves.iter().copied());
+        numbers.into_iter().map(|own| (own, &self.clusters[own])).filter(|own| !own.1.is_junk)
+    }
+
+    /// How many those are.
     pub fn count(&self) -> usize {
-        BTreeSet::from_iter(&self.of_leaves).len()
+        self.in_use().count()
     }
 
     /// Whether it is a mere partition: finer than the best cut, or cut from a continuum.
@@ -51,14 +59,13 @@ impl ClusterLevel {
         self.is_finer || self.standing() == Some(Standing::Continuum)
     }
 
-    /// What holds at least for the clusters of most rows. `None` for a single cluster.
+    /// What holds at least for the clusters of most rows. `None` for a single cluster, or if none is measured.
     pub fn standing(&self) -> Option<Standing> {
-        let mut own = Vec::from_iter(
-            self.clusters.iter().map(|own| (Standing::of(own.separation), own.size)),
-        );
+        let measured = self.clusters.iter().filter(|own| !own.is_unmeasured && !own.is_junk);
+        let mut own = Vec::from_iter(measured.map(|own| (Standing::of(own.separation), own.size)));
         own.sort_unstable();
         let (all, mut seen) = (own.iter().map(|own| own.1).sum::<usize>(), 0);
-        own.retain(|own| own.1 > 0 && own.1 < all);
+        own.retain(|own| own.1 > 0 && self.has_several());
         let is_middle = |own: &(Standing, usize)| {
             seen += own.1;
             2 * seen > all
@@ -66,13 +73,13 @@ impl ClusterLevel {
         own.into_iter().find(is_middle).map(|own| own.0)
     }
 
-    /// How far one of its clusters stands from the others. `None` for a single cluster.
+    /// How far one of its clusters stands from the others. `None` for a single or an unmeasured one.
     pub fn standing_of(&self, cluster: &FittedCluster) -> Option<Standing> {
-        self.clusters
-            .iter()
-            .filter(|own| own.size > 0)
-            .nth(1)
-            .map(|_| Standing::of(cluster.separation))
+        (self.has_several() && !cluster.is_unmeasured).then(|| Standing::of(cluster.separation))
+    }
+
+    fn has_several(&self) -> bool {
+        self.clusters.iter().filter(|own| own.size > 0).nth(1).is_some()
     }
 
     /// A row's cluster at this level. Panics if another atlas gave the answer.
@@ -92,50 +99,30 @@ impl ClusterLevel {
         let mut order = Vec::from_iter(0..clusters.len());
         order.sort_by_key(|&own| Reverse(clusters[own].size));
         let mut level = Self { of_leaves: cut.clusters, clusters, is_finer };
-        level.renumber(&numeric::indices::inverse(&order));
+        level.renumber(&Vec::from_iter(numeric::indices::inverse(&order).into_iter().map(Some)), 0);
         level
     }
 
-    fn renumber(&mut self, numbers: &[usize]) {
-        let mut clusters = vec![FittedCluster::default(); numeric::indices::count(numbers)];
-        numbers.iter().zip(&self.clusters).for_each(|(&number, &own)| clusters[number] = own);
-        self.of_leaves.iter_mut().for_each(|own| *own = numbers[*own]);
-        self.clusters = clusters;
+    /// Gives each cluster its number, and drops those that get none. At `least` so many numbers remain.
+    pub(crate) fn renumber(&mut self, numbers: &[Option<usize>], least: usize) {
+        self.clusters = renumbered(&self.clusters, numbers, least, FittedCluster::default());
+        self.of_leaves.iter_mut().for_each(|own| *own = numbers[*own].expect("it has rows"));
     }
+}
 
-    /// Gives the clusters that persist their earlier numbers, and the others free ones from
-    /// `first_free` on. `rows` has some rows' leaves, each with its earlier cluster if it had one.
-    pub(crate) fn keep_numbers(
-        &mut self,
-        rows: impl Iterator<Item = (usize, Option<usize>)>,
-        first_free: usize,
-    ) {
-        let (mut sizes, mut earlier_sizes, mut shared) =
-            (vec![0; self.clusters.len()], BTreeMap::new(), BTreeMap::new());
-        for (leaf, earlier) in rows {
-            sizes[self.of_leaves[leaf]] += 1;
-            if let Some(earlier) = earlier {
-                *earlier_sizes.entry(earlier).or_insert(0) += 1;
-                *shared.entry((self.of_leaves[leaf], earlier)).or_insert(0) += 1;
-            }
-        }
-        let with_index = |((own, earlier), both): ((usize, usize), i32)| {
-            (f64::from(both) / f64::from(sizes[own] + earlier_sizes[&earlier] - both), own, earlier)
-        };
-        let mut matches =
-            Vec::from_iter(shared.into_iter().map(with_index).filter(|found| found.0 > PERSISTING));
-        matches.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut numbers = vec![None; self.clusters.len()];
-        for (_, own, earlier) in matches {
-            if numbers[own].is_none() && earlier_sizes.remove(&earlier).is_some() {
-                numbers[own] = Some(earlier);
-            }
-        }
-        let mut free = (first_free..).filter(|&number| !numbers.contains(&Some(number)));
-        self.renumber(&Vec::from_iter(
-            numbers.iter().filter_map(|number| number.or_else(|| free.next())),
-        ));
-    }
+/// Each item at the place that its number says, and `vacant` at the others.
+pub(crate) fn renumbered<T: Copy>(
+    items: &[T],
+    numbers: &[Option<usize>],
+    least: usize,
+    vacant: T,
+) -> Vec<T> {
+    let mut all = vec![vacant; numbers.iter().flatten().fold(least, |most, own| most.max(own + 1))];
+    numbers
+        .iter()
+        .zip(items)
+        .for_each(|(number, &item)| number.iter().for_each(|&own| all[own] = item));
+    all
 }
 
 /// Fills in each cluster's parent.
@@ -145,40 +132,5 @@ pub(crate) fn link(levels: &mut [ClusterLevel]) {
         for (&own, &parent) in fine.of_leaves.iter().zip(&broad.of_leaves) {
             fine.clusters[own].parent = Some(parent);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn level(leaf_sizes: &[usize]) -> ClusterLevel {
-        let cut = Cut {
-            clusters: (0..leaf_sizes.len()).collect(),
-            support: vec![Default::default(); leaf_sizes.len()],
-        };
-        ClusterLevel::new(cut, leaf_sizes, false)
-    }
-
-    #[test]
-    fn numbers_go_by_size_unless_a_cluster_persists() {
-        let mut found = level(&[2, 6, 4, 3]);
-        assert_eq!(found.of_leaves, [3, 0, 1, 2]);
-        // Cluster 0 has split into the leaves 1 and 2, cluster 1 is gone, and leaf 3 is new.
-        let rows = [
-            vec![(0, Some(2)); 2],
-            vec![(1, Some(0)); 6],
-            vec![(2, Some(0)); 4],
-            vec![(3, None); 3],
-        ]
-        .concat();
-        let mut same_count = found.clone();
-        found.keep_numbers(rows.iter().copied(), 3);
-        assert_eq!(
-            (found.count(), found.clusters[1].size, found.of_leaves),
-            (4, 0, vec![2, 0, 3, 4])
-        );
-        same_count.keep_numbers(rows.into_iter(), 0);
-        assert_eq!(same_count.of_leaves, [2, 0, 1, 3]);
     }
 }

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use lish::HistogramGraph;
 use numeric::Matrix;
 
 use crate::known::{Jury, Known};
+use crate::levels::{link, renumbered};
 use crate::network::Network;
 use crate::{AtlasParams, ClusterLevel, Reduction, RowAnswer};
 
@@ -58,13 +60,54 @@ impl Atlas {
         Some(self.known.as_ref()?.jury(&self.levels[self.natural], &self.levels[self.shown]))
     }
 
+    /// Gives some clusters of a level, from 0, the numbers that they are paired with, and the others free
+    /// ones from `first_free` on. At `least` so many numbers remain.
+    pub(crate) fn renumber(
+        &mut self,
+        level: usize,
+        pairs: &[(usize, usize)],
+        first_free: usize,
+        least: usize,
+    ) {
+        let own = &mut self.levels[level];
+        let mut free = (first_free..).filter(|&number| pairs.iter().all(|own| own.0 != number));
+        let mut numbers = vec![None; own.clusters.len()];
+        pairs.iter().for_each(|&(number, cluster)| numbers[cluster] = Some(number));
+        for cluster in BTreeSet::from_iter(own.of_leaves.iter().copied()) {
+            numbers[cluster] = numbers[cluster].or_else(|| free.next());
+        }
+        own.renumber(&numbers, least);
+        if level == self.shown {
+            self.typical_distances = renumbered(&self.typical_distances, &numbers, least, 1.0);
+            self.unit_clusters.iter_mut().for_each(|own| *own = numbers[*own].unwrap_or(0));
+        }
+        link(&mut self.levels);
+    }
+
+    /// Takes the clusters' sizes from its answers for all the fitted rows.
+    pub fn recount(&mut self, rows: &[RowAnswer]) {
+        for level in &mut self.levels {
+            level.clusters.iter_mut().for_each(|own| own.size = 0);
+            rows.iter().for_each(|row| level.clusters[level.of_leaves[row.leaf]].size += 1);
+        }
+    }
+
+    /// Whether these answers of its own are for the rows that it was fitted on, as far as it can tell.
+    pub fn was_fitted_on(&self, rows: &[RowAnswer]) -> bool {
+        let all: usize = self.levels[0].clusters.iter().map(|own| own.size).sum();
+        let met = rows.iter().filter(|row| row.is_known).count();
+        self.known.as_ref().is_some_and(|known| {
+            rows.len() <= all && 2 * met > known.leaves.len() && 2 * rows.len() > all
+        })
+    }
+
     /// Whether it could have given an answer.
     pub fn could_give(&self, row: &RowAnswer) -> bool {
         let leaves = self.levels[0].of_leaves.len();
         row.unit < self.graph().units() && row.cluster < self.clusters() && row.leaf < leaves
     }
 
-    /// The number of clusters, with any numbers that further training has left vacant.
+    /// The number of clusters, with junk and any numbers that an edit or a later fit has left vacant.
     pub fn clusters(&self) -> usize {
         self.typical_distances.len()
     }

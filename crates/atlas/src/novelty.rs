@@ -115,6 +115,11 @@ impl Novelty {
         }
     }
 
+    /// The strangeness of a row that is to become a known one.
+    pub(crate) fn of_new(&self, near: &[Neighbor], residual: f64) -> f32 {
+        strangeness(near, residual * self.yardstick.residual_weight) as f32
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
         let Yardstick { usual, limit, local_limit, residual_weight } = self.yardstick;
         let scales =

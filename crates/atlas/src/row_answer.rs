@@ -24,6 +24,11 @@ pub struct RowAnswer {
     pub membership: f64,
     /// Whether it is unlike any row that the atlas keeps.
     pub is_novel: bool,
+    /// Whether its cluster only holds [junk](crate::FittedCluster::is_junk).
+    pub is_junk: bool,
+    /// Whether the atlas keeps this very row, and whether the nearest that it keeps is pinned.
+    pub(crate) is_known: bool,
+    pub(crate) is_drawn: bool,
     pub(crate) leaf: usize,
     pub(crate) oddity: Oddity,
 }

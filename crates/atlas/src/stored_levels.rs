@@ -35,6 +35,17 @@ fn narrow(archive: &Archive, name: &str) -> Result<Vec<usize>> {
     Ok(archive.vector::<u64>(name)?.into_iter().map(|value| value as usize).collect())
 }
 
+/// A cluster's marks are the sum of these.
+const KEPT: u8 = 1;
+const JUNK: u8 = 2;
+const UNMEASURED: u8 = 4;
+
+fn marks_of(cluster: &FittedCluster) -> u8 {
+    let all =
+        [(cluster.is_kept, KEPT), (cluster.is_junk, JUNK), (cluster.is_unmeasured, UNMEASURED)];
+    all.into_iter().filter(|own| own.0).map(|own| own.1).sum()
+}
+
 pub(crate) fn save_index(archive: &mut Archive, name: &str, index: &Index) {
     archive.put_matrix(&format!("{name}.points"), index.rows().view());
     archive.put_matrix(&format!("{name}.centers"), index.centers().view());
@@ -63,6 +74,9 @@ impl Atlas {
             save_index(archive, "known", &known.index);
             archive.put_vector("known.leaves", &wide(known.leaves.iter().copied()));
             archive.put_vector("known.strangeness", &known.novelty.strangeness);
+            if !known.pinned.is_empty() {
+                archive.put_vector("known.pinned", &wide(known.pinned.iter().copied()));
+            }
         }
         for (number, ClusterLevel { of_leaves, clusters, .. }) in (1..).zip(&self.levels) {
             let support = Matrix::from_fn(clusters.len(), 2, |own, part| {
@@ -75,6 +89,10 @@ impl Atlas {
                 &wide(clusters.iter().map(|own| own.size)),
             );
             archive.put_matrix(&format!("levels.{number}.support"), support.view());
+            let marks = Vec::from_iter(clusters.iter().map(marks_of));
+            if marks.iter().any(|&own| own > 0) {
+                archive.put_vector(&format!("levels.{number}.marks"), &marks);
+            }
         }
     }
 
@@ -115,12 +133,15 @@ fn load_known(
 ) -> Result<Known> {
     let (index, leaves) = (load_index(archive, "known", width)?, narrow(archive, "known.leaves")?);
     let novelty = Novelty { strangeness: archive.vector("known.strangeness")?, yardstick };
+    let pinned = archive.contains("known.pinned").then(|| narrow(archive, "known.pinned"));
+    let pinned = pinned.transpose()?.unwrap_or_default();
     let fits = [leaves.len(), novelty.strangeness.len()] == [index.rows().rows(); 2]
         && voters < leaves.len().min(MAX_VOTERS)
         && leaves.iter().all(|&leaf| leaf < u32::MAX as usize)
+        && pinned.is_sorted()
         && novelty.is_valid();
     ensure(fits, "its known rows do not fit one another")?;
-    Ok(Known { index, leaves, voters, novelty })
+    Ok(Known { index, leaves, voters, novelty, pinned })
 }
 
 fn load_level(archive: &Archive, number: usize, is_finer: bool) -> Result<ClusterLevel> {
@@ -128,20 +149,27 @@ fn load_level(archive: &Archive, number: usize, is_finer: bool) -> Result<Cluste
         ["clusters", "sizes"].map(|part| narrow(archive, &format!("levels.{number}.{part}")));
     let (of_leaves, sizes, support) =
         (of_leaves?, sizes?, archive.matrix::<f64>(&format!("levels.{number}.support"))?);
+    let name = format!("levels.{number}.marks");
+    let marks =
+        if archive.contains(&name) { archive.vector(&name)? } else { vec![0u8; sizes.len()] };
     let fits = (support.rows(), support.columns()) == (sizes.len(), 2)
+        && marks.len() == sizes.len()
         && support.values().iter().all(|value| (0.0..=1.0).contains(value))
         && sizes.iter().all(|&size| size <= u32::MAX as usize)
         && of_leaves.iter().all(|&cluster| cluster < sizes.len());
     ensure(fits, &format!("the parts of its level {number} do not fit one another"))?;
-    let cluster = |(size, support): (usize, &[f64])| FittedCluster {
+    let cluster = |((size, support), marks): ((usize, &[f64]), u8)| FittedCluster {
         size,
         parent: None,
         separation: support[0],
         stability: support[1],
+        is_kept: marks & KEPT > 0,
+        is_junk: marks & JUNK > 0,
+        is_unmeasured: marks & UNMEASURED > 0,
     };
     Ok(ClusterLevel {
         of_leaves,
-        clusters: sizes.into_iter().zip(support.iter_rows()).map(cluster).collect(),
+        clusters: sizes.into_iter().zip(support.iter_rows()).zip(marks).map(cluster).collect(),
         is_finer,
     })
 }

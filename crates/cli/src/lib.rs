@@ -30,6 +30,7 @@
 //! | fit | [`Settings::fit`] | a [`Fit`]: a [`Model`], and its [`Answers`] for the fitted rows |
 //! | keep | [`Model::save`], [`Model::load`] | the command's `model.safetensors` |
 //! | apply | [`Model::apply`] | [`Answers`] for new rows, prepared as the fitted ones were |
+//! | correct | [`Model::edit`] | a [`Fit`] with the [`Edits`], which a fit [`from`](Settings::from) it keeps |
 //! | analyse | [`Fit::analyze`] | an [`Analysis`]: clusters beside their labels, and an [`Evaluation`] |
 //! | report | [`Report::write`], [`Report::page`] | the command's folder, or its page alone |
 //! | compare | [`Scoring`] | a [`Comparison`] of any maps of one data set |
@@ -44,13 +45,14 @@
 pub mod command;
 
 pub use pipeline::{
-    Analysis, Answers, Atlas, Brief, Choice, Cluster, ClusterLevel, Comparison, Contrast, Dataset,
-    DecimalMark, Device, Duplicates, EmbedderId, Error, ErrorKind, Evaluation, Fit, FittedCluster,
-    Kind, Layout, LayoutScores, Loan, Matrix, Measure, Message, Method, Metric, Missing, Model,
-    Names, Neighborhoods, Observer, Place, Places, PointSet, Preparation, Prepared, Quality,
-    ReadOptions, Reading, Recipe, Result, RowAnswer, Rule, Sample, Scale, Score, Scoring, Search,
-    Settings, Severity, SparseMatrix, Stage, Standing, Supply, Taking, Task, Telling, Trait,
-    Treatment, Unobserved, read_mask,
+    Analysis, Answers, Atlas, Brief, Change, Choice, Cleaning, Cluster, ClusterLevel, Comparison,
+    Confusion, Contrast, Dataset, DecimalMark, Destination, Device, Doubt, Duplicates, Edits,
+    EmbedderId, Error, ErrorKind, Evaluation, Fate, Fit, FittedCluster, Kind, Layout, LayoutScores,
+    Loan, Matrix, Measure, Message, Method, Metric, Missing, Model, Names, Neighborhoods, Observer,
+    Period, Place, Places, PointSet, Preparation, Prepared, Quality, ReadOptions, Reading, Recipe,
+    Result, RowAnswer, Rule, Sample, Scale, Score, Scoring, Search, Settings, Severity, Span,
+    SparseMatrix, Stage, Standing, Supply, Swing, Taking, Task, Telling, Timeline, Trait,
+    Treatment, Trends, Unobserved, read_mask,
 };
 pub use report::{
     Format, Output, Poster, PosterFormat, Report, RowScoresFile, Summary, scores_to_json,

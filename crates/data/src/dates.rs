@@ -53,7 +53,7 @@ impl Moment {
         self.hour
     }
 
-    fn day(self) -> Option<i32> {
+    pub(crate) fn day(self) -> Option<i32> {
         self.date.map(|date| date.num_days_from_ce())
     }
 }
@@ -168,6 +168,10 @@ impl Dates {
     pub fn read(&self, cell: &str) -> Option<Moment> {
         let moment = parse(cell, self.is_day_first == Some(true))?;
         Some(Moment { hour: moment.hour.filter(|_| self.has_times), ..moment })
+    }
+
+    pub(crate) fn has_days(&self) -> bool {
+        self.latest.is_some()
     }
 
     /// Whether days and months could be the other way round.

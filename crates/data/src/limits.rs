@@ -20,3 +20,8 @@ pub fn beyond_limits(rows: usize, columns: usize) -> Option<(String, &'static st
     let remedy = "check that each sample is a row, or keep fewer columns";
     (columns > MAX_COLUMNS).then(|| (format!("it has more than {MAX_COLUMNS} columns"), remedy))
 }
+
+/// Whether so many rows of so many values are more than one part.
+pub fn is_read_in_parts(rows: usize, columns: usize) -> bool {
+    rows > PART_ROWS || rows * columns > PART_VALUES
+}

@@ -24,6 +24,11 @@ pub struct NameLine {
     pub size: Option<usize>,
 }
 
+/// A column with a gap is saved as floats.
+pub(crate) fn whole_number(cell: &str) -> Option<usize> {
+    cell.strip_suffix(".0").unwrap_or(cell).parse().ok()
+}
+
 /// Lines without a name are left out.
 pub fn read_names(path: &Path) -> Result<Vec<NameLine>> {
     let options = ReadOptions { text_columns: vec!["name".to_owned()], ..ReadOptions::default() };
@@ -39,10 +44,8 @@ pub fn read_names(path: &Path) -> Result<Vec<NameLine>> {
     };
     let number = |column: &TextColumn, row: usize| {
         let cell = &column.cells[row];
-        // A column with a gap is saved as floats.
-        let whole = cell.strip_suffix(".0").unwrap_or(cell).parse();
         let cause = || format!("{} is not the number of a {}", quoted(cell), column.name);
-        whole.map_err(|_| fault(row, cause(), "take the numbers from levels.csv"))
+        whole_number(cell).ok_or_else(|| fault(row, cause(), "take the numbers from levels.csv"))
     };
     let (sizes, mut found, mut lines) = (column("size").ok(), BTreeMap::new(), Vec::new());
     for (row, name) in names.cells.iter().enumerate().filter(|(_, name)| !name.is_empty()) {

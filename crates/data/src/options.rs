@@ -81,6 +81,8 @@ pub struct ReadOptions {
     pub text_columns: Vec<String>,
     /// The column of batches, which is carried as text if the table has it.
     pub batch_column: Option<String>,
+    /// The column of times, likewise, unless `columns` has it.
+    pub time_column: Option<String>,
     /// Takes the place of `columns` in a table with a header, and is ignored in any other input.
     pub expected_columns: Option<Vec<String>>,
     /// Whether `id_column`, `label_column` and `text_columns` may name columns that are not there.

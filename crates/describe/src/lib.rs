@@ -22,6 +22,8 @@ mod keywords;
 mod names;
 mod rarity;
 mod rules;
+mod sample_order;
+mod trends;
 mod words;
 
 pub use anchors::anchor;
@@ -35,3 +37,5 @@ pub use keywords::Keyword;
 pub use names::{Naming, distinct_names};
 pub use numeric::{Error, Observer, Result, Unobserved};
 pub use rules::{Condition, LEAST_RECALL, Search, Table, Test};
+pub use sample_order::{Cell, sample_order};
+pub use trends::{History, Swing};

@@ -15,12 +15,15 @@
 
 mod agreement;
 mod auc;
+mod discriminant;
+mod doubt;
 mod graph;
 mod layout;
 mod local_trust;
 
 pub use agreement::{Agreement, majority_labels};
 pub use auc::roc_auc;
+pub use doubt::{Doubt, label_doubts};
 pub use graph::GraphShape;
 pub use layout::{Estimate, Measure, ScoreParams, Scores, score_layouts, score_layouts_observed};
 pub use local_trust::estimate_local_trust;

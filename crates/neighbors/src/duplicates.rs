@@ -3,6 +3,8 @@
 //! How close is too close for chance depends on the data's own dimension: in a plane a row is
 //! often at half the distance of the twelfth neighbour, and among embeddings it hardly ever is.
 
+use std::collections::BTreeMap;
+
 use numeric::{Matrix, Observer, Result, Rng, Rows};
 
 /// How often a row of evenly spread data has another so close by chance.
@@ -14,6 +16,10 @@ const OF_PAIRS: f64 = 0.3;
 /// A crowd of more rows than this, and than a twentieth of all, is a tight cluster and no set of copies.
 const CROWD: usize = 100;
 const PAIRS: usize = 2000;
+/// Usual distances are measured from so many rows.
+const SAMPLE: usize = 1000;
+/// A projection may have ordered the neighbours, so the last need not be the farthest.
+const MARGIN: f64 = 1.25;
 const BLOCK: usize = 1024;
 
 /// Rows that are copies of one another, or nearly.
@@ -46,16 +52,22 @@ pub fn duplicates(
     if size == 0 {
         return Ok(Vec::new());
     }
-    let of_block = |rows: std::ops::Range<usize>| {
-        Vec::from_iter(rows.flat_map(|row| distances(data, row, neighbors.row(row))))
+    let sorted = |row: usize| {
+        let mut own = distances(data, row, neighbors.row(row));
+        own.sort_unstable_by(f64::total_cmp);
+        own
     };
-    let near = Matrix::new(observer.map_blocks(count, BLOCK, of_block)?.concat(), count, size)?;
-    let reach = |row: usize| near.row(row)[size - 1];
+    let sample = Rng::new(0).sample(count, SAMPLE);
+    let near = observer
+        .map_blocks(sample.len(), 64, |own| {
+            Vec::from_iter(sample[own].iter().map(|&row| sorted(row)))
+        })?
+        .concat();
 
     // The count of rows within a distance grows with its power of the dimension.
     let half = size.div_ceil(2);
     let growth = median(
-        near.iter_rows()
+        near.iter()
             .filter(|own| own[half - 1] > 0.0)
             .map(|own| libm::log(own[size - 1] / own[half - 1])),
     );
@@ -68,13 +80,31 @@ pub fn duplicates(
     let pairs = (0..PAIRS).flat_map(|_| distances(data, rng.below(count), &[rng.below(count)]));
     let most = OF_PAIRS * median(pairs.filter(|&distance| distance > 0.0));
     // Where copies are all of a row's neighbours, only the usual reach can tell that they are close.
-    let least = share * share * median((0..count).map(reach).filter(|&reach| reach > 0.0));
+    let least =
+        share * share * median(near.iter().map(|own| own[size - 1]).filter(|&reach| reach > 0.0));
 
-    let chained = |least: &dyn Fn(usize) -> f64| {
-        let limit = |row: usize, other: usize| {
-            (share * reach(row).min(reach(other))).max(least(row)).min(most)
+    // Few rows have a duplicate, and their first and last neighbours show which may.
+    let steps_of = |row: usize| {
+        let others = neighbors.row(row);
+        let ends = distances(data, row, &[others[0], others[size - 1]]);
+        if ends[0] > (MARGIN * share * ends[1]).max(least).min(most) {
+            return Vec::new();
+        }
+        let gaps = distances(data, row, others);
+        let reach = gaps.iter().copied().fold(0.0, f64::max);
+        let close =
+            others.iter().zip(gaps).filter(|own| own.1 <= (share * reach).max(least).min(most));
+        let step = |(&other, gap): (&usize, f64)| {
+            let is_close = gap == 0.0 || gap <= share * reach.min(sorted(other)[size - 1]);
+            ([row, other], gap, is_close)
         };
-        chains(neighbors, &near, &limit)
+        Vec::from_iter(close.map(step))
+    };
+    let steps =
+        observer.map_blocks(count, BLOCK, |rows| Vec::from_iter(rows.flat_map(steps_of)))?.concat();
+    let chained = |least: &dyn Fn(usize) -> f64| {
+        let close = steps.iter().filter(|own| own.2 || own.1 <= least(own.0[0]));
+        chains(count, close.map(|own| (own.0, own.1)))
     };
     let (mut groups, mut is_in_cluster) = (chained(&|_| least), vec![false; count]);
     for crowd in groups.iter().filter(|group| group.rows.len() > CROWD.max(count / 20)) {
@@ -83,32 +113,36 @@ pub fn duplicates(
     if is_in_cluster.contains(&true) {
         groups = chained(&|row| if is_in_cluster[row] { 0.0 } else { least });
     }
-    groups.sort_by(|one, other| {
-        other.rows.len().cmp(&one.rows.len()).then(one.spread.total_cmp(&other.spread))
-    });
     Ok(groups)
 }
 
-/// Joins each row to those of its neighbours that are within the `limit` for the two.
-fn chains(
-    neighbors: &Matrix<usize>,
-    distances: &Matrix<f64>,
-    limit: &dyn Fn(usize, usize) -> f64,
-) -> Vec<Duplicates> {
-    let count = neighbors.rows();
+/// Some `groups` of the rows of `data`, in which these `pairs` are duplicates too.
+pub fn joined(data: &dyn Rows, groups: Vec<Duplicates>, pairs: &[[usize; 2]]) -> Vec<Duplicates> {
+    let known =
+        groups.iter().flat_map(|own| own.rows.iter().map(|&row| ([own.rows[0], row], own.spread)));
+    let more = pairs.iter().map(|&pair| (pair, distances(data, pair[0], &pair[1..])[0]));
+    chains(data.rows(), known.chain(more))
+}
+
+/// The groups that some steps of known lengths make of so many rows.
+fn chains(count: usize, steps: impl Iterator<Item = ([usize; 2], f64)>) -> Vec<Duplicates> {
     let (mut leaders, mut spreads) = (Vec::from_iter(0..count), vec![0f64; count]);
+    for (pair, length) in steps {
+        let [own, other] = pair.map(|row| leader(&mut leaders, row));
+        leaders[own.max(other)] = own.min(other);
+        spreads[own.min(other)] = spreads[own].max(spreads[other]).max(length);
+    }
+    let mut all = BTreeMap::new();
     for row in 0..count {
-        for (&other, &distance) in neighbors.row(row).iter().zip(distances.row(row)) {
-            if distance <= limit(row, other) {
-                let (own, others) = (leader(&mut leaders, row), leader(&mut leaders, other));
-                leaders[own.max(others)] = own.min(others);
-                spreads[own.min(others)] = spreads[own].max(spreads[others]).max(distance);
-            }
+        let first = leader(&mut leaders, row);
+        if first != row {
+            all.entry(first).or_insert_with(|| vec![first]).push(row);
         }
     }
-    let members = numeric::indices::members(count, (0..count).map(|row| leader(&mut leaders, row)));
-    let group = |rows: Vec<usize>| Duplicates { spread: spreads[rows[0]], rows };
-    members.into_iter().filter(|rows| rows.len() > 1).map(group).collect()
+    let group = |(first, rows): (usize, Vec<usize>)| Duplicates { spread: spreads[first], rows };
+    let mut groups = Vec::from_iter(all.into_iter().map(group));
+    groups.sort_by(|a, b| b.rows.len().cmp(&a.rows.len()).then(a.spread.total_cmp(&b.spread)));
+    groups
 }
 
 /// The first row of a row's group so far.

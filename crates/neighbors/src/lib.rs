@@ -26,7 +26,7 @@ mod top_k;
 pub use accelerated::nearest_rows_on;
 pub use cells::Cells;
 pub use distinct::{Distinct, hash};
-pub use duplicates::{Duplicates, duplicates};
+pub use duplicates::{Duplicates, duplicates, joined};
 pub use exact::squared_distances;
 pub use exact::{nearest_rows, nearest_rows_observed};
 pub use graph::Graph;

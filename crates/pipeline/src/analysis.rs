@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use atlas::{MapParams, Purpose};
 use describe::Contrast;
@@ -16,7 +17,8 @@ use crate::input::Input;
 use crate::names::{Kept, Name};
 use crate::traits::Trait;
 use crate::{
-    Answers, Cluster, Dataset, Error, Fit, LayoutScores, Model, Result, Score, Scoring, memory,
+    Answers, Cleaning, Cluster, Dataset, Error, Fit, LayoutScores, Model, Result, Score, Scoring,
+    Timeline, memory,
 };
 
 /// How far to trust a fit.
@@ -42,6 +44,7 @@ pub struct Analysis<'a> {
     pub(crate) described: Described,
     /// The levels, from 1, and the numbers of the clusters that a namer has named here.
     pub(crate) worded: BTreeSet<(usize, usize)>,
+    cleaning: OnceLock<Cleaning>,
     /// The rows that were answered, with their ids, labels and texts.
     pub input: Input<'a>,
 }
@@ -88,7 +91,15 @@ impl Model {
         }
         let input = Input::new(data, prepared, self.columns());
         let described = Described::new(self, answers, &input, observer)?;
-        Ok(Analysis { data, model: self, answers, described, worded: BTreeSet::new(), input })
+        Ok(Analysis {
+            data,
+            model: self,
+            answers,
+            described,
+            worded: BTreeSet::new(),
+            cleaning: OnceLock::new(),
+            input,
+        })
     }
 }
 
@@ -113,7 +124,28 @@ impl<'a> Analysis<'a> {
         &self.described.levels[self.described.shown]
     }
 
-    /// Likewise at each of the answers' [`levels`](Answers::levels).
+    /// Those that had rows in the fit and are no junk, each after its number.
+    pub fn in_use(&self) -> impl Iterator<Item = (usize, &Cluster)> {
+        let numbers =
+            self.answers.levels.get(self.described.shown).into_iter().flat_map(|own| own.in_use());
+        numbers.map(|own| (own.0, &self.clusters()[own.0]))
+    }
+
+    /// The rows' duplicates, doubtful labels and order of labelling. They are found once.
+    pub fn cleaning(&self, observer: &dyn Observer) -> Result<&Cleaning> {
+        if let Some(found) = self.cleaning.get() {
+            return Ok(found);
+        }
+        let found = Cleaning::new(self.model, self.answers, &self.input, observer)?;
+        Ok(self.cleaning.get_or_init(|| found))
+    }
+
+    /// The rows by day and cluster, if there are clusters and a [column of times](Dataset::with_time).
+    pub fn timeline(&self) -> Result<Option<Timeline>> {
+        self.answers.timeline(self.data)
+    }
+
+    /// Each of [`clusters`](Self::clusters) at each of the answers' [`levels`](Answers::levels).
     pub fn levels(&self) -> &[Vec<Cluster>] {
         &self.described.levels[..self.answers.levels.len()]
     }
@@ -135,7 +167,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn names(&self) -> Kept {
-        let positions = self.answers.positions().filter(|_| self.answers.task != Task::Apply);
+        let positions = self.answers.positions().filter(|_| !self.answers.are_new);
         let place = |found: &Cluster| {
             let positions = positions?;
             let planar = |row: usize| {
@@ -150,7 +182,11 @@ impl<'a> Analysis<'a> {
                 let (text, place) = (found.name.clone(), place(found).or(old.place));
                 Name { level, cluster, text, is_worded, place, ..old }
             };
-            Vec::from_iter(clusters.iter().enumerate().map(name))
+            let fitted = self.answers.levels.get(level - 1).map_or(&[][..], |own| own.clusters());
+            let is_there = |own: &(usize, &Cluster)| {
+                !self.model.keeps_rows() || fitted[own.0].size > 0 && !fitted[own.0].is_junk
+            };
+            Vec::from_iter(clusters.iter().enumerate().filter(is_there).map(name))
         };
         Kept((1..).zip(&self.described.levels).flat_map(of_level).collect())
     }
@@ -170,7 +206,7 @@ impl<'a> Analysis<'a> {
         let (input, answers) = (&self.input, self.answers);
         let mut evaluation =
             Evaluation { clusters: self.score_clusters(), ..Evaluation::default() };
-        if answers.task == Task::Apply && (answers.positions().is_some() || input.rows() == 0) {
+        if answers.are_new && (answers.positions().is_some() || input.rows() == 0) {
             return Ok(evaluation);
         }
         memory::check(
@@ -191,7 +227,7 @@ impl<'a> Analysis<'a> {
         if let Some(shown) = answers
             .positions()
             .or(evaluation.free_layout.as_ref())
-            .filter(|_| input.rows() >= 3 && answers.task != Task::Apply)
+            .filter(|_| input.rows() >= 3 && !answers.are_new)
         {
             let score = || {
                 self.scoring().run(
@@ -215,7 +251,7 @@ impl<'a> Analysis<'a> {
     fn score_clusters(&self) -> Vec<Score> {
         let Some(labels) = self.input.classes() else { return Vec::new() };
         let pairs = self.answers.found.rows.iter().zip(&labels.classes);
-        let known = pairs.filter(|&(_, &class)| !labels.names[class].is_empty());
+        let known = pairs.filter(|&(row, &class)| !labels.names[class].is_empty() && !row.is_junk);
         let (clusters, classes): (Vec<usize>, Vec<usize>) =
             known.map(|(row, &class)| (row.cluster, class)).unzip();
         agreement(&clusters, &classes)
@@ -264,6 +300,11 @@ impl<'a> Analysis<'a> {
     /// What gave the answers.
     pub fn task(&self) -> Task {
         self.answers.task
+    }
+
+    /// Whether the rows are others than the fitted ones.
+    pub fn are_rows_new(&self) -> bool {
+        self.answers.are_new
     }
 
     /// Whether neighbouring points of the map are 1 apart.

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use atlas::{ClusterLevel, Neighbors, RowAnswer};
+use atlas::{ClusterLevel, Neighbors, RowAnswer, Succession};
 use neighbors::Graph;
 use numeric::{Choice, Matrix, Message, Processor};
 use preprocess::Prepared;
 use serde_json::{Map, Value};
 
-use crate::{Model, Names, Result};
+use crate::{Change, Model, Names, Result};
 
 /// Which of the command's tasks gave some answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,18 @@ pub enum Task {
     Cluster,
     /// New rows under a model.
     Apply,
+    /// A corrected model, with its answers for the fitted rows or for new ones.
+    Edit,
 }
 
 impl Choice for Task {
     fn names() -> Vec<(&'static str, Self)> {
-        vec![("map", Self::Map), ("cluster", Self::Cluster), ("apply", Self::Apply)]
+        vec![
+            ("map", Self::Map),
+            ("cluster", Self::Cluster),
+            ("apply", Self::Apply),
+            ("edit", Self::Edit),
+        ]
     }
 }
 
@@ -34,6 +41,7 @@ pub(crate) struct Found {
     /// A fit without a map keeps its neighbours, for a layout to show; one with a map only their graph.
     pub(crate) neighbors: Option<Neighbors>,
     pub(crate) graph: Option<Graph>,
+    pub(crate) succession: Option<Succession>,
     /// Of ELMVIS+.
     pub(crate) objective: Option<f64>,
     pub(crate) neurons: Option<usize>,
@@ -45,6 +53,9 @@ pub(crate) struct Found {
 #[derive(Clone, Debug)]
 pub struct Answers {
     pub(crate) task: Task,
+    /// Whether the rows are others than the fitted ones.
+    pub(crate) are_new: bool,
+    pub(crate) changes: Vec<Change>,
     /// The rows of the data set, used or not.
     pub(crate) all_rows: usize,
     pub(crate) prepared: Prepared,
@@ -71,7 +82,8 @@ impl Answers {
         &self.prepared.rows
     }
 
-    /// Each row's cluster, numbered from 0 by falling size. Empty under [`Method::Elmvis`](crate::Method::Elmvis).
+    /// Each row's cluster; a first fit numbers them from 0 by falling size. [Junk](RowAnswer::is_junk) has a number too.
+    /// Empty under [`Method::Elmvis`](crate::Method::Elmvis).
     pub fn clusters(&self) -> Vec<usize> {
         self.found.rows.iter().map(|row| row.cluster).collect()
     }
@@ -91,6 +103,11 @@ impl Answers {
     /// falling size. Empty for the rows of a fit.
     pub fn novel_groups(&self) -> &[Option<usize>] {
         &self.found.novel_groups
+    }
+
+    /// For a fit that starts [from](crate::Settings::from) a model or [resumes](Model::resume) one, what has become of its clusters.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
     }
 
     /// Each row's unit, cluster, distance, outlier score and membership. Empty under

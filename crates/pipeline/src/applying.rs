@@ -6,7 +6,7 @@ use numeric::{Observer, Stage, Unobserved};
 use crate::answers::{Found, Task};
 use crate::model::Fitted;
 use crate::notes::Notes;
-use crate::{Answers, Loan, Model, Result, Settings, memory};
+use crate::{Answers, Dataset, Loan, Model, Result, Settings, memory};
 
 impl Model {
     /// Gives new rows their clusters and places. A row gets the same alone as in a batch, but that
@@ -25,8 +25,18 @@ impl Model {
         settings: &Settings,
         observer: &dyn Observer,
     ) -> Result<Answers> {
+        Ok(self.answer(data.into(), settings, observer)?.0)
+    }
+
+    /// Also gives the data set back, whose values may be spent.
+    pub(crate) fn answer<'a>(
+        &self,
+        data: Loan<'a>,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<(Answers, &'a Dataset)> {
         let (settings, mut notes) = (&settings.ready(observer)?, Notes::new(observer));
-        let ready = self.prepare(data.into(), settings, false, &mut notes)?;
+        let ready = self.prepare(data, settings, false, &mut notes)?;
         let (data, rows) = (ready.prepared.data(), ready.prepared.rows.len());
         let remedy = "apply the model to a part at a time";
         memory::check(&ready.data.source.path, rows, memory::for_applying(self, rows), remedy)?;
@@ -52,8 +62,9 @@ impl Model {
         if self.atlas().is_some_and(|atlas| !atlas.keeps_rows()) {
             notes.info("This model is of format 1, which has no levels and tells no novel rows; a new fit does");
         }
+        let data = ready.data;
         let mut answers = Answers::new(Task::Apply, self, ready, found, settings, notes);
         answers.files.extend(self.path.clone());
-        Ok(answers)
+        Ok((answers, data))
     }
 }

@@ -13,6 +13,9 @@ use crate::segments::{MAX_TRAITS, Rule, Segments};
 use crate::traits::Traits;
 use crate::{Answers, Model, Result, Trait};
 
+/// The name of the rows that count toward no cluster.
+pub const JUNK_NAME: &str = "(junk or no answer)";
+
 const TYPICAL_ROWS: usize = 8;
 const CENTRAL_SAMPLE: usize = 200;
 /// Fewer novel rows are no group worth a name, and only so many groups get one.
@@ -278,6 +281,7 @@ impl Described {
         let segments = describer.segments(&parts, &sums)?;
         let by_unit = members(atlas.graph().units(), answers.found.rows.iter().map(|row| row.unit));
 
+        let is_fit = matches!(answers.task, Task::Map | Task::Cluster);
         let described = observer.map_blocks(last + 1, 1, |level| {
             let (level, cluster_of) =
                 (level.start, |row: usize| of_finest[level.start][finest[row]]);
@@ -298,12 +302,16 @@ impl Described {
             };
             for (number, (cluster, units)) in clusters.iter_mut().zip(units).enumerate() {
                 cluster.units = units.len();
-                // New rows must not rename what the fit has named.
+                // Neither new rows nor edits must rename what the fit has named.
                 match model
                     .names
                     .get(level + 1, number)
-                    .filter(|name| name.is_own || name.is_worded || answers.task == Task::Apply)
+                    .filter(|name| name.is_own || name.is_worded || !is_fit)
                 {
+                    _ if fitted[level].clusters()[number].is_junk => {
+                        (cluster.name, cluster.coverage, cluster.rule) =
+                            (JUNK_NAME.into(), None, None)
+                    }
                     Some(name) if name.text != cluster.name => {
                         (cluster.name, cluster.coverage) = (name.text.clone(), None)
                     }
@@ -326,7 +334,14 @@ impl Described {
                 cluster.name = format!("cluster {number}{whose}");
             }
         }
-        let (novel_groups, empty_words) = (describer.novel_groups(&prose)?, prose.empty_words());
+        let (mut novel_groups, empty_words) =
+            (describer.novel_groups(&prose)?, prose.empty_words());
+        // A sum of rows by their names must not mix a new group with a cluster.
+        for (_, group) in &mut novel_groups {
+            if levels[shown].iter().any(|own| own.name == group.name) {
+                group.name += " (new)";
+            }
+        }
         observer.check()?;
         let mut ranked_traits = ranked.swap_remove(shown);
         ranked_traits.extend(marker_genes(&levels, shown).filter(|&own| own >= traits.first_gene));

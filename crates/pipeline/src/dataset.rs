@@ -2,10 +2,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use data::{Genes, NumberColumn, ReadOptions, Source, TextColumn, Values};
+use data::{Genes, NumberColumn, Period, ReadOptions, Source, TextColumn, Values};
 use numeric::{ErrorKind, Matrix, Message, check_length};
 
 use crate::expression::Expression;
+use crate::timeline::Timing;
 use crate::{Embedded, Error, Result};
 
 /// Rows of numbers, with any ids, labels, texts and pictures that belong to them.
@@ -20,6 +21,7 @@ pub struct Dataset {
     pub(crate) embedded: Option<Arc<Embedded>>,
     /// The genes of cells whose values are something else.
     pub(crate) expression: Option<Arc<Expression>>,
+    pub(crate) timing: Timing,
 }
 
 impl Dataset {
@@ -46,6 +48,7 @@ impl Dataset {
             warnings: Vec::new(),
             embedded: None,
             expression: None,
+            timing: Timing::default(),
         })
     }
 
@@ -108,6 +111,13 @@ impl Dataset {
         check_length("numbers", self.rows(), values.len())?;
         self.source.numbers.push(NumberColumn::new(name, values));
         Ok(self)
+    }
+
+    /// Names the column of texts or numbers that has the rows' times, and the period of their [trends](crate::Analysis::timeline).
+    /// By default they are the only column of dates, and the shortest period of which there are at most 36.
+    pub fn with_time(mut self, column: Option<&str>, period: Option<Period>) -> Self {
+        self.timing = Timing { column: column.map(String::from), period };
+        self
     }
 
     /// Says that the rows are cells and the columns their genes, whose expression is then taken for

@@ -1,12 +1,13 @@
-//! The places that an earlier map gives to the rows of a new one.
+//! What an earlier map says of the rows of a new one.
 
 use std::borrow::Cow;
 
 use atlas::{Applied, Atlas, Landmarks};
-use numeric::{Matrix, Stage};
+use numeric::{Matrix, Observer, Rows, Stage};
 
 use crate::model::Fitted;
 use crate::notes::Notes;
+use crate::succeeding::Predecessor;
 use crate::wording::counted;
 use crate::{Dataset, Model, Result, Settings, memory};
 
@@ -23,12 +24,12 @@ impl Settings {
         Ok(Cow::Owned(own.metric(schema.metric).scale(schema.scale)))
     }
 
-    /// For the rows of `data` that a fit will use, if it starts from an earlier map.
-    pub(crate) fn earlier_places(
+    /// The earlier model's places and other answers for the rows of `data` that a fit will use, if it starts from one.
+    pub(crate) fn earlier_answers(
         &self,
         data: &Dataset,
         notes: &Notes<'_>,
-    ) -> Result<Option<Matrix<f64>>> {
+    ) -> Result<Option<(Option<Matrix<f64>>, Predecessor<'_>)>> {
         let Some(model) = &self.earlier else { return Ok(None) };
         let ((atlas, landmarks), observer) = (model.earlier_map()?, notes.observer);
         // The fit will say what there is to say about these rows.
@@ -42,9 +43,24 @@ impl Settings {
             memory::for_applying(model, rows),
             "leave out `from`",
         )?;
-        let apply = || Applied::new(prepared.data(), atlas, Some(landmarks), observer);
-        Ok(observer.during(Stage::Applying, apply)?.positions)
+        let Applied { positions, rows, .. } =
+            applied(prepared.data(), atlas, Some(landmarks), observer)?;
+        Ok(Some((positions, Predecessor::new(model, atlas, rows, false))))
     }
+}
+
+/// With the rows that are novel together.
+pub(crate) fn applied(
+    data: &dyn Rows,
+    atlas: &Atlas,
+    landmarks: Option<&Landmarks>,
+    observer: &dyn Observer,
+) -> Result<Applied> {
+    observer.during(Stage::Applying, || {
+        let mut applied = Applied::new(data, atlas, landmarks, observer)?;
+        applied.group_novel(data, atlas, observer)?;
+        Ok(applied)
+    })
 }
 
 impl Model {

@@ -1,7 +1,7 @@
 //! The stages of a fit, in order.
 
 use assign::spread;
-use atlas::{Atlas, AtlasParams, Levels, Neighbors, Projected};
+use atlas::{Atlas, AtlasParams, Earlier, Levels, Neighbors, Projected};
 use elmvis::{Elmvis, ElmvisParams, Locator, Objective};
 use numeric::{Matrix, Observer, Pca, Stage, Unobserved};
 
@@ -11,6 +11,7 @@ use crate::model::Fitted;
 use crate::notes::Notes;
 use crate::preparing::Ready;
 use crate::schema::Schema;
+use crate::succeeding::Predecessor;
 use crate::wording::{counted, listed};
 use crate::{Answers, Error, Fit, Loan, Method, Model, Result, Settings, batches, memory};
 
@@ -33,34 +34,39 @@ impl Settings {
     }
 
     fn run(&self, data: Loan<'_>, mut notes: Notes<'_>) -> Result<Fit> {
-        let earlier = self.earlier_places(data.data(), &notes)?;
+        let (places, earlier) = self.earlier_answers(data.data(), &notes)?.unzip();
         let (ready, schema) = self.prepare_for_method(data, &mut notes)?;
-        let canvas = Canvas::new(self, &ready, earlier, &notes)?;
+        let canvas = Canvas::new(self, &ready, places.flatten(), &notes)?;
         memory::check_fit(self, &ready.data.source.path, ready.prepared.data())?;
-        let (fitted, found) = match &canvas.points {
+        let (fitted, mut found) = match &canvas.points {
             Some(points) if self.method == Method::Elmvis => {
                 self.find_elmvis(&ready, &schema, points, &mut notes)?
             }
-            _ => self.find_atlas(&ready, (&self.atlas_params(), None), &canvas, &mut notes)?,
+            _ => {
+                let earlier = earlier.as_ref().map(Predecessor::earlier);
+                self.find_atlas(&ready, (&self.atlas_params(), earlier), &canvas, &mut notes)?
+            }
         };
         if self.batch.is_none() && !found.rows.is_empty() {
             batches::hint(&ready.data.source, &ready.prepared.rows, &found.rows, &mut notes);
         }
         let recipe = ready.prepared.recipe.clone();
         let stop_words = self.earlier.iter().flat_map(|own| own.stop_words.clone()).collect();
-        let model =
-            Model { path: None, schema, recipe, fitted, names: Default::default(), stop_words };
+        let left = earlier.map(|own| own.bequeath(found.succession.take(), &mut notes));
+        let (names, changes) = left.unwrap_or_default();
+        let model = Model { path: None, schema, recipe, fitted, names, stop_words };
         let task = if self.clusters_only { Task::Cluster } else { Task::Map };
         let mut answers = Answers::new(task, &model, ready, found, self, notes);
         answers.add_map(self, &canvas);
+        answers.changes = changes;
         Ok(Fit { model, answers })
     }
 
-    /// From prepared rows to clusters and a map. An `earlier` atlas is trained further.
+    /// From prepared rows to clusters and a map. An `earlier` atlas that is resumed is trained further.
     pub(crate) fn find_atlas(
         &self,
         ready: &Ready<'_>,
-        (params, earlier): (&AtlasParams, Option<&Atlas>),
+        (params, earlier): (&AtlasParams, Option<Earlier<'_>>),
         canvas: &Canvas,
         notes: &mut Notes<'_>,
     ) -> Result<(Fitted, Found)> {
@@ -69,12 +75,13 @@ impl Settings {
         let mut params = params.clone();
         params.always_cuts = ready.data.embedded.is_some();
         let clustered = observer.during(Stage::Training, || -> numeric::Result<_> {
-            let projected = Projected::new(data, &ready.prepared.wild, &params, earlier, observer)?;
+            let resumed = earlier.filter(|own| own.is_resumed).map(|own| own.atlas);
+            let projected = Projected::new(data, &ready.prepared.wild, &params, resumed, observer)?;
             let neighbors = Neighbors::new(projected, purpose, observer)?;
-            let levels = Levels::new(&neighbors, earlier.zip(Some(data)), observer)?;
+            let levels = Levels::new(&neighbors, earlier, observer)?;
             Ok((neighbors, levels))
         });
-        let (neighbors, Levels { atlas, rows, .. }) =
+        let (neighbors, Levels { atlas, rows, succession, .. }) =
             clustered.map_err(|error| Error::from(error).in_file(&ready.data.source.path))?;
         warn_of_wild(
             ready,
@@ -83,7 +90,7 @@ impl Settings {
         );
         warn_of_unmet(&atlas, notes);
         if canvas.axes.is_none() {
-            let found = Found { rows, neighbors: Some(neighbors), ..Found::default() };
+            let found = Found { rows, succession, neighbors: Some(neighbors), ..Found::default() };
             return Ok((Fitted::Atlas(atlas.into(), None), found));
         }
 
@@ -93,7 +100,8 @@ impl Settings {
             .during(Stage::Arranging, || {
                 atlas::Layout::new(data, neighbors, purpose, earlier, &params, observer)
             })?;
-        let found = Found { rows, positions: Some(positions), graph, ..Found::default() };
+        let found =
+            Found { rows, succession, positions: Some(positions), graph, ..Found::default() };
         Ok((Fitted::Atlas(atlas.into(), Some(landmarks.into())), found))
     }
 
@@ -140,8 +148,14 @@ impl Settings {
 
 /// Warns of what the user asked for but did not get.
 fn warn_of_unmet(atlas: &Atlas, notes: &mut Notes<'_>) {
-    if let Some(wanted) = atlas.params().clusters.filter(|&wanted| wanted > atlas.clusters()) {
-        let found = counted(atlas.clusters(), "cluster");
+    let level = &atlas.levels()[atlas.level() - 1];
+    let wanted = atlas.params().clusters.filter(|&wanted| wanted != level.count());
+    let found = counted(level.count(), "cluster");
+    if let Some(wanted) = wanted.filter(|_| level.clusters().iter().any(|own| own.is_kept)) {
+        notes.info(format_args!(
+            "With those that you have named or edited there are {found}, and not {wanted}"
+        ));
+    } else if let Some(wanted) = wanted {
         notes.warn(
             format_args!("the distinct rows make only {found}, and not {wanted}"),
             "lower `clusters`",

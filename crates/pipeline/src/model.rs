@@ -6,7 +6,7 @@ use elmvis::Locator;
 use numeric::{ErrorKind, Matrix, Message};
 use preprocess::Recipe;
 
-use crate::names::{Kept, Name, Names};
+use crate::names::{Kept, Names};
 use crate::schema::Schema;
 use crate::{Dataset, EmbedderId, Error, Metric, Missing, Preparation, Result, Scale};
 
@@ -53,7 +53,8 @@ impl Model {
             let level = level.or(self.atlas().map(Atlas::level)).unwrap_or(1);
             let own_size = self.atlas().and_then(|atlas| {
                 let own = atlas.levels().get(level.checked_sub(1)?)?.clusters().get(cluster)?;
-                Some(atlas.keeps_rows().then_some(own.size))
+                let is_there = !atlas.keeps_rows() || own.size > 0 && !own.is_junk;
+                is_there.then(|| atlas.keeps_rows().then_some(own.size))
             });
             let Some(own_size) = own_size else {
                 let problem = format!("the model has no cluster {cluster} at level {level}");
@@ -71,8 +72,7 @@ impl Model {
                     "keep that fit's data, settings and `seed`, or remove the column size",
                 );
             }
-            let old = kept.get(level, cluster).cloned().unwrap_or_default();
-            kept.set(Name { level, cluster, text: name, is_own: true, is_worded: false, ..old });
+            kept.give((level, cluster), name);
         }
         self.names = kept;
         names.stop_words.iter().for_each(|words| self.stop_words.clone_from(words));

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use atlas::Atlas;
 use data::NameLine;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,22 @@ impl Kept {
         self.find(level, cluster).ok().map(|index| &self.0[index])
     }
 
+    /// Gives a cluster of a level the user's own name.
+    pub(crate) fn give(&mut self, (level, cluster): (usize, usize), text: String) {
+        let old = self.get(level, cluster).cloned().unwrap_or_default();
+        self.set(Name { level, cluster, text, is_own: true, is_worded: false, ..old });
+    }
+
+    /// Drops those of vacant numbers and of junk.
+    pub(crate) fn keep_those_in(&mut self, atlas: &Atlas) {
+        self.0.retain(|name| {
+            let level = atlas.levels().get(name.level.wrapping_sub(1));
+            level
+                .and_then(|own| own.clusters().get(name.cluster))
+                .is_some_and(|own| own.size > 0 && !own.is_junk)
+        });
+    }
+
     pub(crate) fn set(&mut self, name: Name) {
         match self.find(name.level, name.cluster) {
             Ok(index) => self.0[index] = name,
@@ -60,6 +77,11 @@ impl Names {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let (entries, path) = (data::read_names(path.as_ref())?, Some(path.as_ref().to_owned()));
         Ok(Self { entries, path, stop_words: None })
+    }
+
+    /// Whether each has the size that its cluster had, by which a fit can tell that it is meant.
+    pub fn have_sizes(&self) -> bool {
+        self.entries.iter().all(|own| own.size.is_some())
     }
 
     /// Bars these words from the names and keywords that are found, in place of any earlier ones.

@@ -1,17 +1,16 @@
 //! The rows that a report shows, with their neighbours and how far their places can be trusted.
 
 use metrics::{Measure, estimate_local_trust};
-use neighbors::{Duplicates, Graph, duplicates, nearest_of_all, squared_distances};
-use numeric::indices::inverse;
-use numeric::{Matrix, Observer, Pca, Rng, Rows, Selected, Stage};
+use neighbors::{Duplicates, duplicates};
+use numeric::{Matrix, Observer, Rng, Selected, Stage};
 
+use crate::cleaning::duplicate_groups;
 use crate::memory::MAX_SHOWN_ROWS;
 use crate::scoring::usual_k;
-use crate::{Analysis, Answers, Evaluation, Model, Result};
+use crate::{Analysis, Evaluation, Result};
 
 /// Beyond so many rows, and in a sparse matrix, distances are taken on the principal components.
 const MAX_WHOLE_ROWS: usize = 70_000;
-const COMPONENTS: usize = 64;
 
 /// Each shown row's surroundings. All but `rows` count by the places among the shown rows.
 #[derive(Clone, Debug)]
@@ -78,7 +77,14 @@ impl Analysis<'_> {
                     }
                     _ => Vec::new(),
                 };
-            let duplicates = duplicates(data, &neighbors, observer)?;
+            let cleaning = (!answers.are_new).then(|| self.cleaning(observer)).transpose()?;
+            let duplicates = match cleaning.filter(|own| own.is_thorough) {
+                _ if rows.len() < whole.rows() => duplicates(data, &neighbors, observer)?,
+                Some(own) => own.duplicates.clone(),
+                None => {
+                    duplicate_groups((self.model(), &self.input), data, Some(&neighbors), observer)?
+                }
+            };
             Ok(Neighborhoods {
                 rows,
                 neighbors,
@@ -88,66 +94,5 @@ impl Analysis<'_> {
                 is_trust_exact,
             })
         })
-    }
-}
-
-impl Answers {
-    /// For each used row of a fit, up to `count` others with their distances, nearest first. They are from the
-    /// graph that the clusters and the layout rest on, unless the rows are so many that a fit keeps none.
-    pub fn nearest_rows(
-        &self,
-        model: &Model,
-        count: usize,
-        observer: &dyn Observer,
-    ) -> Result<Matrix<(usize, f64)>> {
-        let (data, all) = (self.prepared.data(), Vec::from_iter(0..self.rows().len()));
-        let count = count.min(all.len().saturating_sub(1));
-        let found = match &self.found.graph {
-            Some(graph) => {
-                graph.nearest_rows(data.sparse().is_none().then_some(data), count, observer)?
-            }
-            None => self
-                .search(&model.project(data, observer)?, &all, true, observer)?
-                .nearest_rows(None, count, observer)?,
-        };
-        let unit = self.prepared.recipe.unit;
-        let lists = observer.map_blocks(all.len(), 256, |block| {
-            Vec::from_iter(block.flat_map(|row| {
-                let gaps = squared_distances(data, row, found.row(row))
-                    .into_iter()
-                    .map(|own| own.sqrt() * unit);
-                let mut own = Vec::from_iter(found.row(row).iter().copied().zip(gaps));
-                own.sort_by(|a, b| a.1.total_cmp(&b.1));
-                own
-            }))
-        })?;
-        Ok(Matrix::new(lists.concat(), all.len(), count)?)
-    }
-
-    /// `data` are the projected `rows`. If all columns are to choose, they get twice as many to choose from.
-    fn search(
-        &self,
-        data: &Matrix,
-        rows: &[usize],
-        wants_more: bool,
-        observer: &dyn Observer,
-    ) -> Result<Graph> {
-        let size = usual_k(rows.len()) << usize::from(wants_more);
-        let units = Vec::from_iter(
-            rows.iter().map(|&row| self.found.rows.get(row).map_or(0, |own| own.unit)),
-        );
-        let (order, found) =
-            nearest_of_all(&self.processor, data, &units, rows.len().min(size + 1), observer)?;
-        Ok(Graph::new(inverse(&order), found.iter_rows(), found.columns()))
-    }
-}
-
-impl Model {
-    fn project(&self, data: &dyn Rows, observer: &dyn Observer) -> numeric::Result<Matrix> {
-        match self.atlas() {
-            Some(atlas) => atlas.reduction().transform(data, observer),
-            None => Pca::fit_observed(data, COMPONENTS.min(data.columns()), observer)?
-                .transform_observed(data, observer),
-        }
     }
 }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use data::{Companions, Note, Positions, ReadOptions, Source, Supply, Taking, mnist};
+use data::{Companions, Note, Period, Positions, ReadOptions, Source, Supply, Taking, mnist};
 use numeric::{Message, Observer, Severity, Stage, Unobserved};
 
 use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
 use crate::expression::Expression;
 use crate::notes::Notes;
+use crate::timeline::Timing;
 use crate::traits::is_prose;
 use crate::wording::{counted, listed};
 use crate::{Dataset, Kind, Model, Result, Settings};
@@ -23,6 +24,7 @@ pub struct Reading {
     options: ReadOptions,
     files: Companions,
     embedding: Request,
+    period: Option<Period>,
 }
 
 impl Dataset {
@@ -75,6 +77,18 @@ impl Reading {
         self.embedding.quality = settings.quality.unwrap_or_default();
         self.options.batch_column = settings.batch.clone().or(self.options.batch_column);
         settings.kind.into_iter().fold(self, Self::kind)
+    }
+
+    /// The column of dates, years or Unix times by which to follow the clusters. It gives no values, unless
+    /// the options' `columns` has it. By default the only column of dates.
+    pub fn time(mut self, column: impl Into<String>) -> Self {
+        self.options.time_column = Some(column.into());
+        self
+    }
+
+    /// The period of the trends. By default the shortest of which there are at most 36.
+    pub fn period(self, period: impl Into<Option<Period>>) -> Self {
+        Self { period: period.into(), ..self }
     }
 
     /// With all the files that go with the input at once.
@@ -244,6 +258,10 @@ impl Reading {
             notes.detail(format_args!("only the rows of cluster {cluster} in {}", path.display()));
         }
         source.notes.iter().chain(doubts).for_each(|note| notes.pass_on(note));
+        let timing = Timing { column: self.options.time_column.clone(), period: self.period };
+        if source.first_row == 0 {
+            timing.check(&source, &mut notes)?;
+        }
         let files =
             path.map(Path::to_owned).into_iter().chain(self.files.paths().cloned()).collect();
         let embedded =
@@ -256,6 +274,7 @@ impl Reading {
             files,
             warnings: notes.warnings,
             embedded,
+            timing,
         })
     }
 }

@@ -59,6 +59,8 @@ impl Answers {
         }
         Self {
             task,
+            are_new: task == Task::Apply,
+            changes: Vec::new(),
             all_rows: data.rows(),
             prepared,
             found,

@@ -3,8 +3,10 @@ use numeric::Observer;
 
 use crate::answers::Task;
 use crate::canvas::Canvas;
+use crate::earlier::applied;
 use crate::notes::Notes;
 use crate::settings::{check_unchanged, name_of};
+use crate::succeeding::Predecessor;
 use crate::{Answers, Fit, Loan, Model, Result, Settings, memory};
 
 impl Model {
@@ -13,6 +15,7 @@ impl Model {
     /// Only `steps`, which is the total, `clusters` and `level` may differ from the model's settings.
     /// On the same rows the clusters are those of one unbroken fit. Other rows with the same columns
     /// serve too. Unless `clusters` or `level` changes, the clusters that persist keep their numbers.
+    /// Those that were named or edited are kept in any case.
     pub fn resume<'a>(
         &self,
         data: impl Into<Loan<'a>>,
@@ -31,16 +34,15 @@ impl Model {
             settings.clone().clusters_only().pca(params.components).units(params.units);
         memory::check_fit(&like_stored, &ready.data.source.path, ready.prepared.data())?;
 
-        let (fitted, found) = settings.find_atlas(
-            &ready,
-            (&params, Some(earlier)),
-            &Canvas::default(),
-            &mut notes,
-        )?;
-        let (schema, recipe, names) =
-            (self.schema.clone(), self.recipe.clone(), self.names.clone());
-        let mut model =
-            Self { path: None, schema, recipe, fitted, names, stop_words: self.stop_words.clone() };
+        let rows = applied(ready.prepared.data(), earlier, None, observer)?.rows;
+        let predecessor = Predecessor::new(self, earlier, rows, true);
+        let start = (&params, Some(predecessor.earlier()));
+        let (fitted, mut found) =
+            settings.find_atlas(&ready, start, &Canvas::default(), &mut notes)?;
+        let (names, changes) = predecessor.bequeath(found.succession.take(), &mut notes);
+        let (schema, recipe, stop_words) =
+            (self.schema.clone(), self.recipe.clone(), self.stop_words.clone());
+        let model = Self { path: None, schema, recipe, fitted, names, stop_words };
         let atlas = model.atlas().expect("an atlas was fitted");
         let [before, after] =
             [earlier, atlas].map(|atlas| atlas.params().steps.unwrap_or_default());
@@ -51,16 +53,17 @@ impl Model {
             notes.info(format_args!("Trained on from step {before} to step {after}"));
         }
 
-        // Only clusters that kept their numbers are still what their names say.
-        let (level, names) = (atlas.level(), &mut model.names);
-        let is_same = (params.clusters, params.level)
-            == (earlier.params().clusters, earlier.params().level)
-            && params.clusters.is_none();
-        names.0.retain(|name| is_same && name.is_own && name.level == earlier.level());
-        names.0.iter_mut().for_each(|name| name.level = level);
         let mut answers = Answers::new(Task::Cluster, &model, ready, found, settings, notes);
         answers.files.extend(self.path.clone());
+        answers.changes = changes;
         Ok(Fit { model, answers })
+    }
+
+    /// Whether resuming it under these settings cuts other clusters, with other numbers.
+    pub fn is_cut_anew(&self, given: &Settings) -> bool {
+        let choice = (given.clusters, given.level);
+        let stored = self.atlas().map(|own| (own.params().clusters, own.params().level));
+        choice != (None, None) && Some(choice) != stored
     }
 
     /// The atlas, if the settings agree with it.

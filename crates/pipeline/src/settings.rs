@@ -144,7 +144,7 @@ impl Settings {
         Self { clusters_only: true, ..self }
     }
 
-    /// Starts the map from an earlier model's, so that the two can be compared. The data must have that
+    /// Starts from an earlier model, whose map, numbers, own names and edits the fit keeps. The data must have that
     /// model's columns, and is fitted anew; it is prepared as that model's kind, with its `metric` and `scale`.
     pub fn from(self, model: impl Into<Arc<crate::Model>>) -> Self {
         Self { earlier: Some(model.into()), ..self }

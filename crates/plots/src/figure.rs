@@ -8,7 +8,7 @@ use plotters::style::text_anchor::HPos;
 
 use crate::canvas::{Canvas, FONT, OVERSAMPLING, Placed};
 use crate::names::Tag;
-use crate::{Bitmap, Curves, Dots, Entries, Error, Map, Network, Result, style};
+use crate::{Bars, Bitmap, Curves, Dots, Entries, Error, Map, Network, Result, style};
 
 const HEADER: f64 = 84.0;
 const PANEL_TITLE: f64 = 36.0;
@@ -28,6 +28,8 @@ pub enum Panel {
     Map(Map),
     /// A grid of dots, each with a size and a shade.
     Dots(Dots),
+    /// Shares in a row of periods.
+    Bars(Bars),
 }
 
 /// Titled panels on a grid.
@@ -171,6 +173,7 @@ impl Figure {
                 Panel::Entries(entries) => entries.draw(&mut canvas, frame)?,
                 Panel::Map(map) => tags.extend(map.draw(&mut canvas, frame)?),
                 Panel::Curves(curves) => curves.draw(&canvas, frame)?,
+                Panel::Bars(bars) => bars.draw(&canvas, frame)?,
                 Panel::Dots(dots) => dots.draw(&canvas, frame)?,
             }
         }

@@ -10,6 +10,7 @@
 //! # Ok::<(), gasmap_plots::Error>(())
 //! ```
 
+mod bars;
 mod bitmap;
 mod canvas;
 mod curves;
@@ -26,6 +27,7 @@ mod names;
 mod network;
 mod style;
 
+pub use bars::Bars;
 pub use bitmap::Bitmap;
 pub use curves::{Curve, Curves};
 pub use dots::Dots;

@@ -35,6 +35,8 @@ pub struct Map {
     pub names: Vec<(String, Point)>,
     /// For some of those, in their order, a picture to show above it.
     pub pictures: Vec<Option<Bitmap>>,
+    /// So many of the first rows lie under all others. Default 0.
+    pub backdrop: usize,
 }
 
 impl Map {
@@ -47,6 +49,7 @@ impl Map {
             spacing: None,
             names: Vec::new(),
             pictures: Vec::new(),
+            backdrop: 0,
         }
     }
 
@@ -60,7 +63,7 @@ impl Map {
             for same in by_kind.chunk_by(|a, b| kind(a) == kind(b)) {
                 same.iter().for_each(|&row| counts[row] = same.len());
             }
-            order.sort_by_key(|&row| counts[row]);
+            order.sort_by_key(|&row| (row >= self.backdrop, counts[row]));
         }
         order
     }

@@ -1,11 +1,15 @@
 //! Some rows with a model's answers for them.
 
-use gasmap::{Answers, Dataset, Matrix};
+use gasmap::{Answers, Choice, Dataset, Matrix, Period, Timeline};
 use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use serde_json::{Value, json};
 
 use crate::arrays::to_numpy;
+use crate::errors::raised;
+use crate::findings;
 
 #[pyclass(frozen, module = "gasmap._native")]
 pub(crate) struct Answered {
@@ -32,6 +36,40 @@ impl Answered {
         self.answers.objective()
     }
 
+    /// As JSON, what has become of an earlier model's clusters.
+    fn changes(&self) -> String {
+        Value::from_iter(self.answers.changes().iter().map(findings::of_change)).to_string()
+    }
+
+    /// As JSON, the lines of trends.csv; `null` if the rows have no times.
+    fn trends(
+        &self,
+        dates: Option<Vec<String>>,
+        column: Option<&str>,
+        period: Option<&str>,
+        level: usize,
+    ) -> PyResult<String> {
+        let fault = || PyValueError::new_err("`period` must be day, week, month, quarter or year");
+        let period = period.map(|own| Period::from_name(own).ok_or_else(fault)).transpose()?;
+        let (mut data, mut column) = (self.data.clone(), column);
+        if let Some(dates) = dates {
+            // No frame's column is likely to bear this name.
+            data = data.with_texts(column.insert("`dates`"), dates).map_err(raised)?;
+        }
+        let timeline = self.answers.timeline(&data.with_time(column, period)).map_err(raised)?;
+        let level = self
+            .answers
+            .levels()
+            .get(level)
+            .ok_or_else(|| PyValueError::new_err("there are no clusters"))?;
+        let clusters = Vec::from_iter(level.in_use().map(|own| own.0));
+        let lines = |own: Timeline| {
+            own.trends(level.clusters().len())
+                .map_or(json!([]), |own| findings::of_trends(&own, &clusters))
+        };
+        Ok(json!(timeline.map(lines)).to_string())
+    }
+
     /// An entry for every row, which is −1 or NaN for a dropped one.
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (answers, all) = (&self.answers, PyDict::new(py));
@@ -43,6 +81,9 @@ impl Answered {
         }
         let mut junk = vec![false; self.data.rows()];
         self.data.junk().iter().for_each(|&row| junk[row] = true);
+        let is_new = |used: usize| answers.novel_groups().get(used).is_some_and(Option::is_some);
+        let marked = (0..rows.len()).filter(|&used| rows[used].is_junk && !is_new(used));
+        marked.for_each(|used| junk[answers.rows()[used]] = true);
         all.set_item("junk", junk.into_pyarray(py))?;
         if levels.is_empty() {
             return Ok(all);
@@ -55,8 +96,11 @@ impl Answered {
         let real = |of: &dyn Fn(usize) -> f64| {
             self.spread(1, f64::NAN, &|row, _| of(row)).into_values().into_pyarray(py)
         };
-        let at_level = |row: usize, level: usize| levels[level].cluster_of(&rows[row]) as i64;
-        all.set_item("cluster", whole(&|row| Some(rows[row].cluster)))?;
+        let at_level = |row: usize, level: usize| match rows[row].is_junk {
+            true => -1,
+            false => levels[level].cluster_of(&rows[row]) as i64,
+        };
+        all.set_item("cluster", whole(&|row| (!rows[row].is_junk).then_some(rows[row].cluster)))?;
         all.set_item("levels", to_numpy(py, self.spread(levels.len(), -1, &at_level)))?;
         all.set_item("membership", real(&|row| rows[row].membership))?;
         all.set_item("outlier_score", real(&|row| rows[row].outlier_score))?;

@@ -6,8 +6,10 @@
 mod answered;
 mod arrays;
 mod cells;
+mod editing;
 mod embedding;
 mod errors;
+mod findings;
 mod gas;
 mod inputs;
 mod machine;

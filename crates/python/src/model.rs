@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 
 use crate::answered::{About, Answered};
 use crate::arrays::{matrix, to_numpy};
+use crate::editing::Edit;
 use crate::errors::raised;
+use crate::findings;
 use crate::inputs::{Input, Seen};
 use crate::params::Params;
 use crate::running::{quietly, run};
@@ -135,6 +137,7 @@ impl Model {
             "axes": model.axes(),
             "level": atlas.map(|atlas| atlas.level()),
             "names": Vec::from_iter(names),
+            "in_use": atlas.map(|own| Vec::from_iter(own.levels()[own.level() - 1].in_use().map(|own| own.0))),
             "comparing": { "kind": model.preparation().kind().name(), "metric": model.metric().name(), "scale": model.scale().name(), "batch": model.batch() },
             "params": params,
         });
@@ -148,6 +151,40 @@ impl Model {
         let mut model = gasmap::Model::clone(&self.0);
         model.rename(&names).map_err(raised)?;
         Ok(Self(model.into()))
+    }
+
+    /// `rows` are those that the edit may name.
+    fn edited(
+        &self,
+        edit: Edit,
+        rows: Option<&Answered>,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<Self> {
+        let rows = rows.map(|own| (&own.answers, &own.data));
+        run(monitor, |observer| Ok(Self(self.0.edited(&edit.edits()?, rows, observer)?.into())))
+    }
+
+    fn answer_again(&self, rows: &Answered, monitor: &Bound<'_, PyAny>) -> PyResult<Answered> {
+        run(monitor, |observer| {
+            Ok(Answered {
+                answers: self.0.answer_again(rows.answers.clone(), observer)?,
+                data: rows.data.clone(),
+            })
+        })
+    }
+
+    /// As JSON, the duplicates, the order of labelling and the doubts.
+    fn cleaning(
+        &self,
+        rows: &Answered,
+        about: About<'_>,
+        monitor: &Bound<'_, PyAny>,
+    ) -> PyResult<String> {
+        let data = about.added_to(&rows.data).map_err(raised)?;
+        run(monitor, |observer| {
+            let analysis = self.0.analyze(&rows.answers, &data, observer)?;
+            Ok(findings::of_cleaning(&analysis, analysis.cleaning(observer)?).to_string())
+        })
     }
 
     fn without(&self, stop_words: Vec<String>) -> PyResult<Self> {

@@ -6,10 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use graph_layout::Point;
 use numeric::indices::members;
 use numeric::{Matrix, Rng};
-use pipeline::{Analysis, Task};
+use pipeline::{Analysis, ClusterLevel};
 use plots::Color;
 
-use crate::palette::{CHOSEN, color, label_places, label_values};
+use crate::palette::{CHOSEN, NONE, color, label_places, label_values};
 
 /// A cluster is outlined by so many of its places, and held against so many of the nearest.
 const OUTLINE: usize = 20;
@@ -65,10 +65,8 @@ fn neighbors(places: &Matrix<f64>, groups: &[Vec<usize>]) -> Vec<Vec<usize>> {
 pub(crate) fn of_levels(analysis: &Analysis<'_>, layout: Option<&Matrix<f64>>) -> Vec<Vec<Color>> {
     let Some(atlas) = analysis.model().atlas() else { return Vec::new() };
     let (levels, input, shown) = (analysis.levels(), &analysis.input, atlas.level() - 1);
-    let labels = input
-        .labels
-        .as_ref()
-        .filter(|_| label_values(input).is_none() && analysis.task() != Task::Apply);
+    let labels =
+        input.labels.as_ref().filter(|_| label_values(input).is_none() && !analysis.are_rows_new());
     let of_labels: HashMap<&str, usize> = labels
         .iter()
         .flat_map(|labels| labels.names.iter().zip(label_places(&labels.names)))
@@ -130,5 +128,9 @@ pub(crate) fn of_levels(analysis: &Analysis<'_>, layout: Option<&Matrix<f64>>) -
         }
         places[level] = own.into_iter().flatten().collect();
     }
-    places.into_iter().map(|places| places.into_iter().map(color).collect()).collect()
+    let of_level = |(places, level): (Vec<usize>, &ClusterLevel)| {
+        let both = places.into_iter().zip(level.clusters());
+        both.map(|(place, own)| if own.is_junk { NONE } else { color(place) }).collect()
+    };
+    places.into_iter().zip(atlas.levels()).map(of_level).collect()
 }

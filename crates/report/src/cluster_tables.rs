@@ -1,9 +1,9 @@
-//! clusters.csv, levels.csv, markers.csv, shares.csv and novel_groups.csv.
+//! clusters.csv, levels.csv, markers.csv, shares.csv, novel_groups.csv and confusions.csv.
 
 use std::io::{Result, Write};
 
 use data::spreadsheet_safe;
-use pipeline::{Analysis, Choice, Cluster, ClusterLevel, Contrast, FittedCluster};
+use pipeline::{Analysis, Choice, Cluster, ClusterLevel, Confusion, Contrast, FittedCluster};
 
 use crate::tally::Tally;
 use crate::text::rounded;
@@ -18,7 +18,7 @@ fn words(cluster: &Cluster) -> [String; 3] {
     [cluster.name.clone(), cluster.keywords.join("; "), cluster.examples.join(" | ")]
 }
 
-fn write(
+pub(crate) fn write(
     out: &mut dyn Write,
     header: &[&str],
     lines: impl Iterator<Item = Vec<String>>,
@@ -45,6 +45,11 @@ fn has_rules(analysis: &Analysis<'_>) -> bool {
     analysis.traits().iter().any(|own| own.is_clustered() && own.gene().is_none())
 }
 
+/// What a cluster's share is of.
+fn fitted_rows(level: &ClusterLevel) -> usize {
+    level.clusters().iter().filter(|own| !own.is_junk).map(|own| own.size).sum()
+}
+
 fn cells(
     analysis: &Analysis<'_>,
     number: usize,
@@ -59,8 +64,8 @@ fn cells(
         .map(|found| format!("{} ({:+.2})", analysis.traits()[found.column], found.difference));
     let mut cells = vec![
         number.to_string(),
-        cluster.size.to_string(),
-        rounded(cluster.size as f64 / input.rows() as f64),
+        fitted.size.to_string(),
+        rounded(fitted.size as f64 / fitted_rows(level) as f64),
         cluster.units.to_string(),
         typical.join("; "),
         Vec::from_iter(telling).join("; "),
@@ -70,7 +75,8 @@ fn cells(
             cluster.label.clone().map(|(name, share)| [name, rounded(share)]).unwrap_or_default(),
         );
     }
-    cells.extend([fitted.separation, fitted.stability].map(|value| format!("{value:.3}")));
+    let support = [fitted.separation, fitted.stability].map(|value| format!("{value:.3}"));
+    cells.extend(if fitted.is_unmeasured { Default::default() } else { support });
     cells.push(level.standing_of(fitted).map_or("", |own| own.name()).to_owned());
     cells.extend(words(cluster));
     let share = |share: f64| format!("{share:.3}");
@@ -94,7 +100,7 @@ fn in_use<'a>(
         analysis.levels()[level - 1].iter().zip(analysis.answers().levels()[level - 1].clusters());
     both.enumerate()
         .map(|(number, (cluster, fitted))| (number, cluster, fitted))
-        .filter(|found| found.2.size > 0)
+        .filter(|found| found.2.size > 0 && !found.2.is_junk)
 }
 
 pub(crate) fn clusters(out: &mut dyn Write, analysis: &Analysis<'_>, level: usize) -> Result<()> {
@@ -192,6 +198,19 @@ pub(crate) fn novel_groups(out: &mut dyn Write, tally: &Tally) -> Result<()> {
     )
 }
 
+pub(crate) fn confusions(out: &mut dyn Write, pairs: &[Confusion]) -> Result<()> {
+    let line = |own: &Confusion| {
+        let counts =
+            [own.sizes[0] + own.sizes[1], own.sizes[0], own.sizes[1]].map(|own| own.to_string());
+        [&own.labels[..], &counts, &[rounded(own.share)]].concat()
+    };
+    write(
+        out,
+        &["label", "other_label", "size", "to_other", "from_other", "share"],
+        pairs.iter().map(line),
+    )
+}
+
 /// A cluster's share of the fitted rows and of the new ones.
 pub(crate) struct Share {
     pub(crate) cluster: usize,
@@ -205,11 +224,13 @@ impl Share {
     /// At a level, from 1. Novel rows count toward the whole, but toward no cluster.
     pub(crate) fn all(analysis: &Analysis<'_>, tally: &Tally, level: usize) -> Vec<Self> {
         let found = &analysis.answers().levels()[level - 1];
-        let fitted_rows: usize = found.clusters().iter().map(|cluster| cluster.size).sum();
+        let fitted_rows = fitted_rows(found);
         let share = |(cluster, _, before): (usize, &Cluster, &FittedCluster)| {
             let [size, novel] = tally.sizes[level - 1][cluster];
-            let (fitted, new) =
-                (before.size as f64 / fitted_rows as f64, size as f64 / tally.used_rows as f64);
+            let (fitted, new) = (
+                before.size as f64 / fitted_rows as f64,
+                size as f64 / tally.counted_rows() as f64,
+            );
             Self { cluster, sizes: [before.size, size], fitted, new, novel }
         };
         in_use(analysis, level).map(share).collect()
@@ -220,7 +241,7 @@ impl Share {
         // A smaller change, in standard errors, would turn up by chance in one of a few hundred clusters.
         const CLEAR: f64 = 3.0;
         let (mut shares, clarity) = (Self::all(analysis, tally, level), |share: &Self| {
-            share.significance(tally.used_rows).abs()
+            share.significance(tally.counted_rows()).abs()
         });
         shares.retain(|share| clarity(share) >= CLEAR);
         shares.sort_by(|a, b| clarity(b).total_cmp(&clarity(a)));
@@ -245,7 +266,7 @@ pub(crate) fn shares(out: &mut dyn Write, analysis: &Analysis<'_>, tally: &Tally
             &counts[..],
             &shares,
             &[
-                format!("{:.2}", share.significance(tally.used_rows)),
+                format!("{:.2}", share.significance(tally.counted_rows())),
                 analysis.levels()[level - 1][share.cluster].name.clone(),
             ],
         ]

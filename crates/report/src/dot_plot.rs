@@ -12,7 +12,7 @@ const MAX_GENES: usize = 120;
 /// `None` if no gene marks a cluster.
 pub(crate) fn figure(analysis: &Analysis<'_>) -> Option<Figure> {
     let (level, traits) = (analysis.model().atlas()?.level(), analysis.traits());
-    let clusters = analysis.clusters().iter().enumerate().filter(|own| own.1.size > 0);
+    let clusters = analysis.in_use();
     let (clusters, mut genes) = (Vec::from_iter(clusters.take(MAX_CLUSTERS)), Vec::new());
     let each = (MAX_GENES / clusters.len().max(1)).clamp(1, if clusters.len() > 8 { 3 } else { 5 });
     for found in clusters.iter().flat_map(|own| own.1.telling.iter().take(each)) {

@@ -1,7 +1,7 @@
 //! The clusters in a few lines of words.
 
 use pipeline::wording::{counted, shortened};
-use pipeline::{Analysis, Atlas, Cluster, ClusterLevel, Score, Standing, Task};
+use pipeline::{Analysis, Atlas, Cleaning, Cluster, ClusterLevel, Score, Standing};
 
 use crate::cluster_tables::Share;
 use crate::tally::Tally;
@@ -20,20 +20,23 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
     sizes.sort_by(|a, b| b.cmp(a));
     let mut lines =
         vec![format!("{}, by size: {}", counted(sizes.len(), "cluster"), some_of(&sizes))];
-    match analysis.task() {
+    if tally.marked_rows > 0 {
+        lines[0] += &format!("; and {} of junk", counted(tally.marked_rows, "row"));
+    }
+    match analysis.are_rows_new() {
         _ if !atlas.keeps_rows() => {}
-        Task::Apply => lines.extend(of_novelty(tally).into_iter().chain(of_shares(
+        true => lines.extend(of_novelty(tally).into_iter().chain(of_shares(
             analysis,
             tally,
             atlas.level(),
         ))),
-        _ => lines.extend(of_standing(atlas).into_iter().chain(of_names(analysis))),
+        false => lines.extend(of_standing(atlas).into_iter().chain(of_names(analysis))),
     }
     lines
 }
 
 /// A cluster's number, and its name if it has one.
-fn titled(number: usize, cluster: &Cluster) -> String {
+pub(crate) fn titled(number: usize, cluster: &Cluster) -> String {
     let plain = format!("cluster {number}");
     if cluster.name == plain {
         plain
@@ -68,12 +71,7 @@ fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
         cluster.size > 0 && (are_files || cluster.name != format!("cluster {number}"))
     };
     let mut named = Vec::from_iter(
-        analysis
-            .clusters()
-            .iter()
-            .enumerate()
-            .filter(is_named)
-            .filter(|_| analysis.clusters().len() > 1),
+        analysis.in_use().filter(is_named).filter(|_| analysis.clusters().len() > 1),
     );
     named.sort_by_key(|(_, cluster)| std::cmp::Reverse(cluster.size));
     let rest = (named.len() > SHOWN_NAMES)
@@ -89,16 +87,12 @@ fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
 fn of_standing(atlas: &Atlas) -> Option<String> {
     let level = &atlas.levels()[atlas.level() - 1];
     let Some(standing) = level.standing() else {
-        let is_found = (atlas.params().clusters, atlas.params().level) == (None, None);
+        let is_asked = (atlas.params().clusters, atlas.params().level) != (None, None);
+        let is_found = !is_asked && level.clusters().iter().all(|own| !own.is_kept);
         return is_found.then(|| "  the rows cannot be told from one smooth cloud".to_owned());
     };
-    let count = |standing| {
-        level
-            .clusters()
-            .iter()
-            .filter(|own| own.size > 0 && level.standing_of(own) == Some(standing))
-            .count()
-    };
+    let count =
+        |standing| level.in_use().filter(|own| level.standing_of(own.1) == Some(standing)).count();
     let words = match standing {
         Standing::Apart => "stand apart",
         Standing::Touching => "touch, but the rows thin out between them",
@@ -116,6 +110,8 @@ fn of_standing(atlas: &Atlas) -> Option<String> {
         .iter()
         .filter(|own| count(own.0) > 0)
         .map(|own| format!("{} {}", count(own.0), own.1));
+    let edited = level.in_use().filter(|own| own.1.is_unmeasured).count();
+    let counts = counts.chain((edited > 0).then(|| format!("{edited} shaped by you")));
     Some(format!("  on the whole they {words} ({})", Vec::from_iter(counts).join(", ")))
 }
 
@@ -140,6 +136,27 @@ pub(crate) fn of_scores(scores: &[Score], wanted: &[(&str, &str)]) -> Option<Str
     };
     let found = Vec::from_iter(wanted.iter().filter_map(figure));
     (!found.is_empty()).then(|| found.join(", "))
+}
+
+/// A label is more likely wrong than right beyond this.
+const DOUBTFUL: f64 = 0.5;
+
+pub(crate) fn of_cleaning(analysis: &Analysis<'_>, cleaning: &Cleaning) -> Vec<String> {
+    let (groups, mut lines) = (&cleaning.duplicates, Vec::new());
+    if !groups.is_empty() {
+        let rows = counted(groups.iter().map(|own| own.rows.len()).sum(), "row");
+        lines.push(format!(
+            "{rows} are the same as another, or nearly, in {}",
+            counted(groups.len(), "group")
+        ));
+    }
+    let doubtful = cleaning.doubts.iter().flatten().filter(|own| own.doubt > DOUBTFUL).count();
+    if let Some(first) = cleaning.confusions(&analysis.input).first() {
+        let ([one, other], labels) =
+            (first.labels.each_ref().map(|own| shortened(own, 40)), counted(doubtful, "label"));
+        lines.push(format!("{labels} in doubt; most often confused are {one:?} and {other:?}"));
+    }
+    lines
 }
 
 fn of_novelty(tally: &Tally) -> Vec<String> {

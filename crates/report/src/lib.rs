@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod changes;
 mod cluster_colors;
 mod cluster_tables;
 mod codes;
@@ -31,6 +32,7 @@ mod tables;
 mod tally;
 mod text;
 mod thumbnails;
+mod trends;
 mod writing;
 
 pub use memory::bytes_to_report;

@@ -13,7 +13,7 @@ use crate::tables::Format;
 
 pub(crate) const SUMMARY: &str = "summary.json";
 /// Every file that may be written, but for the vectors, whose name an input may well have.
-const NAMES: [&str; 20] = [
+const NAMES: [&str; 24] = [
     "rows.csv",
     "rows.parquet",
     SUMMARY,
@@ -22,6 +22,10 @@ const NAMES: [&str; 20] = [
     "clusters.csv",
     "levels.csv",
     "shares.csv",
+    "changes.csv",
+    "confusions.csv",
+    "trends.csv",
+    "trends.png",
     "gas.graphml",
     "map.png",
     "map.svg",
@@ -107,6 +111,8 @@ pub struct Output {
     pub(crate) format: Format,
     pub(crate) command: Option<String>,
     pub(crate) poster: Option<Poster>,
+    /// The files that only some inputs give, once that is known.
+    pub(crate) extras: Vec<&'static str>,
 }
 
 impl Output {
@@ -120,7 +126,14 @@ impl Output {
         check_harmless(path, inputs)?;
         let mut folder = StagedFolder::open(path, || earlier_files(path))?;
         spare_vectors(&mut folder, inputs);
-        Ok(Self { folder, tables_only: false, format: Format::Csv, command: None, poster: None })
+        Ok(Self {
+            folder,
+            tables_only: false,
+            format: Format::Csv,
+            command: None,
+            poster: None,
+            extras: Vec::new(),
+        })
     }
 
     /// The folder.
@@ -141,16 +154,17 @@ impl Output {
                 format!("it holds another run's {MODEL_FILE} and the rows that belong to it");
             return Err(refusal(self.path(), problem, "write to another folder"));
         }
-        let (rows, has_map) = (self.rows_name(), is_drawn && task == Task::Map);
+        let (rows, has_map) = (self.rows_name(), is_drawn && task != Task::Cluster);
         let poster = self.poster.as_ref().map(|poster| poster.file_name());
-        let groups: [(bool, &[&str]); 9] = [
+        let groups: [(bool, &[&str]); 10] = [
             (true, &[&rows, SUMMARY, "codes.npz"]),
             (embeds, &[VECTORS_FILE]),
-            (!is_fit, &["shares.csv", "novel_groups.csv"]),
+            (matches!(task, Task::Apply | Task::Edit), &["shares.csv", "novel_groups.csv"]),
+            (!self.extras.is_empty(), &self.extras),
             (is_fit, &[MODEL_FILE, "clusters.csv", "levels.csv", "markers.csv", "gas.graphml"]),
             (is_fit && is_drawn, &["gas.png", "markers.png"]),
             (has_map, &["map.png", "map.svg"]),
-            (has_map && has_pictures, &["mosaic.png"]),
+            (has_map && is_fit && has_pictures, &["mosaic.png"]),
             (has_map, poster.as_slice()),
             (is_drawn, &["report.html"]),
         ];

@@ -33,6 +33,11 @@ pub(crate) fn draw(
     let (input, placement) = (&analysis.input, Geometry::of(analysis));
     let draw = |name: &'static str| {
         let bytes = match name {
+            "map.png" if analysis.are_rows_new() => new_rows(analysis, colors, true)?.png(),
+            "map.svg" if analysis.are_rows_new() => {
+                new_rows(analysis, colors, false)?.svg().map(String::into_bytes)
+            }
+            _ if analysis.are_rows_new() => return None,
             "map.png" => map(analysis, placement?, colors, true).png(),
             "map.svg" => map(analysis, placement?, colors, false).svg().map(String::into_bytes),
             "gas.png" => gas(analysis, analysis.model().atlas()?, colors).png(),
@@ -50,7 +55,11 @@ pub(crate) fn draw(
     let names = ["map.png", "map.svg", "gas.png", "markers.png", "mosaic.png"];
     let drawn = observer.map_blocks(names.len(), 1, |index| draw(names[index.start]))?;
     let drawn: plots::Result<_> = drawn.into_iter().flatten().collect();
-    drawn.map_err(|error| Error::new(ErrorKind::Unwritable, Message::plain(error)))
+    drawn.map_err(failure)
+}
+
+pub(crate) fn failure(error: plots::Error) -> Error {
+    Error::new(ErrorKind::Unwritable, Message::plain(error))
 }
 
 /// Each group's name, the largest first, at its `known` place or else amid its rows.
@@ -188,6 +197,59 @@ fn map(analysis: &Analysis<'_>, placement: Geometry<'_>, colors: &[Color], is_pn
     figure
 }
 
+/// New rows over the fitted ones, by cluster, and beside that their novel groups.
+fn new_rows(analysis: &Analysis<'_>, colors: &[Color], is_png: bool) -> Option<Figure> {
+    const FITTED: Color = [226, 229, 233];
+    const FAMILIAR: Color = [176, 184, 194];
+    const ALONE: Color = [40, 40, 40];
+    let (model, answers) = (analysis.model(), analysis.answers());
+    let planar = |positions| Geometry { positions, is_lattice: false }.planar();
+    let (old, own) = (planar(model.fitted_places()?.0), planar(answers.positions()?));
+    let (level, groups) = (model.atlas()?.level(), answers.novel_groups());
+    let text = |name: &str, number: usize| match is_png && !plots::can_draw(name) {
+        true => number.to_string(),
+        false => shortened(name, 60),
+    };
+    let panel = |title: &str, color: &dyn Fn(usize) -> Color, names: Vec<(String, Point)>| {
+        let mut rows = Vec::from_iter(0..own.len());
+        rows.sort_by_key(|&row| answers.row_answers()[row].is_novel);
+        let new = rows.into_iter().map(|row| (own[row], color(row)));
+        let (places, colors) = old.iter().map(|&place| (place, FITTED)).chain(new).unzip();
+        let mut map = Map::new(places, Marks::Colors(colors));
+        (map.pictures, map.names, map.backdrop) = (vec![None; names.len()], names, old.len());
+        (title.to_owned(), Panel::Map(map))
+    };
+    let (clusters, name) =
+        (answers.clusters(), |own: usize| text(&analysis.clusters()[own].name, own));
+    let names = named_places(&own, &clusters, &name, &|own| model.name_place(level, own));
+    let mut panels = vec![panel("By cluster", &|row| colors[clusters[row]], names)];
+    let named = analysis.novel_groups();
+    if !named.is_empty() {
+        let place = |row: usize| named.iter().position(|own| Some(own.0) == groups[row]);
+        let color =
+            |row: usize| groups[row].map_or(FAMILIAR, |_| place(row).map_or(ALONE, crate::color));
+        let name = |(number, group): &(usize, Cluster)| {
+            let rows = Vec::from_iter((0..own.len()).filter(|&row| groups[row] == Some(*number)));
+            Some((text(&group.name, *number), anchor(|row| own[row], &rows)?))
+        };
+        panels.push(panel(
+            "New groups; lone novel rows are black",
+            &color,
+            named.iter().filter_map(name).collect(),
+        ));
+    }
+    let mut figure = Figure::new(shortened(&analysis.input.name(), 60), panels);
+    let first = if analysis.input.source.is_last { "" } else { "the first " };
+    figure.caption =
+        format!("{first}{} over the fitted ones, which are pale", counted(own.len(), "new row"));
+    let side = (MAP_SIDE + 5.0 * analysis.in_use().count() as f64).min(MAX_MAP_SIDE);
+    let extent = Bounds::around(old.iter().chain(&own).copied()).size();
+    let [width, height] =
+        extent.map(|own| own / extent[0].max(extent[1]).max(f64::MIN_POSITIVE) * side);
+    figure.panel_size = [width.max(600.0) + 46.0, height.max(150.0) + 68.0].map(|side| side as u32);
+    Some(figure)
+}
+
 fn gas(analysis: &Analysis<'_>, atlas: &Atlas, colors: &[Color]) -> Figure {
     let (graph, mut network) = (atlas.graph(), Network::default());
     network.positions = atlas.unit_positions().iter_rows().map(|row| [row[0], row[1]]).collect();
@@ -214,13 +276,7 @@ fn gas(analysis: &Analysis<'_>, atlas: &Atlas, colors: &[Color]) -> Figure {
             colors[number],
         )
     };
-    network.legend = analysis
-        .clusters()
-        .iter()
-        .enumerate()
-        .filter(|_| colors.len() <= MAX_LEGEND)
-        .map(entry)
-        .collect();
+    network.legend = analysis.in_use().filter(|_| colors.len() <= MAX_LEGEND).map(entry).collect();
     // Thousands of faint edges would only grey the picture.
     let faint = if network.links.len() > 500 { 0.02 } else { 0.0 };
     network.links.retain(|link| link.weight >= Some(faint));

@@ -3,11 +3,13 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use pipeline::{Analysis, Atlas, Choice, ClusterLevel, Evaluation, Kind, LayoutScores, Task};
+use pipeline::{
+    Analysis, Atlas, Choice, Cleaning, ClusterLevel, Evaluation, Kind, LayoutScores, Task,
+};
 use serde_json::{Value, json};
 
 use crate::tally::Tally;
-use crate::{cluster_tables, findings};
+use crate::{changes, cluster_tables, findings, trends};
 
 /// What was found and written. `Display` gives the lines that the command prints.
 #[derive(Clone, Debug)]
@@ -29,12 +31,15 @@ fn map_scores(evaluation: &Evaluation) -> Option<&LayoutScores> {
 impl Summary {
     pub(crate) fn new(
         analysis: &Analysis<'_>,
-        tally: &Tally,
+        (tally, cleaning): (&Tally, Option<&Cleaning>),
         evaluation: Evaluation,
         (folder, files, removed): (PathBuf, Vec<String>, Vec<String>),
     ) -> Self {
         let (atlas, mut lines) = (analysis.model().atlas(), Vec::new());
         lines.extend(atlas.into_iter().flat_map(|own| findings::of_clusters(analysis, tally, own)));
+        lines.extend(changes::findings(analysis));
+        lines.extend(tally.trends.iter().flat_map(|own| trends::findings(analysis, own)));
+        lines.extend(cleaning.into_iter().flat_map(|own| findings::of_cleaning(analysis, own)));
         let agreement =
             findings::of_scores(&evaluation.clusters, &[("ami", "AMI"), ("ari", "ARI")]);
         lines.extend(
@@ -55,7 +60,8 @@ impl Summary {
             .find(|own| files.iter().any(|file| file == own));
         let mut next =
             Vec::from_iter(first.map(|own| format!("Open {}", folder.join(own).display())));
-        let is_cut = |own: &&Atlas| own.keeps_rows() && analysis.task() != Task::Apply;
+        let is_cut =
+            |own: &&Atlas| own.keeps_rows() && matches!(analysis.task(), Task::Map | Task::Cluster);
         next.extend(atlas.filter(is_cut).and_then(findings::other_levels));
         Self { findings: lines, next, evaluation, folder, files, removed }
     }
@@ -101,7 +107,9 @@ pub(crate) fn to_json(
         "dropped_rows": tally.rows() - tally.used_rows,
         "columns": input.columns.len(),
     });
-    tally.junk_rows.inspect(|&count| counts["junk_rows"] = count.into());
+    if tally.junk_rows.is_some() || tally.marked_rows > 0 {
+        counts["junk_rows"] = (tally.junk_rows.unwrap_or(0) + tally.marked_rows).into();
+    }
     if let Some(atlas) = analysis.model().atlas() {
         counts["clusters"] = atlas.levels()[atlas.level() - 1].count().into();
         counts["units"] = atlas.graph().units().into();
@@ -138,12 +146,13 @@ pub(crate) fn to_json(
         summary["standing"] =
             json!(atlas.levels()[atlas.level() - 1].standing().map(|own| own.name()));
         summary["levels"] = (1..).zip(atlas.levels()).map(level).collect();
-        if analysis.task() == Task::Apply {
+        if analysis.are_rows_new() {
             let sizes = &tally.novel_groups;
             summary["counts"]["novel_rows"] = sizes.iter().sum::<usize>().into();
             summary["counts"]["novel_groups"] = sizes.len().into();
         }
     }
+    tally.trends.as_ref().inspect(|own| summary["trends"] = trends::to_json(own));
     if let Some(name) = source.features.lone_vector() {
         summary["input"]["vector_column"] = name.into();
     }

@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use data::{Carried, Written, WrittenColumn, spreadsheet_safe};
+use data::{Carried, Source, Written, WrittenColumn, spreadsheet_safe};
 use numeric::{Choice, Observer};
-use pipeline::{Analysis, RowAnswer, Task};
+use pipeline::{Analysis, Cleaning, JUNK_NAME, RowAnswer};
 
+use crate::tally::{Tally, is_junk};
 use crate::text::{number, significant};
 
 const GAS_COLUMNS: [&str; 4] = ["cluster", "unit", "distance", "outlier_score"];
-const JUNK_NAME: &str = "(junk or no answer)";
+/// Of the novel rows that are in no named group.
+const NOVEL_NAME: &str = "(novel, in no larger group)";
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// Rows that one thread formats together, and that are held before they are written.
 const BLOCK: usize = 1024;
@@ -72,13 +74,43 @@ fn spread<T>(analysis: &Analysis<'_>, result: impl Fn(usize) -> Option<T>) -> Ve
     cells
 }
 
+fn of_cleaning<'a>(analysis: &'a Analysis<'_>, cleaning: &Cleaning) -> Vec<WrittenColumn<'a>> {
+    let (groups, doubts) = (cleaning.duplicate_numbers(analysis.input.rows()), &cleaning.doubts);
+    let mut all =
+        vec![("duplicate_group", Written::Counts(spread(analysis, |index| groups[index])))];
+    if !cleaning.sample_ranks.is_empty() {
+        all.push((
+            "sample_rank",
+            Written::Counts(spread(analysis, |index| Some(cleaning.sample_ranks[index]))),
+        ));
+    }
+    if let Some(labels) = analysis.input.labels.as_ref().filter(|_| !doubts.is_empty()) {
+        let suggested =
+            spread(analysis, |index| Some(labels.names[doubts[index]?.suggested].as_str()));
+        let doubt = spread(analysis, |index| Some((doubts[index]?.doubt * 1e6).round() / 1e6));
+        all.extend([
+            ("label_doubt", Written::Numbers(doubt)),
+            ("suggested_label", Written::Texts(suggested)),
+        ]);
+    }
+    all.into_iter().map(|(name, cells)| WrittenColumn { name: name.to_owned(), cells }).collect()
+}
+
 /// Some results come before the user's columns and the levels after them, so that a program which
 /// counts columns finds the same ones under any number of levels.
-pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> {
+pub(crate) fn columns<'a>(
+    analysis: &'a Analysis<'_>,
+    tally: &'a Tally,
+    cleaning: Option<&Cleaning>,
+) -> Vec<WrittenColumn<'a>> {
     let (source, answers) = (analysis.input.source, analysis.answers());
     let column = |name: &str, cells| WrittenColumn { name: name.to_owned(), cells };
     let counts = |of: &dyn Fn(&RowAnswer) -> usize| {
         Written::Counts(spread(analysis, |index| Some(of(&answers.row_answers()[index]))))
+    };
+    let clusters = |of: &dyn Fn(&RowAnswer) -> usize| {
+        let own = |index: usize| Some(&answers.row_answers()[index]).filter(|row| !row.is_junk);
+        Written::Counts(spread(analysis, |index| own(index).map(of)))
     };
     let numbers = |of: fn(&RowAnswer) -> f64| {
         Written::Numbers(spread(analysis, |index| Some(of(&answers.row_answers()[index]))))
@@ -92,7 +124,7 @@ pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> 
     let mut before = vec![column("id", ids)];
     if analysis.model().atlas().is_some() {
         let cells = [
-            counts(&|row| row.cluster),
+            clusters(&|row| row.cluster),
             counts(&|row| row.unit),
             numbers(|row| significant(row.distance)),
             numbers(|row| significant(row.outlier_score)),
@@ -109,17 +141,20 @@ pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> 
     }
     let levels = (1..).zip(answers.levels()).filter(|_| analysis.model().keeps_rows());
     let mut after = Vec::from_iter(levels.map(|(number, level)| {
-        column(&format!("cluster_{number}"), counts(&|row| level.cluster_of(row)))
+        column(&format!("cluster_{number}"), clusters(&|row| level.cluster_of(row)))
     }));
     let junk = analysis.embedded().and_then(|embedded| embedded.junk.as_ref());
     if !after.is_empty() {
         after.push(column("membership", numbers(|row| (row.membership * 1e3).round() / 1e3)));
         let mut names = spread(analysis, |index| {
-            Some(analysis.clusters()[answers.row_answers()[index].cluster].name.as_str())
+            Some(match answers.novel_groups().get(index).copied().flatten() {
+                Some(group) => tally.group_name(group).unwrap_or(NOVEL_NAME),
+                None => &analysis.clusters()[answers.row_answers()[index].cluster].name,
+            })
         });
         junk.into_iter().flatten().for_each(|&row| names[row] = Some(JUNK_NAME));
         after.push(column("cluster_name", Written::Texts(names)));
-        if analysis.task() == Task::Apply {
+        if analysis.are_rows_new() {
             after.push(column("novel", counts(&|row| row.is_novel.into())));
             after.push(column(
                 "novel_group",
@@ -127,10 +162,17 @@ pub(crate) fn columns<'a>(analysis: &'a Analysis<'_>) -> Vec<WrittenColumn<'a>> 
             ));
         }
     }
-    if let Some(junk) = junk {
-        let marks = (0..source.rows()).map(|row| Some(junk.binary_search(&row).is_ok().into()));
-        after.push(column("junk", Written::Counts(marks.collect())));
+    if junk.is_some()
+        || answers.levels().iter().flat_map(|own| own.clusters()).any(|own| own.is_junk)
+    {
+        let marked =
+            spread(analysis, |index| Some(is_junk(analysis, answers.row_answers().get(index)?)));
+        let mut marks =
+            Vec::from_iter(marked.into_iter().map(|own| Some(usize::from(own == Some(true)))));
+        junk.into_iter().flatten().for_each(|&row| marks[row] = Some(1));
+        after.push(column("junk", Written::Counts(marks)));
     }
+    after.extend(cleaning.into_iter().flat_map(|own| of_cleaning(analysis, own)));
     let is_written =
         |column: &Carried<'_>| !matches!(column, Carried::Numbers(numbers) if !numbers.is_written);
     let own = Vec::from_iter(
@@ -183,10 +225,9 @@ impl RowsTable {
     pub(crate) fn add(
         &mut self,
         out: &mut dyn Write,
-        analysis: &Analysis<'_>,
+        (columns, source): (&[WrittenColumn<'_>], &Source),
         observer: &dyn Observer,
     ) -> io::Result<()> {
-        let (columns, source) = (columns(analysis), analysis.input.source);
         let is_first = self.names.is_empty();
         if is_first {
             self.names = columns.iter().map(|column| column.name.clone()).collect();
@@ -199,7 +240,7 @@ impl RowsTable {
         }
         #[cfg(feature = "parquet")]
         if let Some(table) = &mut self.parquet {
-            table.write(&columns, source.rows(), out)?;
+            table.write(columns, source.rows(), out)?;
             return self
                 .parquet
                 .take_if(|_| source.is_last)
@@ -213,7 +254,7 @@ impl RowsTable {
         }
         for first in (0..source.rows()).step_by(BATCH) {
             let lines =
-                |block: Range<usize>| lines(&columns, first + block.start..first + block.end);
+                |block: Range<usize>| lines(columns, first + block.start..first + block.end);
             for lines in observer
                 .map_blocks(BATCH.min(source.rows() - first), BLOCK, lines)
                 .map_err(io::Error::other)?

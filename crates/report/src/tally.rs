@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU16;
 
-use pipeline::{Analysis, Cluster, Score, Task, agreement};
+use pipeline::{Analysis, Cluster, Result, RowAnswer, Score, Timeline, Trends, agreement};
 
 /// The most that are kept of a long input's.
 const MAX_WARNINGS: usize = 100;
@@ -13,6 +13,11 @@ pub(crate) struct Tally {
     pub(crate) used_rows: usize,
     /// If junk was looked for.
     pub(crate) junk_rows: Option<usize>,
+    /// Of the used rows, those that edits count toward no cluster.
+    pub(crate) marked_rows: usize,
+    pub(crate) timeline: Option<Timeline>,
+    /// Once the last part is in.
+    pub(crate) trends: Option<Trends>,
     /// For each row, used or not, its unit from 1.
     units: Vec<Option<NonZeroU16>>,
     /// By level and cluster: the rows that are not novel, and those that are.
@@ -29,8 +34,13 @@ pub(crate) struct Tally {
     pairs: Vec<[u32; 2]>,
 }
 
+/// A novel row may lie nearest to junk, and is none.
+pub(crate) fn is_junk(analysis: &Analysis<'_>, row: &RowAnswer) -> bool {
+    row.is_junk && !(row.is_novel && analysis.are_rows_new())
+}
+
 impl Tally {
-    pub(crate) fn add(&mut self, analysis: &Analysis<'_>) {
+    pub(crate) fn add(&mut self, analysis: &Analysis<'_>) -> Result<()> {
         let (answers, first) = (analysis.answers(), self.units.len());
         self.used_rows += answers.rows().len();
         if let Some(junk) = analysis.embedded().and_then(|embedded| embedded.junk.as_ref()) {
@@ -48,7 +58,16 @@ impl Tally {
         self.shown_sizes.resize(analysis.clusters().len(), 0);
         for (&row, found) in answers.rows().iter().zip(answers.row_answers()) {
             self.units[first + row] = NonZeroU16::new(found.unit as u16 + 1);
-            self.shown_sizes[found.cluster] += 1;
+            self.shown_sizes[found.cluster] += usize::from(!found.is_junk);
+            self.marked_rows += usize::from(is_junk(analysis, found));
+        }
+        match &mut self.timeline {
+            Some(timeline) => timeline.add(analysis.input.source, answers),
+            None if first == 0 => self.timeline = analysis.timeline()?,
+            None => {}
+        }
+        if analysis.input.source.is_last {
+            self.trends = self.timeline.as_ref().and_then(|own| own.trends(self.shown_sizes.len()));
         }
         for &group in answers.novel_groups().iter().flatten() {
             self.novel_groups.resize(self.novel_groups.len().max(group + 1), 0);
@@ -63,7 +82,7 @@ impl Tally {
                 self.warnings.push(warning);
             }
         }
-        if let Some(labels) = analysis.input.classes().filter(|_| analysis.task() == Task::Apply) {
+        if let Some(labels) = analysis.input.classes().filter(|_| analysis.are_rows_new()) {
             let number = |name: &String| {
                 let next = self.classes.len() as u32;
                 (!name.is_empty()).then(|| *self.classes.entry(name.clone()).or_insert(next))
@@ -71,9 +90,21 @@ impl Tally {
             let numbers = Vec::from_iter(labels.names.iter().map(number));
             let pairs = answers.row_answers().iter().zip(&labels.classes);
             self.pairs.extend(
-                pairs.filter_map(|(row, &class)| Some([row.cluster as u32, numbers[class]?])),
+                pairs
+                    .filter(|own| !own.0.is_junk)
+                    .filter_map(|(row, &class)| Some([row.cluster as u32, numbers[class]?])),
             );
         }
+        Ok(())
+    }
+
+    /// What shares are of.
+    pub(crate) fn counted_rows(&self) -> usize {
+        (self.used_rows - self.marked_rows).max(1)
+    }
+
+    pub(crate) fn group_name(&self, number: usize) -> Option<&str> {
+        self.described_groups.get(&number).map(|own| own.name.as_str())
     }
 
     pub(crate) fn rows(&self) -> usize {

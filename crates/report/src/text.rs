@@ -12,6 +12,14 @@ pub(crate) fn rounded(value: f64) -> String {
     number(significant(value))
 }
 
+/// To about two digits.
+pub(crate) fn percent(share: f64) -> String {
+    match share > 0.0 && share < 0.0005 {
+        true => "under 0.1%".into(),
+        false => format!("{:.*}%", usize::from(share > 0.0 && share < 0.0995), 100.0 * share),
+    }
+}
+
 /// Text that stays text in HTML and XML, which cannot hold most control characters.
 pub(crate) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use numeric::parallel;
 use pipeline::{
-    Analysis, Error, ErrorKind, Evaluation, MODEL_FILE, Message, Model, Observer, Reading, Result,
-    Settings, Severity, Stage, Supply, Task, Unobserved,
+    Analysis, Cleaning, Error, ErrorKind, Evaluation, MODEL_FILE, Message, Model, Observer,
+    Reading, Result, Settings, Severity, Stage, Supply, Task, Unobserved,
 };
 use staging::{StagedFile, StagedFolder};
 
@@ -17,7 +17,9 @@ use crate::output::{SUMMARY, check_harmless, spare_vectors};
 use crate::page::Page;
 use crate::tables::RowsTable;
 use crate::tally::Tally;
-use crate::{Output, Summary, cluster_tables, codes, graphml, pictures, summary};
+use crate::{
+    Output, Summary, changes, cluster_tables, codes, graphml, pictures, summary, tables, trends,
+};
 
 const CODES: &str = "codes.npz";
 const WITHOUT_PICTURES: &str = "gasmap has written the model and the tables, which are whole and belong together. \
@@ -58,8 +60,8 @@ impl Report for Analysis<'_> {
         check_memory(self, "use fewer rows")?;
         let (evaluation, mut tally, mut html) =
             (self.evaluate(observer)?, Tally::default(), Vec::new());
-        let mut page = Page::new(self, &evaluation, observer)?;
-        tally.add(self);
+        tally.add(self)?;
+        let mut page = Page::new(self, &evaluation, &tally, observer)?;
         page.complete(self, &tally, &evaluation.clusters, None);
         page.write(&mut html).expect("memory takes any bytes");
         Ok(String::from_utf8(html).expect("a page is text"))
@@ -135,12 +137,20 @@ impl Writing {
         let (folder, source) = (&self.output.folder, analysis.input.source);
         check_harmless(folder.path(), &analysis.files())?;
         self.output.poster.iter().try_for_each(|poster| poster.check(source.pictures.is_some()))?;
+        self.tally.add(analysis)?;
+        let (has_times, is_drawn) = (self.tally.timeline.is_some(), !self.output.tables_only);
+        let extras = [
+            (has_times, "trends.csv"),
+            (has_times && is_drawn, "trends.png"),
+            (!analysis.answers().changes().is_empty(), "changes.csv"),
+            (analysis.input.labels.is_some() && !analysis.are_rows_new(), "confusions.csv"),
+        ];
+        self.output.extras = extras.into_iter().filter(|own| own.0).map(|own| own.1).collect();
         self.output.check(
             analysis.task(),
             source.pictures.is_some(),
             analysis.embedded().is_some(),
         )?;
-        self.tally.add(analysis);
         if source.is_last && self.tally.used_rows + self.tally.junk_rows.unwrap_or(0) == 0 {
             return Err(Error::of_file(
                 ErrorKind::BadInput,
@@ -152,7 +162,7 @@ impl Writing {
         observer.during(Stage::WritingTables, || {
             self.add_tables(analysis, observer).and_then(|()| self.add_vectors(analysis))
         })?;
-        if analysis.task() == Task::Apply
+        if analysis.are_rows_new()
             && !self.output.tables_only
             && self.page.is_none()
             && !self.lacks_room
@@ -160,7 +170,9 @@ impl Writing {
         {
             match check_memory(analysis, "`tables_only` asks for none") {
                 Ok(()) => {
-                    self.page = Some(Page::new(analysis, &analysis.evaluate(observer)?, observer)?)
+                    let evaluation = analysis.evaluate(observer)?;
+                    self.page = Some(Page::new(analysis, &evaluation, &self.tally, observer)?);
+                    add_pictures(&mut self.output.folder, analysis, &evaluation, observer)?;
                 }
                 // The rows' answers matter more.
                 Err(error) => {
@@ -192,7 +204,10 @@ impl Writing {
     fn add_tables(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
         let (name, Self { file, output: Output { folder, .. }, rows, tally, .. }) =
             (self.output.rows_name(), self);
-        let mut add_rows = |out: &mut dyn Write| rows.add(out, analysis, observer);
+        let (tally, cleaning) = (&*tally, cleaning_of(analysis, observer)?);
+        let columns = tables::columns(analysis, tally, cleaning);
+        let mut add_rows =
+            |out: &mut dyn Write| rows.add(out, (&columns, analysis.input.source), observer);
         if !analysis.input.source.is_last {
             return Ok(file.as_mut().expect("the table is open").append(&mut add_rows)?);
         }
@@ -210,12 +225,22 @@ impl Writing {
         );
         folder.add_whole(&name, whole?)?;
         codes.transpose()?.into_iter().try_for_each(|codes| folder.add_whole(CODES, codes))?;
+        if analysis.are_rows_new() && analysis.model().keeps_rows() {
+            folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
+            folder.add("novel_groups.csv", |out| cluster_tables::novel_groups(out, tally))?;
+        }
+        if let Some(own) = &tally.trends {
+            folder.add("trends.csv", |out| trends::table(out, analysis, own))?;
+        }
         if analysis.task() == Task::Apply {
-            if analysis.model().keeps_rows() {
-                folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
-                folder.add("novel_groups.csv", |out| cluster_tables::novel_groups(out, tally))?;
-            }
             return Ok(());
+        }
+        if !analysis.answers().changes().is_empty() {
+            folder.add("changes.csv", |out| changes::table(out, analysis))?;
+        }
+        if let Some(own) = cleaning.filter(|own| !own.doubts.is_empty()) {
+            let pairs = own.confusions(&analysis.input);
+            folder.add("confusions.csv", |out| cluster_tables::confusions(out, &pairs))?;
         }
         let model = analysis.model_bytes()?;
         folder.add(MODEL_FILE, |out| out.write_all(&model))?;
@@ -243,7 +268,7 @@ impl Writing {
             ..
         } = self;
         let (path, mut evaluation) = (folder.path().to_owned(), Evaluation::default());
-        if analysis.task() != Task::Apply && !tables_only {
+        if !analysis.are_rows_new() && !tables_only {
             add_summary(&mut folder, analysis, &tally, &evaluation)?;
             folder.commit_part(WITHOUT_PICTURES)?;
             check_memory(
@@ -251,28 +276,51 @@ impl Writing {
                 "the model and the tables are written, and `tables_only` asks for no more",
             )?;
             evaluation = analysis.evaluate(observer)?;
-            for (name, bytes) in observer
-                .during(Stage::Drawing, || pictures::draw(analysis, &evaluation, observer))?
-            {
-                folder.add(name, |out| out.write_all(&bytes))?;
-            }
+            add_pictures(&mut folder, analysis, &evaluation, observer)?;
             if let Some((poster, placement)) = poster.zip(Geometry::of(analysis)) {
                 let write = |out: &mut dyn Write| poster.write(out, analysis, placement, observer);
                 observer.during(Stage::Drawing, || {
                     folder.add(poster.file_name(), write).map_err(Error::from)
                 })?;
             }
-            page = Some(Page::new(analysis, &evaluation, observer)?);
+            page = Some(Page::new(analysis, &evaluation, &tally, observer)?);
         } else if !tables_only {
             evaluation.clusters = tally.scores();
+        }
+        if let Some(own) = tally.trends.as_ref().filter(|_| !tables_only) {
+            let bytes = trends::figure(analysis, own).png().map_err(pictures::failure)?;
+            folder.add("trends.png", |out| out.write_all(&bytes))?;
         }
         if let Some(page) = &mut page {
             page.complete(analysis, &tally, &evaluation.clusters, command.as_deref());
             folder.add("report.html", |out| page.write(out))?;
         }
         let files = add_summary(&mut folder, analysis, &tally, &evaluation)?;
-        Ok(Summary::new(analysis, &tally, evaluation, (path, files, folder.commit()?)))
+        let found = (&tally, cleaning_of(analysis, observer)?);
+        Ok(Summary::new(analysis, found, evaluation, (path, files, folder.commit()?)))
     }
+}
+
+/// New rows may come in parts, which cannot be set against each other.
+fn cleaning_of<'a>(
+    analysis: &'a Analysis<'_>,
+    observer: &dyn Observer,
+) -> Result<Option<&'a Cleaning>> {
+    (!analysis.are_rows_new()).then(|| analysis.cleaning(observer)).transpose()
+}
+
+fn add_pictures(
+    folder: &mut StagedFolder,
+    analysis: &Analysis<'_>,
+    evaluation: &Evaluation,
+    observer: &dyn Observer,
+) -> Result<()> {
+    for (name, bytes) in
+        observer.during(Stage::Drawing, || pictures::draw(analysis, evaluation, observer))?
+    {
+        folder.add(name, |out| out.write_all(&bytes))?;
+    }
+    Ok(())
 }
 
 /// Returns the names of all files so far.

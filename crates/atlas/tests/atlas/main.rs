@@ -8,8 +8,8 @@ mod maps;
 mod saving;
 
 use gasmap_atlas::{
-    Applied, Atlas, AtlasParams, Landmarks, Levels, MapParams, Matrix, Neighbors, PointSet,
-    Projected, Purpose, Result, Unobserved,
+    Applied, Atlas, AtlasParams, Earlier, Landmarks, Levels, MapParams, Matrix, Neighbors,
+    PointSet, Projected, Purpose, Result, Unobserved,
 };
 use metrics::{Measure, ScoreParams, score_layouts};
 use numeric::{Machine, Rng};
@@ -41,7 +41,9 @@ fn levels(data: &Matrix, params: &AtlasParams, earlier: Option<&Atlas>) -> Resul
     let wild = preprocess::wild_rows(data, params.metric, &Unobserved)?;
     let projected = Projected::new(data, &wild, params, earlier, &Unobserved)?;
     let neighbors = Neighbors::new(projected, Purpose::Clusters, &Unobserved)?;
-    Levels::new(&neighbors, earlier.map(|atlas| (atlas, data as _)), &Unobserved)
+    let rows = earlier.map(|atlas| atlas.describe(data)).transpose()?.unwrap_or_default();
+    let earlier = earlier.map(|atlas| Earlier { atlas, rows: &rows, kept: &[], is_resumed: true });
+    Levels::new(&neighbors, earlier, &Unobserved)
 }
 
 fn resume(atlas: &Atlas, data: &Matrix, steps: u64) -> Result<Atlas> {

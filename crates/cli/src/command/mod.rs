@@ -24,6 +24,7 @@ fn run(cli: &Cli, console: &Console) -> Result<(), Failure> {
         Command::Map(args) => tasks::map(args, console),
         Command::Cluster(args) => tasks::cluster(args, console),
         Command::Apply(args) => tasks::apply(args, console),
+        Command::Edit(args) => tasks::edit(args, console),
         Command::Score(args) => tasks::score(args, console),
         Command::Run(args) => tasks::run(args, console),
         Command::Completions { shell } => {

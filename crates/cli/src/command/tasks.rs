@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use pipeline::{
-    Analysis, Dataset, Layout, MODEL_FILE, Model, Names, Places, Reading, Settings, Supply, Task,
-    read_mask,
+    Analysis, Dataset, Edits, Layout, MODEL_FILE, Model, Names, Places, Reading, Settings, Supply,
+    Task, read_mask,
 };
 use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
 use crate::command::args::{
-    ApplyArgs, ClusterArgs, InputArgs, MapArgs, NamerArgs, OutputArgs, RunArgs, ScoreArgs,
+    ApplyArgs, ClusterArgs, EditArgs, InputArgs, MapArgs, NamerArgs, OutputArgs, RunArgs, ScoreArgs,
 };
 use crate::command::console::Console;
 use crate::command::failure::Failure;
@@ -88,10 +88,18 @@ fn write(
     console.summary(analysis.write_to(output, console)?)
 }
 
+/// The model that a fit goes on from, with the `names` if they are for its clusters; and those left for the fit.
+fn predecessor(path: Option<&Path>, names: Names) -> pipeline::Result<(Option<Model>, Names)> {
+    let Some(mut model) = path.map(Model::load).transpose()? else { return Ok((None, names)) };
+    let names = model.take_over(names);
+    Ok((Some(model), names))
+}
+
 pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
     let mut paths = args.input.files();
     paths.extend([&args.mask, &args.points, &args.pin].into_iter().flatten().cloned());
-    let earlier = args.from.as_ref().map(Model::load).transpose()?.map(Arc::new);
+    let (earlier, names) = predecessor(args.from.as_deref(), names(&args.output)?)?;
+    let earlier = earlier.map(Arc::new);
     let (output, mut settings) =
         (open(&args.output, &paths, args.from.as_deref(), console)?, args.settings());
     if let Some(model) = &earlier {
@@ -110,10 +118,7 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
         settings = settings.layout(word_layout(text)?);
     }
     let output = output.poster(poster.clone());
-    let (names, mut data) = (
-        names(&args.output)?,
-        read((Task::Map, &args.input, &settings), earlier.as_deref(), &output, console)?,
-    );
+    let mut data = read((Task::Map, &args.input, &settings), earlier.as_deref(), &output, console)?;
     poster.iter().try_for_each(|poster| poster.validate(&data))?;
     let mut fit = settings.fit_observed(data.spend(), console)?;
     fit.rename(&names)?;
@@ -121,14 +126,18 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
 }
 
 pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
-    let earlier = args.resume.as_ref().map(Model::load).transpose()?;
+    let names = names(&args.output)?;
+    let have_sizes = names.have_sizes();
+    let (earlier, names) = predecessor(args.resume.as_deref(), names)?;
     let output = open(&args.output, &args.input.files(), args.resume.as_deref(), console)?;
     let settings = args.gas.added_to(args.input.settings()).clusters_only().ready(console)?;
     earlier.iter().try_for_each(|model| model.resumable(&settings).map(drop))?;
-    let (names, mut data) = (
-        names(&args.output)?,
-        read((Task::Cluster, &args.input, &settings), earlier.as_ref(), &output, console)?,
-    );
+    if !have_sizes && earlier.as_ref().is_some_and(|model| model.is_cut_anew(&settings)) {
+        let problem = "--names could be for the clusters of --resume or for the new ones, which have other numbers";
+        return Err(Failure(format!("{problem}; give it the column size, as clusters.csv has it")));
+    }
+    let mut data =
+        read((Task::Cluster, &args.input, &settings), earlier.as_ref(), &output, console)?;
     let mut fit = match earlier {
         Some(model) => model.resume(data.spend(), &settings, console)?,
         None => settings.fit_observed(data.spend(), console)?,
@@ -146,6 +155,19 @@ pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {
     let apply =
         |supply: Supply<'_>| output.apply_to_supply(&model, supply, &reading, &settings, console);
     console.summary(args.input.with_supply(apply)?)
+}
+
+pub(crate) fn edit(args: &EditArgs, console: &Console) -> Outcome {
+    let (mut model, edits) = (Model::load(&args.model)?, Edits::read(&args.edits)?);
+    model.editable(&edits)?;
+    model.rename(&names(&args.output)?)?;
+    let paths = [args.input.files(), vec![args.edits.clone()]].concat();
+    let (output, settings) =
+        (open(&args.output, &paths, Some(&args.model), console)?, args.input.settings());
+    model.check_applicable(&settings)?;
+    let mut data = read((Task::Edit, &args.input, &settings), Some(&model), &output, console)?;
+    let fit = model.edit(&edits, data.spend(), &settings, console)?;
+    console.summary(fit.analyze_observed(&data, console)?.write_to(output, console)?)
 }
 
 pub(crate) fn score(args: &ScoreArgs, console: &Console) -> Outcome {

@@ -56,7 +56,7 @@ fn every_command_in_the_docs_is_run() {
 #[test]
 fn the_reference_has_every_flag() {
     let (desk, page) = (Desk::new(), text(&package().join("../../docs/command-line.md")));
-    for command in ["map", "cluster", "apply", "score", "run"] {
+    for command in ["map", "cluster", "apply", "edit", "score", "run"] {
         let help = desk.ok(&format!("{command} --help"));
         let flags = help
             .split([' ', '\n', ',', ']'])

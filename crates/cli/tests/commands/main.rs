@@ -1,9 +1,11 @@
 //! The command, run as a user runs it.
 
 mod applying;
+mod cleaning;
 #[cfg(feature = "gpu")]
 mod devices;
 mod docs;
+mod editing;
 #[cfg(feature = "embed")]
 mod embedding;
 mod free_maps;
@@ -11,6 +13,7 @@ mod hard_inputs;
 mod levels;
 mod maps;
 mod metadata;
+mod months;
 #[cfg(feature = "namer")]
 mod namer;
 mod names;
@@ -20,6 +23,8 @@ mod scoring;
 mod tables;
 #[cfg(feature = "embed")]
 mod texts;
+mod tickets;
+mod trends;
 mod wild_rows;
 
 use std::collections::BTreeMap;

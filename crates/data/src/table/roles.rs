@@ -269,6 +269,11 @@ impl Roles {
                 (of[column], looks[column]) = (Role::Text, None);
             }
         }
+        for column in find(options.time_column.as_slice(), "").unwrap_or_default() {
+            if !is_asked(&column) && !matches!(of[column], Role::Id | Role::Label) {
+                (of[column], looks[column]) = (Role::Text, None);
+            }
+        }
         for &column in &embedded {
             if matches!(of[column], Role::Id | Role::Label) {
                 return Err(used_twice(column, "check `embed`"));

@@ -15,7 +15,7 @@ Examples
 
 from ._anndata import annotate
 from ._atlas import ELMVIS, Atlas
-from ._clusterer import Cluster, Clusterer, NewRows
+from ._clusterer import Clusterer
 from ._elm import ELMClassifier, ELMRegressor
 from ._embedding import embed
 from ._gas import GrowingNeuralGas, SparseCoder
@@ -23,14 +23,18 @@ from ._loading import load
 from ._monitor import GasmapWarning
 from ._native import VERSION
 from ._report import Report
+from ._results import Change, Cluster, Confusion, Doubts, NewRows, Trend
 from ._scores import score
 
 __version__ = VERSION
 __all__ = [
     "ELMVIS",
     "Atlas",
+    "Change",
     "Cluster",
     "Clusterer",
+    "Confusion",
+    "Doubts",
     "ELMClassifier",
     "ELMRegressor",
     "GasmapWarning",
@@ -38,6 +42,7 @@ __all__ = [
     "NewRows",
     "Report",
     "SparseCoder",
+    "Trend",
     "annotate",
     "embed",
     "load",

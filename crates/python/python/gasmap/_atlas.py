@@ -194,7 +194,7 @@ class Atlas(Mapper, Clusterer):
         X : array-like of shape (n_samples, n_features)
         y : ignored
         start : Atlas, optional
-            An earlier map, near whose places the rows stay, so that the two can be compared.
+            An earlier one, whose map, numbers, own names and edits this fit keeps. `changes_` says what is new.
         pins : dict, optional
             From rows' numbers to places. Each of these rows gets the nearest fixed point.
 

@@ -3,68 +3,23 @@
 import json
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClusterMixin
 
+from ._cleaning import Cleaning
+from ._editing import Editing
 from ._inputs import Data, Seed
-from ._pipeline import Pipelined
+from ._results import Change, Cluster, NewRows
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class Cluster(TypedDict):
-    """What sets a cluster apart.
-
-    `coverage` is the share of its rows that a found name holds for. A table's `rule` is for ``DataFrame.eval``.
-    `telling_columns` has each one's difference in standard deviations.
-    """
-
-    cluster: int
-    name: str
-    coverage: float | None
-    rule: str | None
-    rule_precision: float | None
-    rule_recall: float | None
-    size: int
-    standing: Literal["apart", "touching", "continuum"] | None
-    keywords: list[str]
-    examples: list[str]
-    typical_rows: list[int]
-    telling_columns: dict[str, float]
-
-
-@dataclass(frozen=True)
-class NewRows:
-    """All that a model says of some new rows.
-
-    Attributes
-    ----------
-    labels, levels, probabilities, outlier_scores : ndarray
-        As a fitted `Clusterer` has them.
-    embedding : ndarray or None
-        Their places, if the model has a map.
-    novel_groups : ndarray of shape (n_samples,)
-        For a row that is unlike any fitted one, its group among such rows; else -1.
-    groups : list of Cluster
-        The novel groups of three or more rows, with their names.
-    """
-
-    labels: NDArray[np.int64]
-    levels: NDArray[np.int64]
-    probabilities: NDArray[np.float64]
-    outlier_scores: NDArray[np.float64]
-    embedding: NDArray[np.float64] | None
-    novel_groups: NDArray[np.int64]
-    groups: list[Cluster] = field(repr=False)
-
-
-class Clusterer(ClusterMixin, Pipelined):
+class Clusterer(ClusterMixin, Editing, Cleaning):
     """Nested levels of clusters, in which every row has its place. It stands in for HDBSCAN or Leiden.
 
     It needs no reduction first. `X` may be a NumPy array, a memory map, a SciPy sparse matrix, a frame of pandas or
@@ -111,7 +66,7 @@ class Clusterer(ClusterMixin, Pipelined):
     Attributes
     ----------
     labels_ : ndarray of shape (n_samples,)
-        Each row's cluster, numbered by falling size.
+        Each row's cluster. A first fit numbers them by falling size; edits and later fits leave numbers vacant.
     levels_ : ndarray of shape (n_samples, n_levels)
         Its cluster at each level, from the broadest.
     level_ : int
@@ -122,13 +77,17 @@ class Clusterer(ClusterMixin, Pipelined):
     preparation_ : list of dict
         What was done to each column; ``pandas.DataFrame`` makes a table of it.
     names_ : list of str
-        Each cluster's name, as `describe` or a fit on texts or counts found it, or `rename` gave it.
+        By number, each cluster's name, as `describe` or a fit on texts or counts found it, or `rename` gave it.
     probabilities_ : ndarray of shape (n_samples,)
         From 0 to 1, how firmly the row belongs to its cluster.
     outlier_scores_ : ndarray of shape (n_samples,)
         About 1 for a usual row, and more for an odd one.
     junk_ : ndarray of shape (n_samples,)
-        Whether the row's text is junk or no answer. Its cluster is then -1.
+        Whether the row's text is junk or no answer, or `junk` has marked it. Its cluster is then -1.
+    duplicate_groups_ : ndarray of shape (n_samples,)
+        For a row that is the same as another, or nearly, its group; else -1. They are found when first asked for.
+    changes_ : list of Change
+        After a fit with a `start`, which clusters are kept, new, gone, split or merged.
     embedder_ : str
         The model that embedded `X`, if that was texts or photos.
 
@@ -196,6 +155,7 @@ class Clusterer(ClusterMixin, Pipelined):
         self.probabilities_: NDArray[np.float64] = found["membership"]
         self.outlier_scores_: NDArray[np.float64] = found["outlier_score"]
         self.junk_: NDArray[np.bool_] = found["junk"]
+        self.changes_: list[Change] = json.loads(self._rows.changes())
         self._take_model()
         if self.kind_ in ("texts", "counts") or self._has_genes:
             self.describe()
@@ -203,7 +163,7 @@ class Clusterer(ClusterMixin, Pipelined):
     def _take_model(self) -> None:
         self.level_: int = self._outline()["level"]
         self.names_: list[str] = self._names(None)
-        self.n_clusters_: int = len(self.names_)
+        self.n_clusters_: int = len(self._outline()["in_use"])
 
     def _index(self, level: int | None) -> int:
         """Of a level, from 0."""
@@ -279,6 +239,7 @@ class Clusterer(ClusterMixin, Pipelined):
             found.get("position"),
             found["novel_group"],
             json.loads(described)["novel_groups"],
+            rows,
         )
 
     def describe(
@@ -309,7 +270,7 @@ class Clusterer(ClusterMixin, Pipelined):
         Returns
         -------
         list of Cluster
-            By their numbers; ``pandas.DataFrame`` makes a table of it. Without `texts` and `metadata`, those of
+            By their numbers, so a vacant one has the size 0; ``pandas.DataFrame`` makes a table of it. Without `texts` and `metadata`, those of
             the last call serve.
         """
         index = self._index(level)

@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ._inputs import Cells, Data, checks, is_anndata, unwrapped
 from ._monitor import Monitor
 
-STATE = ("_model", "_rep", "_rows", "_row_index", "_about", "_has_genes")
+OF_ROWS = ("_rows", "_row_index", "_about", "_has_genes", "_cleaned")
+STATE = ("_model", "_rep", *OF_ROWS)
 
 
 class Estimator(BaseEstimator):

@@ -14,11 +14,12 @@ from sklearn.utils.validation import check_is_fitted
 from . import _native
 from ._cells import Annotated, annotated
 from ._embedding import Embedder
-from ._estimator import Estimator
+from ._estimator import OF_ROWS, Estimator
 from ._frames import Table, is_table, table_of
 from ._inputs import About, Data, Values, about, index_of, seeded, values_of
 from ._items import Photos, Texts, items_of
 from ._report import Report
+from ._results import NewRows
 
 #: New rows are answered so many values at a time, so that a memory map need not fit in memory.
 PART_VALUES = 1 << 25
@@ -49,7 +50,7 @@ class Pipelined(Estimator):
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__().items()
-        return {name: value for name, value in state if name not in ("_rows", "_row_index", "_about", "_has_genes")}
+        return {name: value for name, value in state if name not in OF_ROWS}
 
     def _outline(self) -> dict[str, Any]:
         check_is_fitted(self)
@@ -141,6 +142,20 @@ class Pipelined(Estimator):
         if X is None:
             return self._rows
         return self._applied(self._raw(X, with_genes=True) or values_of(self._checked(X, reset=False)))
+
+    def _fitted_rows(self) -> _native.Answered:
+        check_is_fitted(self)
+        if not hasattr(self, "_rows"):
+            raise ValueError("a model that was loaded, pickled or copied has no rows; fit it to some")
+        return self._rows
+
+    def _rows_of(self, new: NewRows | None) -> _native.Answered | None:
+        """Those that were applied, or else the fitted ones if it has them."""
+        if new is None:
+            return getattr(self, "_rows", None)
+        if not isinstance(new, NewRows) or not hasattr(new, "_rows"):
+            raise TypeError("`new` must be what `apply` returned, and no copy of it")
+        return new._rows
 
     def _applied(self, values: Values | Annotated | Table | Texts | Photos) -> _native.Answered:
         # The model knows its own revision, which a bare name may no longer mean.

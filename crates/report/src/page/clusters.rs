@@ -2,7 +2,7 @@
 
 use graph_layout::Point;
 use numeric::indices::members;
-use pipeline::{Analysis, Choice, Cluster, Task, Telling, anchor};
+use pipeline::{Analysis, Choice, Cluster, Telling, anchor};
 use plots::Color;
 use serde_json::{Value, json};
 
@@ -43,15 +43,19 @@ pub(super) fn to_json(
             let bearers =
                 cluster.bearers.iter().filter_map(|row| shown.rows.binary_search(row).ok());
             // New rows lie over the fitted ones, among which the names stand.
-            let known = match analysis.task() == Task::Apply && analysis.model().axes().is_some() {
+            let known = match analysis.are_rows_new() && analysis.model().axes().is_some() {
                 true => analysis.model().name_place(level + 1, number),
                 false => anchor(|row| places[row], &Vec::from_iter(bearers)),
             };
             about["anchor"] = json!(known.or_else(|| anchor(|row| places[row], &groups[number])));
             about["share"] = json!(groups[number].len() as f64 / finest.len() as f64);
             about["typical"] = cluster.typical_rows.iter().filter_map(place_of).collect();
+            about["isJunk"] = fitted.is_junk.into();
             about["parent"] = json!(fitted.parent);
-            about["support"] = json!(keeps_rows.then_some([fitted.separation, fitted.stability]));
+            about["support"] = json!(
+                (keeps_rows && !fitted.is_unmeasured)
+                    .then_some([fitted.separation, fitted.stability])
+            );
             about["standing"] = json!(own_level.standing_of(&fitted).map(|own| own.name()));
             about
         };

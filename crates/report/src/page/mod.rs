@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use numeric::Matrix;
 use pipeline::{
     Analysis, Error, ErrorKind, Evaluation, LayoutScores, Message, Neighborhoods, Observer, Result,
-    Score, Stage, Task,
+    Score, Span, Stage, Trends,
 };
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub(crate) use self::rows::MAX_VALUES;
 use crate::geometry::Geometry;
 use crate::tally::Tally;
 use crate::text::escaped;
-use crate::{cluster_colors, palette};
+use crate::{changes, cluster_colors, palette, trends};
 
 const PAGE: &str = include_str!("../../viewer/page.html");
 const STYLE: &str = include_str!("../../viewer/style.css");
@@ -44,6 +44,13 @@ fn places(positions: &Matrix<f64>, finest: &[usize], blobs: &mut Blobs) -> Value
     json!({ "count": positions.rows(), "x": x, "y": y, "z": z, "clusters": (!finest.is_empty()).then(|| blobs.indices(finest.iter().copied())) })
 }
 
+fn time_axis(trends: &Trends) -> Value {
+    let span = |own: &Span| json!({ "name": own.name, "firstDay": own.days.start });
+    let mut all = trends::to_json(trends);
+    all["spans"] = trends.spans.iter().map(span).collect();
+    all
+}
+
 pub(crate) struct Page {
     title: String,
     data: Value,
@@ -56,6 +63,7 @@ impl Page {
     pub(crate) fn new(
         analysis: &Analysis<'_>,
         evaluation: &Evaluation,
+        tally: &Tally,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let free = evaluation
@@ -68,13 +76,13 @@ impl Page {
         })?;
         let shown = analysis.neighborhoods(evaluation, observer)?;
         observer.during(Stage::WritingReport, || {
-            Self::fill(analysis, evaluation, placement, &shown, observer)
+            Self::fill(analysis, (evaluation, tally), placement, &shown, observer)
         })
     }
 
     fn fill(
         analysis: &Analysis<'_>,
-        evaluation: &Evaluation,
+        (evaluation, tally): (&Evaluation, &Tally),
         placement: Geometry<'_>,
         shown: &Neighborhoods,
         observer: &dyn Observer,
@@ -84,7 +92,7 @@ impl Page {
         let finest = answers.clusters_at(answers.levels().len()).unwrap_or_default();
         let finest = Vec::from_iter(shown.rows.iter().filter_map(|&row| finest.get(row).copied()));
         let positions = &placement.positions.select_rows(&shown.rows);
-        let earlier = analysis.model().fitted_places().filter(|_| analysis.task() == Task::Apply);
+        let earlier = analysis.model().fitted_places().filter(|_| analysis.are_rows_new());
         // The names and the scale are those of the map that new rows are shown over.
         let (frame, named) = earlier
             .as_ref()
@@ -99,10 +107,12 @@ impl Page {
         let colors = cluster_colors::of_levels(analysis, evaluation.free_layout.as_ref());
         let labels = input.labels.as_ref().filter(|_| palette::label_values(input).is_none());
         let preparation = analysis.model().preparation();
+        let cleaning =
+            (!analysis.are_rows_new()).then(|| analysis.cleaning(observer)).transpose()?;
         let data = json!({
             "title": input.name(),
             "version": env!("CARGO_PKG_VERSION"),
-            "isApplied": analysis.task() == Task::Apply,
+            "isApplied": analysis.are_rows_new(),
             "hasOwnMap": answers.positions().is_some(),
             "settings": analysis.settings(),
             "preparation": { "verdict": preparation.lines()[0], "columns": preparation.columns() },
@@ -120,9 +130,12 @@ impl Page {
             "levels": clusters::to_json(analysis, shown, (&frame.planar(), named), colors),
             "places": own_places,
             "earlier": old_places,
-            "rows": rows::to_json(analysis, shown, &mut blobs),
+            "rows": rows::to_json(analysis, shown, (tally, cleaning), &mut blobs),
+            "changes": changes::to_json(analysis),
+            "confusions": cleaning.map(|own| rows::confusions(analysis, own)),
+            "keepsRows": analysis.model().keeps_rows(),
             "thumbnails": sheets::of_rows(input, &shown.rows, &placement.planar(), &mut blobs, observer)?,
-            "gas": atlas.filter(|_| analysis.task() != Task::Apply).map(|atlas| gas::to_json(analysis, atlas, &mut blobs, observer)).transpose()?,
+            "gas": atlas.filter(|_| !analysis.are_rows_new()).map(|atlas| gas::to_json(analysis, atlas, &mut blobs, observer)).transpose()?,
         });
         blobs.deflate(observer)?;
         Ok(Self { title: input.name(), data, blobs, early })
@@ -136,7 +149,7 @@ impl Page {
         cluster_scores: &[Score],
         command: Option<&str>,
     ) {
-        let news = (analysis.task() == Task::Apply).then(|| clusters::news(analysis, tally));
+        let news = (analysis.are_rows_new()).then(|| clusters::news(analysis, tally));
         let more = json!({
             "command": command,
             "warnings": tally.warnings,
@@ -145,6 +158,7 @@ impl Page {
             "junkRows": tally.junk_rows.unwrap_or(0),
             "clusterScores": scores(cluster_scores),
             "news": news,
+            "trends": tally.trends.as_ref().map(time_axis),
         });
         more.as_object()
             .into_iter()

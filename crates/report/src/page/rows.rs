@@ -1,12 +1,13 @@
 //! The shown rows' columns.
 
-use data::{Carried, Written};
-use pipeline::{Analysis, is_prose};
+use data::{Carried, Written, WrittenColumn};
+use pipeline::{Analysis, Cleaning, is_prose};
 use serde_json::{Value, json};
 
 use super::packing::Blobs;
 use crate::palette::label_values;
 use crate::tables;
+use crate::tally::Tally;
 use crate::text::{shortened, significant};
 use pipeline::Neighborhoods;
 
@@ -16,6 +17,7 @@ const MAX_TEXT_BYTES: usize = 300_000_000;
 const MAX_COLUMNS: usize = 2000;
 /// Of more genes, a page has only those that mark some cluster.
 const MAX_GENES: usize = 200;
+const MAX_CONFUSIONS: usize = 20;
 
 /// How many characters of each text fit, if not all do.
 fn text_length(analysis: &Analysis<'_>, rows: &[usize]) -> Option<usize> {
@@ -34,12 +36,13 @@ fn text_length(analysis: &Analysis<'_>, rows: &[usize]) -> Option<usize> {
 /// The input's own columns, under the names that the table of rows gives them too.
 fn carried(
     analysis: &Analysis<'_>,
+    all: Vec<WrittenColumn<'_>>,
     rows: &[usize],
     length: Option<usize>,
     blobs: &mut Blobs,
 ) -> Vec<Value> {
     let (input, mut columns) = (&analysis.input, Vec::new());
-    for column in tables::columns(analysis).into_iter().skip(1) {
+    for column in all.into_iter().skip(1) {
         let Written::Carried(cells) = column.cells else { continue };
         let is_label = columns.is_empty() && input.source.label.is_some();
         let (role, is_number) = match cells {
@@ -120,7 +123,32 @@ fn values(
     (chosen.into_iter().map(column).collect(), count)
 }
 
-pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Neighborhoods, blobs: &mut Blobs) -> Value {
+pub(super) fn confusions(analysis: &Analysis<'_>, cleaning: &Cleaning) -> Value {
+    let pairs = cleaning.confusions(&analysis.input).into_iter().take(MAX_CONFUSIONS);
+    pairs.map(|own| json!({ "labels": own.labels, "size": own.sizes[0] + own.sizes[1] })).collect()
+}
+
+/// The doubt about each shown row's label, and the label that is suggested.
+fn doubts(
+    analysis: &Analysis<'_>,
+    shown: &[usize],
+    cleaning: &Cleaning,
+    blobs: &mut Blobs,
+) -> Option<Value> {
+    let labels = analysis.input.labels.as_ref().filter(|_| !cleaning.doubts.is_empty())?;
+    let all = || shown.iter().map(|&row| cleaning.doubts[row]);
+    Some(json!({
+        "values": blobs.floats(all().map(|own| own.map_or(f64::NAN, |own| (own.doubt * 1e6).round() / 1e6))),
+        "suggested": blobs.texts(all().map(|own| own.map_or("", |own| &labels.names[own.suggested]))),
+    }))
+}
+
+pub(super) fn to_json(
+    analysis: &Analysis<'_>,
+    shown: &Neighborhoods,
+    (tally, cleaning): (&Tally, Option<&Cleaning>),
+    blobs: &mut Blobs,
+) -> Value {
     let (input, answers) = (&analysis.input, analysis.answers());
     let rows = Vec::from_iter(shown.rows.iter().map(|&row| input.prepared.rows[row]));
     let described = || shown.rows.iter().filter_map(|&row| answers.row_answers().get(row));
@@ -133,8 +161,10 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Neighborhoods, blobs: &mu
         .rows
         .iter()
         .filter_map(|&row| Some(answers.novel_groups().get(row)?.map_or(0, |group| group + 1)));
-    let (carried, (values, value_count)) =
-        (carried(analysis, &rows, length, blobs), values(analysis, shown, &rows, blobs));
+    let (carried, (values, value_count)) = (
+        carried(analysis, tables::columns(analysis, tally, cleaning), &rows, length, blobs),
+        values(analysis, shown, &rows, blobs),
+    );
     // Sentences that serve as ids would stand twice in every list.
     let is_id = |column: &Value| {
         column["role"] == "prose"
@@ -144,6 +174,8 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Neighborhoods, blobs: &mu
     let id = |&row: &usize| {
         if id_column.is_some() { row.to_string().into() } else { input.source.id(row) }
     };
+    let days = tally.timeline.as_ref().map(|own| own.days(input.source));
+    let ranks = cleaning.map(|own| &own.sample_ranks).filter(|own| !own.is_empty());
     json!({
         "ids": blobs.texts(rows.iter().map(id)),
         "idColumn": id_column,
@@ -154,6 +186,9 @@ pub(super) fn to_json(analysis: &Analysis<'_>, shown: &Neighborhoods, blobs: &mu
         "memberships": keeps_rows.then(|| blobs.floats(described().map(|row| (row.membership * 1e3).round() / 1e3))),
         "novelGroups": (!answers.novel_groups().is_empty()).then(|| blobs.indices(groups)),
         "trust": (!shown.trust.is_empty()).then(|| blobs.floats(shown.trust.iter().copied())),
+        "days": days.map(|own| blobs.indices(rows.iter().map(|&row| own[row].map_or(0, |day| day.max(0) as usize)))),
+        "sampleRanks": ranks.map(|own| blobs.indices(shown.rows.iter().map(|&row| own[row]))),
+        "doubts": cleaning.and_then(|own| doubts(analysis, &shown.rows, own, blobs)),
         "isTrustExact": shown.is_trust_exact,
         "neighborCount": shown.neighbors.columns(),
         "areNeighborsByAllColumns": shown.are_by_all_columns,

@@ -163,12 +163,13 @@ function make(column) {
   return numbers ? byValue(column, numbers()) : byCategory(column);
 }
 
-/** @type {Map<Column, Coloring>} */
-const made = new Map();
+/** @type {WeakMap<object, Coloring>} by column, or by the rows' clusters, which an edit replaces */
+const made = new WeakMap();
 
 /** @param {Column} column */
 export function coloringOf(column) {
-  const coloring = made.get(column) ?? make(column);
-  made.set(column, coloring);
+  const key = column.level === undefined ? column : clustersAt[column.level]();
+  const coloring = made.get(key) ?? make(column);
+  made.set(key, coloring);
   return coloring;
 }

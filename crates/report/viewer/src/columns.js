@@ -1,7 +1,7 @@
 import { report } from "./report.js";
 import { asWritten, unpackDoubles, unpackFloats, unpackTexts } from "./blobs.js";
 import { once } from "./lists.js";
-import { clustersAt, duplicateNumbers, novelGroups, places, rowCount, units } from "./rows.js";
+import { clustersAt, duplicateNumbers, novelGroups, places, rowCount, sampleRanks, units } from "./rows.js";
 import { nameOf, nameOfGroup } from "./names.js";
 import { figure } from "./figures.js";
 
@@ -63,6 +63,9 @@ function result(name, key, packed, more) {
   };
 }
 
+/** @param {number} row */
+const isJunk = (row) => report.levels[report.level].clusters[clustersAt[report.level]()[row]].isJunk;
+
 /** @type {(level: number) => Column} */
 function ofLevel(level) {
   return {
@@ -70,7 +73,7 @@ function ofLevel(level) {
     key: `cluster_${level + 1}`,
     role: "cluster",
     level,
-    cell: (row) => String(clustersAt[level]()[row]),
+    cell: (row) => (isJunk(row) ? "" : String(clustersAt[level]()[row])),
     text: (row) => nameOf(level, clustersAt[level]()[row]),
     numbers: null,
   };
@@ -117,6 +120,31 @@ const membershipColumn = result("membership", "membership", packed.memberships, 
   worst: "low",
   note: "The share of a row's nearest rows that are in its cluster.",
 });
+
+export const doubtColumn = result("label doubt", "label_doubt", packed.doubts?.values ?? null, {
+  worst: "high",
+  note: "The chance that a row's label is wrong, going by the labels of the rows around it.",
+});
+
+/** @type {Column | null} */
+export const suggestedColumn = packed.doubts && {
+  name: "suggested label",
+  key: "suggested_label",
+  role: "result",
+  ...texts(packed.doubts.suggested),
+};
+
+/** @type {Column | null} */
+export const rankColumn =
+  packed.sampleRanks === null
+    ? null
+    : {
+        name: "sample rank",
+        key: "sample_rank",
+        role: "result",
+        note: "An order in which to label rows, so that any first few cover the data.",
+        ...exact(once(() => new Float64Array(sampleRanks()))),
+      };
 
 /** @type {Column[]} */
 const own = packed.columns.map(
@@ -168,18 +196,26 @@ export const columns = [
   outlierColumn,
   trustColumn,
   ...ownColumns("text", "number", "value"),
+  doubtColumn,
+  suggestedColumn,
   membershipColumn,
+  rankColumn,
   ...levelColumns.filter((column) => column !== clusterColumn),
   unitColumn,
   distanceColumn,
   ...axes,
 ].filter((column) => column !== null);
 
+export const exportedIds = (packed.idColumn === null ? idColumn : own[packed.idColumn]).cell;
+
+/** @param {number} row */
+const nameInExport = (row) => novelColumn?.text(row) || (clusterColumn?.text(row) ?? "");
+
 /** The columns of rows.csv in its order, and then the rest. */
 export function exportedColumns() {
   /** @type {({ key: string, cell: (row: number) => string } | null)[]} */
   const results = [
-    { key: "id", cell: (packed.idColumn === null ? idColumn : own[packed.idColumn]).cell },
+    { key: "id", cell: exportedIds },
     clusterColumn && { key: "cluster", cell: clusterColumn.cell },
     unitColumn,
     distanceColumn,
@@ -188,12 +224,18 @@ export function exportedColumns() {
     ...own.filter((_, index) => packed.columns[index].key !== undefined),
     ...levelColumns,
     membershipColumn,
-    clusterColumn && { key: "cluster_name", cell: clusterColumn.text },
+    clusterColumn && { key: "cluster_name", cell: nameInExport },
     novelColumn && { key: "novel", cell: (row) => String(Number(novelGroups()[row] > 0)) },
     novelColumn,
+    {
+      key: "duplicate_group",
+      cell: (row) => (duplicateNumbers()[row] ? String(duplicateNumbers()[row] - 1) : ""),
+    },
+    rankColumn,
+    doubtColumn,
+    suggestedColumn,
     trustColumn,
     ...own.filter((_, index) => packed.columns[index].key === undefined),
-    packed.duplicates && { key: "duplicate_group", cell: (row) => String(duplicateNumbers()[row] || "") },
   ];
   const taken = new Set();
   return results.flatMap((column) => {

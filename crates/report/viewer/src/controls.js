@@ -1,5 +1,6 @@
 import { button, byId } from "./dom.js";
 import { counted, grouped } from "./figures.js";
+import { report } from "./report.js";
 import { isSampled, rowCount } from "./rows.js";
 import { nameOf, nameOfGroup } from "./names.js";
 import { columns, exportedColumns, idColumn } from "./columns.js";
@@ -69,8 +70,10 @@ function describePicked(picked) {
       return counted(picked.units.length, "unit");
     case "group":
       return nameOfGroup(picked.number);
+    case "confusion":
+      return picked.labels.join(" or ");
     case "duplicates":
-      return picked.number === null ? "near-duplicates" : `near-duplicates, group ${picked.number}`;
+      return picked.number === null ? "near-duplicates" : `near-duplicates, group ${picked.number - 1}`;
   }
 }
 
@@ -92,7 +95,9 @@ function chips() {
       hidden: withEntry(state.hidden, Number(key), []),
     }),
   );
+  const periods = new Set(state.span?.map((span) => report.trends?.spans[span].name));
   return [
+    ...(state.span ? [chip([...periods].join(" to "), { span: null })] : []),
     ...(state.picked ? [chip(describePicked(state.picked), { picked: null })] : []),
     ...(state.query.trim() ? [chip(`search: ${state.query}`, { query: "" })] : []),
     ...filters,

@@ -11,6 +11,7 @@ import { keywordsOf } from "./keywords.js";
 import { tellingOf } from "./telling.js";
 import { keywordsPart, mixPart, tellingPart } from "./summary.js";
 import { reveal, zoomTo } from "./map.js";
+import { moveControl } from "./editing.js";
 
 // The panel on the open row, or else on the selection.
 
@@ -42,6 +43,7 @@ function ofRow(row) {
     ...largePicture(row),
     facts(main.map(fact)),
     more,
+    moveControl([row]),
     element("h3", "", `Its ${counted(neighborCount, "neighbour")} in the data${among}, nearest first`),
     ...(areNeighborsByAllColumns ? [] : [note("Ranked on the principal components.")]),
     rowList(neighborsOf(row), reveal),
@@ -52,13 +54,16 @@ function ofRow(row) {
 function hiddenMatches(count, areMore) {
   const causes = [
     state.picked && (state.picked.kind === "lasso" ? "the lasso" : "the chosen group"),
+    state.span && "the time axis",
     Object.keys(state.hidden).length > 0 && "the legend",
     Object.keys(state.filters).length > 0 && "the table's filters",
   ].filter(Boolean);
   const said = note(
     `${counted(count, areMore ? "more row" : "row")} with these words ${count === 1 ? "is" : "are"} hidden by ${causes.join(" and ")}. `,
   );
-  said.append(button("link", "Search all rows", () => update({ picked: null, hidden: {}, filters: {} })));
+  said.append(
+    button("link", "Search all rows", () => update({ picked: null, span: null, hidden: {}, filters: {} })),
+  );
   return said;
 }
 
@@ -90,10 +95,23 @@ function ofSelection(rows) {
   // Whoever searches wants the rows first.
   if (isSought) {
     const folded = element("details", "", element("summary", "", "What they have in common"), ...summary);
-    return [top, others, summary.length > 0 ? folded : "", rowList(rows, reveal, state.query)];
+    return [
+      top,
+      others,
+      moveControl(rows),
+      summary.length > 0 ? folded : "",
+      rowList(rows, reveal, state.query),
+    ];
   }
   const share = note(`${percent(rows.length / rowCount)} of all rows.`);
-  return [top, share, ...summary, element("h3", "", "Examples"), rowList(spread(rows, EXAMPLES), reveal)];
+  return [
+    top,
+    share,
+    moveControl(rows),
+    ...summary,
+    element("h3", "", "Examples"),
+    rowList(spread(rows, EXAMPLES), reveal),
+  ];
 }
 
 function hints() {

@@ -1,10 +1,10 @@
-import { fingerprint } from "./report.js";
+import { fingerprint, report } from "./report.js";
 import { state, update, watch } from "./state.js";
 
 // Back undoes a step, and a page that is come back to is as it was left.
 
 /** @type {import("./state.js").Key[]} */
-const STEPS = ["colorBy", "hidden", "picked"];
+const STEPS = ["colorBy", "hidden", "picked", "span"];
 /** @type {import("./state.js").Key[]} */
 const DETAILS = ["query", "filters", "sort", "focus", "tab", "isTableOpen", "areNamesShown"];
 /** Browsers refuse more than a few entries a second. */
@@ -16,6 +16,7 @@ export function startHistory(view) {
   const entry = () => ({
     fingerprint,
     pose: view.pose,
+    /** @type {Partial<typeof state>} */
     chosen: Object.fromEntries([...STEPS, ...DETAILS].map((key) => [key, state[key]])),
   });
   let latest = entry();
@@ -30,7 +31,10 @@ export function startHistory(view) {
     if (history.state?.fingerprint !== fingerprint) return keep();
     clearTimeout(timer);
     [isRestoring, latest] = [true, history.state];
-    update(latest.chosen);
+    const { picked } = latest.chosen;
+    // An edit that made the cluster may have been undone since.
+    const isGone = picked?.kind === "cluster" && !report.levels[picked.level].clusters[picked.cluster];
+    update({ ...latest.chosen, ...(isGone ? { picked: null } : {}) });
     if (latest.pose) view.show(latest.pose.center, latest.pose.scale);
     else view.showAll();
     isRestoring = false;

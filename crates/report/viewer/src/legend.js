@@ -1,6 +1,7 @@
 import { button, byId, element, field, heading, note, refill, swatch } from "./dom.js";
 import { grouped } from "./figures.js";
 import { report } from "./report.js";
+import { clustersInUse } from "./names.js";
 import { columns } from "./columns.js";
 import { coloringOf } from "./colors.js";
 import { picturesOf } from "./thumbnails.js";
@@ -24,8 +25,7 @@ function startMenu() {
   const menu = byId("color-by", HTMLSelectElement);
   for (const [label, roles] of Object.entries(GROUPS)) {
     const options = columns.flatMap(({ name, role, level }, index) => {
-      const count =
-        level === undefined || level === report.level ? "" : ` (${report.levels[level].clusters.length})`;
+      const count = level === undefined || level === report.level ? "" : ` (${clustersInUse(level).length})`;
       return roles.includes(role)
         ? [new Option(role === "id" ? "nothing" : name + count, String(index))]
         : [];
@@ -104,5 +104,5 @@ export function startLegend() {
   };
   filter.addEventListener("input", redraw);
   watch(["colorBy"], () => (filter.value = ""));
-  watch(["colorBy", "hidden", "tab", "theme", "renamings"], redraw);
+  watch(["colorBy", "hidden", "tab", "theme", "edits"], redraw);
 }

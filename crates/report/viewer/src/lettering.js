@@ -1,8 +1,8 @@
 import { themeColor } from "./dom.js";
 import { areAllBlobsThere } from "./blobs.js";
 import { report } from "./report.js";
-import { byRank, once, spread, tally } from "./lists.js";
-import { clustersAt, earlier, places, rowCount } from "./rows.js";
+import { byRank, once, tally } from "./lists.js";
+import { clustersAt, earlier, middleOf, rowCount } from "./rows.js";
 import { isOnlyNumbered, nameOf } from "./names.js";
 import { rowThumbnails, typicalPictures } from "./thumbnails.js";
 import { columns, novelColumn } from "./columns.js";
@@ -19,22 +19,6 @@ const MARGIN = 3;
 
 /** The side of the picture that stands for a cluster of photos, in the heights of a name's letters. */
 const PICTURE = 3;
-const SAMPLE = 60;
-
-/**
- * The place of one of the rows, amid the half of them that lie closest together.
- * @param {Uint32Array} rows
- * @returns {[number, number] | null}
- */
-function middleOf(rows) {
-  const some = Array.from(spread(rows, SAMPLE), (row) => [places.x[row], places.y[row]]);
-  const reaches = some.map(
-    ([x, y]) =>
-      Float64Array.from(some, (other) => Math.hypot(other[0] - x, other[1] - y)).sort()[some.length >> 1],
-  );
-  const best = some[reaches.indexOf(Math.min(...reaches))];
-  return best ? [best[0], best[1]] : null;
-}
 
 /** @typedef {{ cluster: number, anchor: [number, number] | null, share: number }} Stand */
 
@@ -71,8 +55,6 @@ const stands = derived(SELECTING, () => {
   );
 });
 
-const counts = report.levels.map(({ clusters }) => clusters.filter(({ anchor }) => anchor).length);
-
 /** @param {string} name */
 function linesOf(name) {
   /** @type {string[]} */
@@ -94,6 +76,7 @@ function linesOf(name) {
  * @param {boolean} isZoomed
  */
 function levelFor(area, isZoomed) {
+  const counts = report.levels.map(({ clusters }) => clusters.filter(({ anchor }) => anchor).length);
   const [broadest, colored] = [counts.findIndex((count) => count > 1), columns[state.colorBy].level];
   if (broadest < 0) return -1;
   if (colored !== undefined && colored !== report.level) return colored;

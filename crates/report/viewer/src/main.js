@@ -2,7 +2,8 @@ import { byId, tooltip } from "./dom.js";
 import { counted, grouped } from "./figures.js";
 import { report } from "./report.js";
 import { earlier, isSampled, rowCount } from "./rows.js";
-import { followOtherTabs } from "./names.js";
+import { startEditing } from "./editing.js";
+import { clustersInUse } from "./names.js";
 import { clusterColumn, columns } from "./columns.js";
 import { state, update, watch } from "./state.js";
 import { clearSelection } from "./selection.js";
@@ -12,8 +13,9 @@ import { startLegend } from "./legend.js";
 import { startTable } from "./table.js";
 import { startDetails } from "./details.js";
 import { startTree } from "./tree.js";
-import { startNews } from "./news.js";
-import { startDuplicates } from "./duplicates.js";
+import { startOverview } from "./overview.js";
+import { startTime } from "./time.js";
+import { startCleaning } from "./cleaning.js";
 import { startGas } from "./gas.js";
 import { showAbout } from "./about.js";
 import { startTellingHost } from "./host.js";
@@ -22,13 +24,13 @@ import { startHistory } from "./history.js";
 /** Of all colourings, only that by cluster is there before the rest of the page. */
 const canStartEarly = columns[state.colorBy] === clusterColumn;
 
-function showOverview() {
+function showHeader() {
   const parts = [
     counted(report.usedRows, report.isApplied ? "new row" : "row"),
     counted(report.columnCount, "column"),
   ];
   if (earlier) parts[0] += " over the fitted ones, which are pale";
-  if (report.levels.length > 0) parts.push(counted(report.levels[report.level].clusters.length, "cluster"));
+  if (report.levels.length > 0) parts.push(counted(clustersInUse().length, "cluster"));
   const junk = report.junkRows > 0 ? `, ${grouped(report.junkRows)} of them as junk` : "";
   if (report.droppedRows > 0) parts.push(`${counted(report.droppedRows, "row")} left out${junk}`);
   if (report.warnings.length > 0) parts.push(`${counted(report.warnings.length, "warning")} under About`);
@@ -99,14 +101,18 @@ function dropSecondClicks() {
 }
 
 function startPanels() {
-  const { gas, news } = report;
+  const { gas, trends } = report;
   if (!canStartEarly) startMap();
   startControls();
+  // It is what is printed, whichever tab is open.
+  if (report.levels.length > 0) startOverview();
+  if (trends) startTime(trends);
   startTabs({
-    news: news && (() => startNews(news)),
+    outline: report.levels.length > 0 ? () => {} : null,
     clusters: report.levels.length > 0 ? startTree : null,
     rows: startDetails,
-    duplicates: report.rows.duplicates && startDuplicates,
+    clean:
+      report.rows.duplicates || report.rows.sampleRanks !== null || report.rows.doubts ? startCleaning : null,
     legend: () => {},
     gas: gas && (() => startGas(gas)),
     about: showAbout,
@@ -116,7 +122,7 @@ function startPanels() {
   startHistory(view);
   startTellingHost();
   dropSecondClicks();
-  followOtherTabs(() => update({ renamings: state.renamings + 1 }));
+  startEditing();
   addEventListener("pointerdown", () => tooltip([]));
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || event.target instanceof HTMLInputElement) return;
@@ -128,6 +134,6 @@ function startPanels() {
 
 // The theme comes first, since everything else reads its colours.
 startTheme();
-showOverview();
+watch(["edits"], showHeader);
 if (canStartEarly) startMap();
 addEventListener("DOMContentLoaded", startPanels);

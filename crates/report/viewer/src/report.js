@@ -36,6 +36,7 @@ import { byId } from "./dom.js";
  * @property {number} share of the places that the names stand among
  * @property {number[]} typical rows
  * @property {number | null} parent
+ * @property {boolean} isJunk
  * @property {[number, number] | null} support separation and stability
  * @property {Standing | null} standing
  */
@@ -62,6 +63,9 @@ import { byId } from "./dom.js";
  * @property {Floats | null} memberships
  * @property {Blob | null} novelGroups from 1, and 0 for a row that is not novel
  * @property {Floats | null} trust
+ * @property {Blob | null} days 0 for a row without a date
+ * @property {Blob | null} sampleRanks
+ * @property {{ values: Floats, suggested: Blob } | null} doubts about the labels
  * @property {boolean} isTrustExact
  * @property {number} neighborCount
  * @property {boolean} areNeighborsByAllColumns
@@ -89,6 +93,18 @@ import { byId } from "./dom.js";
  * @property {{ cluster: number, before: number, now: number }[]} changes of shares, the clearest first
  * @property {number} novelRows
  * @property {{ number: number, size: number, name: string, keywords: string[], examples: string[] }[]} groups
+ */
+
+/**
+ * @typedef {{ cluster: number, fate: "new" | "split" | "merged" | "gone", earlier: string[] }} Change since an earlier model
+ * @typedef {{ cluster: number, share_before: number, share: number, when: string }} Swing
+ * @typedef {object} Trends as summary.json has them, and the periods
+ * @property {string} column
+ * @property {string} period
+ * @property {boolean} is_last_incomplete
+ * @property {Swing[]} rises
+ * @property {Swing[]} falls
+ * @property {{ name: string, firstDay: number }[]} spans
  */
 
 /**
@@ -133,6 +149,10 @@ import { byId } from "./dom.js";
  * @property {Sheets | null} thumbnails
  * @property {PackedGas | null} gas
  * @property {News | null} news
+ * @property {Change[] | null} changes
+ * @property {Trends | null} trends
+ * @property {{ labels: string[], size: number }[] | null} confusions
+ * @property {boolean} keepsRows whether the model can take other edits than names
  */
 
 const text = byId("data", HTMLScriptElement).text;

@@ -1,7 +1,16 @@
 import { report } from "./report.js";
 import { codes, indicesWhere } from "./lists.js";
-import { allRows, clustersAt, duplicateNumbers, novelGroups, places, rowCount, units } from "./rows.js";
-import { columns } from "./columns.js";
+import {
+  allRows,
+  clustersAt,
+  duplicateNumbers,
+  novelGroups,
+  places,
+  rowCount,
+  spans,
+  units,
+} from "./rows.js";
+import { columns, labelColumn, suggestedColumn } from "./columns.js";
 import { coloringOf } from "./colors.js";
 import { placesWithin } from "./geometry.js";
 import { matcher } from "./search.js";
@@ -9,10 +18,10 @@ import { filterOf } from "./filters.js";
 import { derived, state, update } from "./state.js";
 
 // One set of rows is counted, listed, summed up and exported: those that are not hidden, and that pass
-// what was picked, the search and every filter.
+// what was picked, the search, every filter and the time axis.
 
 /** @type {import("./state.js").Key[]} */
-export const SELECTING = ["hidden", "picked", "query", "filters", "renamings"];
+export const SELECTING = ["hidden", "picked", "span", "query", "filters", "edits"];
 
 function isLoneNovel() {
   const named = new Set([0, ...(report.news?.groups ?? []).map(({ number }) => number + 1)]);
@@ -35,6 +44,12 @@ function testOf(picked) {
       return among(units(), picked.units);
     case "group":
       return picked.number === null ? isLoneNovel() : among(novelGroups(), [picked.number + 1]);
+    case "confusion":
+      return (/** @type {number} */ row) =>
+        [labelColumn, suggestedColumn]
+          .map((own) => picked.labels.indexOf(own?.cell(row) ?? ""))
+          .sort()
+          .join() === "0,1";
     case "duplicates":
       return picked.number === null
         ? (/** @type {number} */ row) => duplicateNumbers()[row] > 0
@@ -48,7 +63,7 @@ export function rowsOf(picked) {
 }
 
 /** 1 for each row that a legend hides. */
-const hiddenMarks = derived(["hidden"], () => {
+const hiddenMarks = derived(["hidden", "edits"], () => {
   const marks = new Uint8Array(rowCount);
   for (const [column, entries] of Object.entries(state.hidden)) {
     const [{ entryOf }, hidden] = [coloringOf(columns[Number(column)]), new Set(entries)];
@@ -57,7 +72,7 @@ const hiddenMarks = derived(["hidden"], () => {
   return marks;
 });
 
-export const visibleRows = derived(["hidden"], () => {
+export const visibleRows = derived(["hidden", "edits"], () => {
   const marks = hiddenMarks();
   return Object.keys(state.hidden).length > 0 ? indicesWhere(rowCount, (row) => !marks[row]) : allRows();
 });
@@ -73,7 +88,7 @@ const matchMarks = derived(["query"], () => {
 });
 
 /** Null while nothing is picked, sought or filtered. */
-export const selectedRows = derived(SELECTING, () => {
+export const rowsAtAnyTime = derived(SELECTING, () => {
   const found = matchMarks();
   const tests = [
     state.picked && testOf(state.picked),
@@ -83,6 +98,14 @@ export const selectedRows = derived(SELECTING, () => {
   if (tests.length === 0) return null;
   const isVisible = visibility();
   return indicesWhere(rowCount, (row) => isVisible(row) && tests.every((test) => test(row)));
+});
+
+/** Those in the chosen periods; null while nothing at all is chosen. */
+export const selectedRows = derived(SELECTING, () => {
+  const { span } = state;
+  if (!span) return rowsAtAnyTime();
+  const all = spans();
+  return (rowsAtAnyTime() ?? visibleRows()).filter((row) => all[row] > span[0] && all[row] <= span[1] + 1);
 });
 
 /** The rows that the search finds, whatever else narrows them. */
@@ -95,7 +118,7 @@ export function currentRows() {
 }
 
 export function clearSelection() {
-  update({ picked: null, query: "", filters: {}, focus: null });
+  update({ picked: null, span: null, query: "", filters: {}, focus: null });
 }
 
 /**

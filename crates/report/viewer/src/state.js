@@ -6,6 +6,7 @@ import { clusterColumn, columns, labelColumn, levelColumns, novelColumn, ownColu
  *   | { kind: "cluster", level: number, cluster: number }
  *   | { kind: "units", units: number[] }
  *   | { kind: "group", number: number | null }
+ *   | { kind: "confusion", labels: string[] }
  *   | { kind: "duplicates", number: number | null }} Picked
  */
 
@@ -24,6 +25,8 @@ export const state = {
   hidden: {},
   /** @type {Picked | null} */
   picked: null,
+  /** @type {[number, number] | null} the first and the last period */
+  span: null,
   query: "",
   /** @type {Record<number, string>} */
   filters: {},
@@ -31,12 +34,12 @@ export const state = {
   sort: null,
   /** @type {number | null} the row whose neighbours in the data are marked */
   focus: null,
-  tab: report.news ? "news" : report.levels.length > 0 ? "clusters" : "legend",
+  tab: report.levels.length > 0 ? "outline" : "legend",
   isTableOpen: false,
   areNamesShown: true,
   theme: "light",
-  /** Rises whenever a cluster is renamed. */
-  renamings: 0,
+  /** Rises whenever an edit is made or undone. */
+  edits: 0,
 };
 
 /** @typedef {keyof typeof state} Key */

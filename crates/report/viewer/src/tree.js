@@ -2,7 +2,9 @@ import { button, byId, cssColor, element, field, focusOn, heading, note, refill,
 import { counted, grouped, percent } from "./figures.js";
 import { report } from "./report.js";
 import { ancestors, isSampled, novelGroups, rowCount } from "./rows.js";
-import { areNamesKept, givenNames, nameOf, rename } from "./names.js";
+import { givenCluster, partsOf } from "./regrouping.js";
+import { addEdit, editStatus } from "./edits.js";
+import { clustersInUse, givenNames, nameOf } from "./names.js";
 import { columns, labelColumn } from "./columns.js";
 import { hasClusters, inColorsOf, openCluster, state, update, watch } from "./state.js";
 import { SELECTING, currentRows, rowsOf } from "./selection.js";
@@ -12,11 +14,12 @@ import { rowList } from "./cards.js";
 import { keywordsPart, mixPart, tellingPart } from "./summary.js";
 import { reveal, zoomTo } from "./map.js";
 import { exportRows } from "./controls.js";
+import { drawEditBar, makeEdit, mergeControl, showEdits } from "./editing.js";
 
 // The clusters as a tree that opens into parts.
 
 /**
- * @typedef {import("./names.js").Member} Member
+ * @typedef {import("./edits.js").Member} Member
  * @typedef {Member & { same: Member[], parts: Branch[], isOpen: boolean, arePartsFirst?: boolean }} Branch
  *   a cluster, with the levels at which it stays whole
  */
@@ -68,17 +71,23 @@ function startRenaming(branch, name) {
     value: nameOf(branch.level, branch.cluster),
   });
   const before = input.value;
+  /** @type {import("./edits.js").Edit | null} */
+  let typed = null;
   let isDone = false;
   /** @param {boolean} isKept */
   const finish = (isKept) => {
     if (isDone) return;
     isDone = true;
-    if (!isKept) rename(branch.same, before);
-    update({ renamings: state.renamings + 1 });
+    if (!isKept) addEdit(null, typed);
+    showEdits();
   };
   // What is typed counts at once, so that neither saving nor closing the page loses it.
   input.addEventListener("input", () => {
-    rename(branch.same, input.value.trim());
+    const name = input.value.trim() || (givenCluster(branch.level, branch.cluster)?.name ?? before);
+    const old = typed;
+    typed = name === before ? null : { action: "rename", members: branch.same, name };
+    addEdit(typed, old);
+    drawEditBar();
     Object.assign(byId("save-names", HTMLElement), { hidden: false, textContent: "Save names" });
   });
   input.dataset.key = name.dataset.key;
@@ -116,14 +125,19 @@ function card(branch, name) {
   const { level, cluster } = branch;
   const { size, keywords, telling, typical, support, standing, coverage, rule } =
     report.levels[level].clusters[cluster];
-  const isFound = nameOf(level, cluster) === report.levels[level].clusters[cluster].name;
+  const isFound = nameOf(level, cluster) === givenCluster(level, cluster)?.name;
+  const { isJunk } = report.levels[level].clusters[cluster];
+  const isEditable = report.keepsRows && level === report.level && !isJunk;
+  const hasOthers = isEditable && clustersInUse().length > 1;
   const rows = rowsOf({ kind: "cluster", level, cluster });
   const novel = report.isApplied ? rows.filter((row) => novelGroups()[row] > 0).length : 0;
   const actions = [
     button("", "Zoom", () => zoomTo(rows)),
     button("", "Table", () => update({ isTableOpen: true })),
     button("", "Export", () => exportRows(rows)),
-    button("", "Rename", () => startRenaming(branch, name)),
+    isJunk ? "" : button("", "Rename", () => startRenaming(branch, name)),
+    isEditable && partsOf(cluster) ? button("", "Split", () => makeEdit({ action: "split", cluster })) : "",
+    hasOthers ? button("", "Junk", () => makeEdit({ action: "merge", cluster, into: null })) : "",
   ];
   const [separation, stability] = support?.map((value) => value.toFixed(2)) ?? [];
   const supported =
@@ -134,6 +148,7 @@ function card(branch, name) {
     "div",
     "cluster",
     element("div", "actions", ...actions),
+    hasOthers ? mergeControl(cluster) : "",
     note(
       `Cluster ${cluster} of level ${level + 1}: ${counted(size, "row")}, ${percent(rows.length / rowCount)} of all.${supported}`,
     ),
@@ -238,8 +253,7 @@ function introduction() {
     const lines = givenNames();
     saveCsv("names.csv", ["level", "cluster", "name", "size"], lines.length, (line) => lines[line]);
   };
-  const { clusters, standing } = report.levels[report.level];
-  const count = clusters.length;
+  const [{ standing }, count] = [report.levels[report.level], clustersInUse().length];
   const top = heading(
     counted(count, "cluster"),
     Object.assign(button("link", given.length > 0 ? "Save names" : "", save, "Save names"), {
@@ -253,17 +267,20 @@ function introduction() {
     hasClusters || report.settings.clusters || report.settings.level
       ? ""
       : `No group stands apart from the rest: the rows form one connected cloud.${parts}`,
-    standing ? STANDINGS[standing].ofAll : "",
-    given.length > 0
-      ? `${areNamesKept() ? "Your names are kept in this browser." : "This browser cannot keep your names, so they are lost when the page closes."} To have them in the files and the model, save them and run again with --names names.csv.`
-      : "",
+    standing && !editStatus().areRegrouped ? STANDINGS[standing].ofAll : "",
   ];
   return [top, ...lines.filter(Boolean).map(note)];
 }
 
 export function startTree() {
   const panel = byId("tree", HTMLElement);
-  roots = partsAt(0, null).map((cluster) => grow(0, cluster));
+  /** @type {(branches: Branch[]) => Branch[]} */
+  const all = (branches) => branches.flatMap((own) => [own, ...all(own.parts)]);
+  watch(["edits"], () => {
+    const open = new Map(all(roots).map((own) => [`${own.level} ${own.cluster}`, own.isOpen]));
+    roots = partsAt(0, null).map((cluster) => grow(0, cluster));
+    for (const own of all(roots)) own.isOpen = open.get(`${own.level} ${own.cluster}`) ?? own.isOpen;
+  });
   const redraw = () => refill(panel, ...introduction(), list(roots, redraw));
   watch(["theme", "colorBy", ...SELECTING], () => state.tab === "clusters" && redraw());
   watch(["picked", "tab"], () => {

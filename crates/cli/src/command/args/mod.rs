@@ -42,6 +42,8 @@ pub(crate) enum Command {
     Cluster(ClusterArgs),
     /// Give new rows the clusters, codes and places of a saved model
     Apply(ApplyArgs),
+    /// Correct a model's clusters: rename, merge, split, move rows, mark junk, adopt new groups
+    Edit(EditArgs),
     /// Score layouts from any tool against their data
     Score(ScoreArgs),
     /// Run an experiment described in TOML
@@ -122,7 +124,7 @@ pub(crate) struct MapArgs {
     /// The axes of --layout free [default: 2]
     #[arg(long, value_name = "2|3", value_parser = count(limits::DIMENSIONS))]
     pub(crate) dimensions: Option<usize>,
-    /// Start from this model's map, so that the two can be compared
+    /// Keep this model's map, numbers, names and edits in the new fit
     #[arg(long, value_name = "MODEL")]
     pub(crate) from: Option<PathBuf>,
     /// A grid of this width and height; spare cells stay empty
@@ -179,6 +181,19 @@ pub(crate) struct ClusterArgs {
 pub(crate) struct ApplyArgs {
     /// A model.safetensors, or the folder that holds it
     pub(crate) model: PathBuf,
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct EditArgs {
+    /// A model.safetensors, or the folder that holds it. It is left as it is
+    pub(crate) model: PathBuf,
+    /// A table of action, cluster, id and name, such as the report saves. INPUT is the data that it was made on
+    #[arg(long, value_name = "FILE")]
+    pub(crate) edits: PathBuf,
     #[command(flatten)]
     pub(crate) output: OutputArgs,
     #[command(flatten)]

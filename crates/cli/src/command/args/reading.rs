@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use pipeline::{
-    Dataset, DecimalMark, Device, Kind, Metric, Missing, Observer, ReadOptions, Reading, Scale,
-    Settings, Supply,
+    Dataset, DecimalMark, Device, Kind, Metric, Missing, Observer, Period, ReadOptions, Reading,
+    Scale, Settings, Supply,
 };
 
 use super::values::{self, choice};
@@ -26,6 +26,12 @@ pub(crate) struct InputArgs {
     /// The column of batches, such as donors, plates or languages, whose differences are removed
     #[arg(long, value_name = "COLUMN")]
     batch: Option<String>,
+    /// The column of dates, years or Unix times by which to follow the clusters [default: the only column of dates]
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// The period of the trends [default: the shortest of which there are at most 36]
+    #[arg(long, value_parser = choice::<Period>())]
+    period: Option<Period>,
     /// How far apart two rows are [default: cosine for embeddings and --method elmvis, and else euclidean]
     #[arg(long, value_parser = choice::<Metric>())]
     metric: Option<Metric>,
@@ -116,6 +122,7 @@ impl InputArgs {
     pub(crate) fn reading(&self, settings: &Settings) -> Reading {
         let reading =
             self.ids.iter().fold(Reading::new(self.options()).suiting(settings), Reading::ids);
+        let reading = self.time.iter().fold(reading, Reading::time).period(self.period);
         let reading = self.labels.iter().fold(reading, Reading::labels);
         let reading = self.metadata.iter().fold(reading, Reading::metadata);
         let reading = self.images.iter().fold(reading, Reading::images);
