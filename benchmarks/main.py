@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 import calls
+import cleaning
 import clusters
 import embedding
 import maps
@@ -46,6 +47,8 @@ LABELLED: dict[str, Callable[[], list[Tool]]] = {
 LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
 LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150", "tweets", "snippets")}
+for kind, tools in [("doubts", cleaning.doubts), ("sampling", cleaning.sampling), ("keeping", cleaning.keeping)]:
+    LABELLED |= {f"{kind}-{name}": partial(tools, name) for name in ("banking77", "clinc150", "mnist", "cifar10")}
 LABELLED |= {"rules": naming.rules}
 LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name in ("banking77", "clinc150")}
 LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embedding.long_texts}

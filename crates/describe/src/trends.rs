@@ -22,7 +22,7 @@ pub struct History {
 pub struct Swing {
     /// From 0.
     pub group: usize,
-    /// A single one, or all from one on.
+    /// A single one, or all from one on. An incomplete last one is among them only if it goes along.
     pub periods: Range<usize>,
     /// The share before those, and in them.
     pub shares: [f64; 2],
@@ -131,7 +131,10 @@ impl History {
     /// A surge makes every other share fall. So each group that is found is left out before the next is sought.
     pub fn swings(&self) -> Vec<Swing> {
         let count = self.sizes.first().map_or(0, Vec::len);
-        let mut stretches = Vec::from_iter((1..count).flat_map(|own| [own..own + 1, own..count]));
+        // An incomplete period can only be held against parts of the others.
+        let end = count - usize::from(self.like_last.is_some());
+        let mut stretches =
+            Vec::from_iter((1..count).flat_map(|own| [own..own + 1, own..end.max(own + 1)]));
         stretches.dedup();
         let whole = self.series(&Vec::from_iter(0..self.sizes.len()));
         let has_rows = |&own: &usize| self.sizes[own].iter().any(|&size| size > 0);
@@ -159,7 +162,12 @@ impl History {
             // Of two groups, one falls just as the other rises.
             let clarity = |own: &Swing| own.z_score.abs() + 1e-6 * own.z_score;
             let best = all.filter_map(swing).max_by(|a, b| clarity(a).total_cmp(&clarity(b)));
-            let Some(best) = best else { break };
+            let Some(mut best) = best else { break };
+            if best.periods.end + 1 == count && end < count {
+                let last = whole[best.group].0[1].sides(&(end..count))[1];
+                let [before, now] = best.shares.map(|own| (own - last[0] / last[1]).abs());
+                best.periods.end += usize::from(now < before);
+            }
             open.retain(|&own| own != best.group);
             found.push(best);
         }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use data::Labels;
 use describe::{Cell, sample_order};
 use metrics::{Doubt, label_doubts};
-use neighbors::{Distinct, Duplicates, Graph, duplicates, joined};
-use numeric::{Matrix, Observer, Rows};
+use neighbors::{Distinct, Duplicates, Graph, duplicates, joined, squared_distances};
+use numeric::{Matrix, Observer, Rows, Selected};
 use preprocess::Kind;
 
 use crate::input::Input;
@@ -17,6 +17,9 @@ use crate::{Answers, Model, Result};
 
 /// Of more rows that have no graph of neighbours, only the exact copies are sought.
 const MAX_SEARCHED: usize = 100_000;
+/// So many pairs of equal texts tell whether their vectors are equal too, up to this squared distance.
+const TRIED_PAIRS: usize = 200;
+const ROUNDING: f64 = 1e-2;
 /// More classes are rather names of rows.
 const MAX_CLASSES: usize = 5000;
 /// Labels are judged on at most so many of the first principal components.
@@ -92,7 +95,20 @@ fn same_texts(
     let all =
         keys.iter().flatten().enumerate().filter(|own| own.1.iter().any(|own| !own.is_empty()));
     let pairs = all.map(|(row, key)| [*firsts.entry(key).or_insert(row), row]);
-    Ok(pairs.filter(|pair| pair[0] != pair[1]).collect())
+    let pairs = Vec::from_iter(pairs.filter(|pair| pair[0] != pair[1]));
+
+    // Ready vectors may be of something else, such as photos with stock captions. One text then has several.
+    let is_literal = |pair: &&[usize; 2]| {
+        let [one, other] = pair.map(|row| input.prepared.rows[row]);
+        columns.iter().all(|own| own.cells[one] == own.cells[other])
+    };
+    let literal = Vec::from_iter(pairs.iter().filter(is_literal).take(TRIED_PAIRS));
+    let differs = |pair: &&&[usize; 2]| {
+        squared_distances(input.prepared.data(), pair[0], &pair[1..])[0] > ROUNDING
+    };
+    let are_of_texts = !input.source.embedded.is_empty()
+        || 2 * literal.iter().filter(differs).count() <= literal.len();
+    Ok(if are_of_texts { pairs } else { Vec::new() })
 }
 
 /// The groups of the used rows, which are `data`, given their `neighbors`, or else of their exact copies; with those whose texts are the same.
@@ -142,7 +158,7 @@ impl Cleaning {
         let data = points.as_ref().filter(|_| is_sparse).map_or(whole, |own| own);
         let near = neighbors.as_ref().filter(|_| cleaning.is_thorough);
         cleaning.duplicates = duplicate_groups((model, input), data, near, observer)?;
-        cleaning.sample_ranks = sample_ranks(model, answers, &cleaning.duplicates);
+        cleaning.sample_ranks = sample_ranks(model, answers, &cleaning.duplicates, observer)?;
         if let (Some(Labels { names, classes, .. }), Some(neighbors), Some(points)) =
             (labels, neighbors, points)
         {
@@ -197,25 +213,26 @@ impl Cleaning {
 }
 
 /// Junk, and all but one of each group of duplicates, come last.
-fn sample_ranks(model: &Model, answers: &Answers, duplicates: &[Duplicates]) -> Vec<usize> {
-    let (Some(atlas), rows) = (model.atlas(), answers.row_answers()) else { return Vec::new() };
+fn sample_ranks(
+    model: &Model,
+    answers: &Answers,
+    duplicates: &[Duplicates],
+    observer: &dyn Observer,
+) -> Result<Vec<usize>> {
+    let (Some(finest), rows) = (answers.levels().last(), answers.row_answers()) else {
+        return Ok(Vec::new());
+    };
     let mut is_late = Vec::from_iter(rows.iter().map(|row| row.is_junk));
     duplicates.iter().flat_map(|own| &own.rows[1..]).for_each(|&row| is_late[row] = true);
     let (late, early): (Vec<usize>, Vec<usize>) = (0..rows.len()).partition(|&row| is_late[row]);
     let mut cells = BTreeMap::<_, Vec<usize>>::new();
-    early
-        .into_iter()
-        .for_each(|row| cells.entry((rows[row].unit, rows[row].cluster)).or_default().push(row));
-    let cell = |((center, _), mut own): ((usize, usize), Vec<usize>)| {
-        let first =
-            (0..own.len()).min_by(|&a, &b| rows[own[a]].distance.total_cmp(&rows[own[b]].distance));
-        own.swap(0, first.unwrap_or_default());
-        let groups = answers.levels().iter().map(|level| level.cluster_of(&rows[own[0]])).collect();
-        Cell { rows: own, center, groups }
-    };
-    let cells = Vec::from_iter(cells.into_iter().map(cell));
-    let order = sample_order(&cells, &atlas.graph().prototypes().to_matrix());
-    numeric::indices::inverse(&[order, late].concat())
+    for row in early {
+        cells.entry((finest.cluster_of(&rows[row]), rows[row].unit)).or_default().push(row);
+    }
+    let cells = cells.into_iter().map(|((group, _), rows)| Cell { rows, group }).collect();
+    let points =
+        |rows: &[usize]| model.project(&Selected { data: answers.prepared.data(), rows }, observer);
+    Ok(numeric::indices::inverse(&[sample_order(cells, &points)?, late].concat()))
 }
 
 #[cfg(test)]

@@ -230,6 +230,7 @@ impl Trends {
         let word = match (swing.periods.len(), self.period) {
             (1, Period::Day) => "on",
             (1, _) => "in",
+            _ if swing.periods.end < self.spans.len() => "for a time from",
             _ => "since",
         };
         let week = if self.period == Period::Week { "the week of " } else { "" };

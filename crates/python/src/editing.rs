@@ -22,13 +22,18 @@ impl From<Target> for Destination {
 
 /// A dict, which its first key tells.
 #[derive(FromPyObject)]
-#[pyo3(from_item_all)]
 pub(crate) enum Edit {
+    #[pyo3(from_item_all)]
     File { path: PathBuf },
+    #[pyo3(from_item_all)]
     Merge { merge: Vec<usize>, name: Option<String> },
+    #[pyo3(from_item_all)]
     Split { split: usize },
+    #[pyo3(from_item_all)]
     Junk { junk: Vec<usize>, rows: Vec<usize> },
+    #[pyo3(from_item_all)]
     Move { rows: Vec<usize>, to: Target },
+    #[pyo3(from_item_all)]
     Adopt { adopt: usize, to: Option<Target> },
 }
 

@@ -140,10 +140,14 @@ pub(crate) fn of_scores(scores: &[Score], wanted: &[(&str, &str)]) -> Option<Str
 
 /// A label is more likely wrong than right beyond this.
 const DOUBTFUL: f64 = 0.5;
+/// Up to one group of near-duplicates in so many rows is what chance gives.
+const BY_CHANCE: usize = 250;
 
 pub(crate) fn of_cleaning(analysis: &Analysis<'_>, cleaning: &Cleaning) -> Vec<String> {
     let (groups, mut lines) = (&cleaning.duplicates, Vec::new());
-    if !groups.is_empty() {
+    if groups.iter().any(|own| own.spread == 0.0)
+        || groups.len() * BY_CHANCE > analysis.input.rows()
+    {
         let rows = counted(groups.iter().map(|own| own.rows.len()).sum(), "row");
         lines.push(format!(
             "{rows} are the same as another, or nearly, in {}",

@@ -50,7 +50,11 @@ fn a_row_gets_the_same_answer_alone_in_a_batch_and_at_fitting() {
                     ["0", ""]
                 )
             });
-            assert_eq!(all, desk.table(&format!("{name}/rows.csv")), "{name}");
+            let mut fitted = desk.table(&format!("{name}/rows.csv"));
+            fitted
+                .iter_mut()
+                .for_each(|row| row.retain(|column, _| !crate::OF_FITS.contains(&&**column)));
+            assert_eq!(all, fitted, "{name}");
             assert_eq!(desk.read("all/codes.npz"), desk.read(&format!("{name}/codes.npz")));
         }
     }
@@ -65,9 +69,13 @@ fn resuming_equals_an_unbroken_run() {
             .contains("only 19 of its 30")
     );
     desk.ok("cluster t.csv -o resumed --resume half/model.safetensors --steps 9000 --tables-only");
-    assert!(
-        desk.files("resumed") == desk.files("whole") && desk.files("half") != desk.files("whole")
-    );
+    assert!(desk.table("resumed/changes.csv").iter().all(|line| line["change"] == "kept"));
+    let [whole, half, resumed] = ["whole", "half", "resumed"].map(|folder| {
+        let mut files = desk.files(folder);
+        files.retain(|name, _| name != "changes.csv" && name != "summary.json");
+        files
+    });
+    assert!(resumed == whole && half != whole);
 }
 
 #[test]
@@ -153,7 +161,7 @@ fn models_of_every_version_answer_as_they_did() {
         let (mut found, wanted) = (desk.table("out/rows.csv"), desk.table("wanted.csv"));
         // Later releases may add columns.
         found.iter_mut().for_each(|row| row.retain(|column, _| wanted[0].contains_key(column)));
-        assert_eq!(found, wanted, "{name}");
+        assert_eq!(crate::as_stored(found), crate::as_stored(wanted), "{name}");
         if name != "elmvis" {
             desk.ok("cluster t.csv --resume model --steps 9000 -o resumed --tables-only");
             assert_eq!(desk.json("resumed/summary.json")["settings"]["steps"], 9000);

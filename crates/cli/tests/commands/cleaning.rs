@@ -47,11 +47,14 @@ fn changed_labels_are_doubted_and_change_no_cluster_or_place() {
     let first = desk.table("first/rows.csv");
     let wrong = BTreeSet::from_iter(ids(&first, "truth", &["refund"]).into_iter().take(12));
     let label = |row: &crate::Row| match &*row["id"] {
-        id if wrong.contains(id) => "invoice\n".to_owned(),
-        id if id.ends_with("77") => "\"\"\n".to_owned(),
-        _ => row["truth"].clone() + "\n",
+        id if wrong.contains(id) => format!("{id},invoice\n"),
+        id if id.ends_with("77") => format!("{id},\n"),
+        id => format!("{id},{}\n", row["truth"]),
     };
-    desk.write("labels.csv", "label\n".to_owned() + &first.iter().map(label).collect::<String>());
+    desk.write(
+        "labels.csv",
+        "id,label\n".to_owned() + &first.iter().map(label).collect::<String>(),
+    );
     desk.ok("map m1.csv -o out --clusters 8 --labels labels.csv --tables-only");
     let rows = desk.table("out/rows.csv");
     for (row, unlabelled) in rows.iter().zip(&first) {

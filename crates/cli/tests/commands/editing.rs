@@ -170,15 +170,15 @@ fn models_of_every_release_can_be_edited_or_say_why_not() {
             desk.write(name, std::fs::read(package().join("tests").join(own)).unwrap());
         }
         desk.write("e.csv", edits(lines));
-        "edit model.safetensors new.csv --edits e.csv -o out"
+        "edit model.safetensors new.csv --edits e.csv -o out --missing mean"
     };
     let both = "merge,0,,Both\nmerge,1,,Both";
     for model in
         ["version-2/clusters", "version-2/free-map", "version-2/named", "version-3/free-map"]
     {
         desk.ok(edit(model, both));
-        desk.ok("apply model.safetensors new.csv -o before --tables-only");
-        desk.ok("apply out new.csv -o after --tables-only");
+        desk.ok("apply model.safetensors new.csv -o before --missing mean --tables-only");
+        desk.ok("apply out new.csv -o after --missing mean --tables-only");
         let [before, after] = ["before", "after"].map(|own| desk.table(&format!("{own}/rows.csv")));
         assert_eq!(ids(&after, "cluster", &["0"]), ids(&before, "cluster", &["0", "1"]), "{model}");
     }

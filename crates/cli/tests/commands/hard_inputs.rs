@@ -29,7 +29,7 @@ fn finishes(table: &str, flags: &str) -> Vec<Row> {
             .flat_map(|name| desk.table(name))
             .flatten()
             .filter(|(name, cell)| {
-                name != "cluster_name" && (name != "novel_group" || !cell.is_empty())
+                name != "cluster_name" && (!name.ends_with("_group") || !cell.is_empty())
             })
             .map(|(_, cell)| cell);
         cells.for_each(|cell| {

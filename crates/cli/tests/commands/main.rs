@@ -131,6 +131,16 @@ impl Desk {
     }
 }
 
+/// What `apply` leaves out, since its rows may come in parts.
+const OF_FITS: [&str; 4] = ["duplicate_group", "sample_rank", "label_doubt", "suggested_label"];
+
+/// Rows as stored answers can be held against them: without the name of a novel row's group, which is found anew.
+fn as_stored(mut rows: Vec<Row>) -> Vec<Row> {
+    let novel = rows.iter_mut().filter(|row| row.get("novel").is_some_and(|own| own == "1"));
+    novel.for_each(|row| _ = row.remove("cluster_name"));
+    rows
+}
+
 /// A column of whole numbers.
 fn numbers(rows: &[Row], column: &str) -> Vec<usize> {
     rows.iter().map(|row| row[column].parse().unwrap()).collect()

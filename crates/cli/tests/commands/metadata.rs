@@ -90,12 +90,9 @@ fn a_model_knows_its_categories_and_its_column_of_vectors() {
     desk.ok("apply model t.jsonl -o out");
     let [fitted, applied] =
         ["model", "out"].map(|folder| desk.table(&format!("{folder}/rows.csv")));
-    assert!(
-        fitted
-            .iter()
-            .zip(&applied)
-            .all(|(old, new)| old.iter().all(|(name, cell)| new[name] == *cell))
-    );
+    assert!(fitted.iter().zip(&applied).all(|(old, new)| {
+        old.iter().all(|(name, cell)| crate::OF_FITS.contains(&&**name) || new[name] == *cell)
+    }));
     assert_eq!((&*applied[3]["n"], &*applied[3]["u"]), ("3", "[3.5, 1]"));
 }
 
@@ -111,9 +108,10 @@ fn a_config_takes_every_flag_for_reading() {
         .take_while(|line| !line.ends_with(':'))
         .filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
     // A config's steps have the metric. It embeds nothing, since its tables must be the same on every CPU.
-    // And its numbers are plain.
+    // And its numbers are plain, with no trends.
     let flags = flags.filter(|flag| {
-        !["metric", "embed", "model", "kind", "missing-codes", "batch"].contains(flag)
+        !["metric", "embed", "model", "kind", "missing-codes", "batch", "time", "period"]
+            .contains(flag)
     });
     let keys = Vec::from_iter(flags.map(|flag| flag.replace('-', "_")));
     assert!(keys.len() >= 19, "{keys:?}");

@@ -61,7 +61,7 @@ fn an_interrupt_while_writing_ends_the_run_and_leaves_a_mark() {
     assert_eq!(run.wait().unwrap().signal(), Some(2));
     assert_eq!(
         desk.names("out"),
-        "UNFINISHED.txt clusters.csv codes.npz gas.graphml levels.csv markers.csv model.safetensors rows.csv summary.json"
+        "UNFINISHED.txt clusters.csv codes.npz confusions.csv gas.graphml levels.csv markers.csv model.safetensors rows.csv summary.json"
     );
     assert_eq!(desk.json("out/summary.json")["counts"]["rows"], 40_000);
 }

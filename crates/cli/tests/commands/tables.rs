@@ -247,13 +247,15 @@ fn the_layout_is_free_unless_rows_have_pictures_or_need_points() {
 }
 
 #[test]
-fn stored_models_of_a_raw_table_and_of_counts_in_batches_give_their_stored_answers() {
+fn stored_models_of_a_raw_table_of_counts_in_batches_and_with_edits_give_their_stored_answers() {
     let (desk, folder) = (Desk::new(), package().join("tests/version-3"));
-    for kind in ["table", "counts"] {
+    for kind in ["table", "counts", "edited"] {
         for name in [".safetensors", "-new.csv", ".csv"].map(|end| format!("{kind}{end}")) {
             desk.write(&name, std::fs::read(folder.join(&name)).unwrap());
         }
         desk.ok(&format!("apply {kind}.safetensors {kind}-new.csv -o out --tables-only"));
-        assert_eq!(desk.table("out/rows.csv"), desk.table(&format!("{kind}.csv")));
+        let [found, wanted] =
+            ["out/rows.csv", &format!("{kind}.csv")].map(|own| crate::as_stored(desk.table(own)));
+        assert_eq!(found, wanted, "{kind}");
     }
 }

@@ -55,6 +55,9 @@ class Editing(Pipelined):
             rows = model.answer_again(self._rows, monitor) if hasattr(self, "_rows") else None
         self._model = model
         if rows is None:
+            # A pickle has the fitted rows' answers, which would now be wrong and cannot be given again.
+            for name in ("labels_", "levels_", "probabilities_", "outlier_scores_", "junk_", "embedding_"):
+                vars(self).pop(name, None)
             self._take_model()
             return self
         self._rows = rows

@@ -405,6 +405,7 @@ onPage("every row of a large input is there, with its neighbours in the data", "
 });
 
 onPage("one cluster is explained", "many", async (page) => {
+  await page.click("#tab-clusters");
   assert.match(await page.textContent("#tree"), /^1 clusterNo group stands apart from the rest/);
 });
 
@@ -416,7 +417,7 @@ for (const [name, ...flags] of [["one"], ["one-elmvis", "--method", "elmvis", "-
     assert.equal((await factsIn(page, "#details")).id, "0");
     await page.click("#show-table");
     const tabs = await page.locator("nav button:visible").all();
-    assert.equal(tabs.length, flags.length > 0 ? 3 : 5);
+    assert.equal(tabs.length, flags.length > 0 ? 3 : 7);
     for (const tab of tabs) await tab.click();
   });
 }

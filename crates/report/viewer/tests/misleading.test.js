@@ -18,17 +18,8 @@ import {
   textsOf,
   writeTable,
 } from "./reading.js";
+import { ticket } from "./tickets.js";
 
-const THINGS = ["card", "transfer", "loan", "statement"];
-const TROUBLES = ["stolen", "delayed", "declined", "expired", "frozen", "doubled"];
-
-/** Each trouble with each thing is a cluster. Thieves are mostly in one, and once in each of the others. */
-function ticket(row, thing = row % 4, trouble = Math.floor(row / 4) % 6) {
-  const place = (axis) => noise() + (axis === thing ? 60 : 0) + (axis === 4 + trouble ? 12 : 0);
-  const vector = JSON.stringify(Array.from({ length: 12 }, (_, axis) => Number(place(axis).toFixed(3))));
-  const more = row < 24 || (thing === 3 && trouble === 5) ? ", as the thief would" : "";
-  return { id: row, text: `What can you do about the ${TROUBLES[trouble]} ${THINGS[thing]}${more}?`, vector };
-}
 const tickets = Array.from({ length: 1200 }, (_, row) => ticket(row));
 for (const row of [24, 48]) tickets[row].vector = tickets[0].vector;
 writeTable("tickets.csv", tickets);
@@ -53,6 +44,7 @@ async function namesOnMap(page, among = rows) {
 }
 
 async function startRenaming(page, text) {
+  await page.click("#tab-clusters");
   await page.locator("#tree .name").last().click();
   await press(page, "Rename");
   await page.keyboard.type(text);
@@ -113,6 +105,7 @@ onPage(
 );
 
 onPage("opened parts are in sight, and have the colours of their rows", "broad", async (page) => {
+  await page.click("#tab-clusters");
   const branch = page.locator("#tree .branch:not(.broad)").last();
   await branch.locator(".name").click();
   await page.locator(".picked .caret").click();
@@ -147,22 +140,23 @@ onPage(
   "names outlast a second tab, are saved while they are typed, and reach every panel",
   "fine",
   async (page) => {
-    await page.click("#tab-duplicates");
+    await page.click("#tab-clean");
     await page.click("#tab-clusters");
     // As a tab would that this one does not hear of.
     await startRenaming(page, "First");
     await page.keyboard.press("Enter");
     await page.evaluate(() => {
       const key = localStorage.key(0);
-      localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)), "0 0": "Other" }));
+      const other = { action: "rename", members: [{ level: 0, cluster: 0 }], name: "Other" };
+      localStorage.setItem(key, JSON.stringify([...JSON.parse(localStorage.getItem(key)), other]));
     });
     await press(page, "stolen card");
     await press(page, "Rename");
     await page.keyboard.type("Typing");
     const saved = parseCsv(String(await downloaded(page, () => page.click("#save-names", { delay: 300 }))));
     assert.deepEqual([...new Set(saved.map(({ name }) => name))].sort(), ["First", "Other", "Typing"]);
-    await page.click("#tab-duplicates");
-    assert.match(await page.textContent("#duplicates .card"), /Typing/);
+    await page.click("#tab-clean");
+    assert.match(await page.textContent("#clean .duplicates .card"), /Typing/);
   },
 );
 
@@ -170,7 +164,7 @@ onPage("the page says so if it cannot keep names", "fine", async (page) => {
   await page.evaluate("Storage.prototype.setItem = () => { throw new Error('full') }; 0");
   await startRenaming(page, "Mine");
   await page.keyboard.press("Enter");
-  assert.match(await page.textContent("#tree"), /cannot keep your names.*Mine/s);
+  assert.match(await page.textContent("aside"), /Mine.*cannot keep them/s);
 });
 
 onPage("Back undoes a search, and a closed row leaves its list as it was", "fine", async (page) => {
@@ -239,9 +233,9 @@ onPage("counts say what they leave out", "fine", async (page) => {
 
 onPage("every novel row is listed", "new", async (page) => {
   const novel = readTable("new/rows.csv").filter((row) => row.novel === "1").length;
-  const listed = (await linesOf(page, "#news .group .branch")).map(({ figure }) => parseInt(figure));
+  const listed = (await linesOf(page, "#outline .group .branch")).map(({ figure }) => parseInt(figure));
   assert.ok(novel >= 5 && listed.reduce((sum, size) => sum + size) === novel);
-  await press(page, "novel, in no larger group");
+  await press(page, "(novel, in no larger group)");
   assert.equal(parseInt(await page.textContent("#selection-count")), listed.at(-1));
 });
 
@@ -253,8 +247,7 @@ onBoth(
     await page.keyboard.press("Tab");
     assert.equal(await page.locator(":focus").getAttribute("data-key"), "row 0");
     await page.focus("#tab-rows");
-    await page.keyboard.press("ArrowLeft");
-    await page.keyboard.press("ArrowLeft");
+    for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowLeft");
     assert.deepEqual(await textsOf(page, "[aria-selected=true]:focus"), ["About"]);
   },
 );
@@ -264,6 +257,7 @@ writeFileSync(join(folder, "pictures.csv"), Array.from({ length: 300 }, (_, row)
 gasmap("map", "pictures.csv", "-o", "pictures", "--image-size", "8x8");
 
 onPage("clusters of pictures show their typical ones", "pictures", async (page) => {
+  await page.click("#tab-clusters");
   assert.equal(await page.locator("#tree .branch:not(.broad) .thumbnail").count(), 9);
   await page.click("#tab-legend");
   assert.equal(await page.locator("#legend .thumbnail").count(), 9);

@@ -141,6 +141,7 @@ onBoth(
   "an open cluster shows its actions and its mix of labels, in their colours",
   "tickets",
   async (page) => {
+    await page.click("#tab-clusters");
     const tree = await linesOf(page, "#tree .branch");
     assert.deepEqual(new Set(tree.map(({ name }) => name)), new Set(levels.map(({ name }) => name)));
     for (const name of [tree.at(-1).name, "stolen card"]) {
@@ -171,6 +172,7 @@ onBoth(
   "a branch closes, and a new name reaches the map, the export and the model",
   "tickets",
   async (page) => {
+    await page.click("#tab-clusters");
     const branches = page.locator("#tree > ul > li").first().locator(".branch");
     assert.ok((await branches.count()) > 2);
     await page.locator("#tree button.caret").first().click();
@@ -207,8 +209,8 @@ onBoth("new rows lie over the old map, with what grew and what is new", "week", 
   assert.match(await page.textContent("#overview"), /^400 new rows over the fitted ones/);
   assert.equal((await namesOnMap(page))[0], "new: crypto wallet");
   await colorBy(page, "cluster");
-  await page.click("#tab-news");
-  const [grown] = await linesOf(page, "#news .changes .branch");
+  await page.click("#tab-outline");
+  const [grown] = await linesOf(page, "#outline .changes .branch");
   assert.deepEqual([grown.name, grown.figure], ["delayed loan", "4.2% → 28%"]);
   await page.click("#names");
   const [placed, { pixel }] = [readTable("week/rows.csv"), await viewOf(page)];
@@ -242,12 +244,12 @@ writeTable("repeats.csv", [...tickets, ...repeats]);
 gasmap("map", "repeats.csv", "-o", "repeats");
 
 onBoth("near-duplicates are listed, selected and exported with their groups", "repeats", async (page) => {
-  await page.click("#tab-duplicates");
-  const titles = await textsOf(page, "#duplicates .name");
+  await page.click("#tab-clean");
+  const titles = await textsOf(page, "#clean .duplicates .name");
   assert.deepEqual(titles.slice(0, 2), ["6 with the same values", "2 nearly the same"]);
-  await page.click("#duplicates .group:nth-child(2) .name");
+  await page.click("#clean .duplicates .group:nth-child(2) .name");
   assert.deepEqual(idsOf(await exported(page)), ["t7", "near"]);
   await press(page, "Select all");
-  const first = (await exported(page)).filter((row) => row.duplicate_group === "1");
+  const first = (await exported(page)).filter((row) => row.duplicate_group === "0");
   assert.deepEqual(idsOf(first), ["t90", ...idsOf(repeats.slice(1))]);
 });

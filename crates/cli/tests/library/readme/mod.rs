@@ -27,5 +27,5 @@ fn the_readmes_program_writes_what_the_command_does() {
         summary["checksums"]["report.html"].take();
         files.insert("summary.json".to_owned(), summary.to_string().into_bytes());
     }
-    assert!(own.len() == 12 && own == typed);
+    assert!(own.len() == 14 && own == typed);
 }
