@@ -102,3 +102,10 @@ def digits(folder: Path = ROOT / "crates/data/mnist", parts: tuple[str, ...] = (
     labels = np.concatenate([read_idx(folder, f"{part}-labels-idx1-ubyte", 8) for part in parts])
     rows = pixels.reshape(-1, 784)[:count].astype("f4")
     return Data(f"digits-{count}", rows / np.linalg.norm(rows, axis=1, keepdims=True), labels[:count])
+
+
+def all_digits(count: int = 70_000) -> Data:
+    folder = Path(os.environ.get("GASMAP_CACHE", Path.home() / ".cache/gasmap")) / "mnist"
+    if not folder.is_dir():
+        raise SystemExit(f"{folder} is missing; run `cargo xtask fetch mnist`, or set GASMAP_CACHE")
+    return digits(folder, ("train", "t10k"), count)

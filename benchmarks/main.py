@@ -16,6 +16,7 @@ import peers
 import reading
 import scale
 import single_cells
+import speed
 import topic_models
 from harness import WORK, Figures, Tool
 from matplotlib import pyplot, ticker
@@ -44,11 +45,12 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
 LABELLED: dict[str, Callable[[], list[Tool]]] = {
     f"clusters-{name}": partial(clusters.beside_peers, name) for name in clusters.PROBLEMS
 } | {"histograms": clusters.histograms}
-LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc")}
+LABELLED |= {f"free-{name}": partial(maps.free, name) for name in ("banking77", "clinc150", "pbmc", "cifar10")}
 LABELLED |= {f"new-rows-{name}": partial(maps.new_rows, name) for name in ("banking77", "clinc150", "mnist", "pbmc")}
 LABELLED |= {f"names-{name}": partial(naming.names, name) for name in ("banking77", "clinc150", "tweets", "snippets")}
 for kind, tools in [("doubts", cleaning.doubts), ("sampling", cleaning.sampling), ("keeping", cleaning.keeping)]:
     LABELLED |= {f"{kind}-{name}": partial(tools, name) for name in ("banking77", "clinc150", "mnist", "cifar10")}
+LABELLED |= {f"speed-{name}": partial(speed.commands, name) for name in ("banking77", "clinc150", "digits-70k")}
 LABELLED |= {"rules": naming.rules}
 LABELLED |= {f"bertopic-{name}": partial(topic_models.bertopic, name) for name in ("banking77", "clinc150")}
 LABELLED |= {"embed-questions": embedding.short_texts, "embed-passages": embedding.long_texts}

@@ -9,7 +9,7 @@ import numpy as np
 import openTSNE
 import pacmap
 import umap
-from harness import WORK, Array, Data, Figures, Tool, digits, gasmap, timed
+from harness import WORK, Array, Data, Figures, Tool, all_digits, digits, gasmap, timed
 from labelled import single_sets
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
@@ -85,11 +85,7 @@ def grid_10k() -> list[Tool]:
 
 
 def grid_70k() -> list[Tool]:
-    folder = Path(os.environ.get("GASMAP_CACHE", Path.home() / ".cache/gasmap")) / "mnist"
-    if not folder.is_dir():
-        print(f"{folder} is missing; run `cargo xtask fetch mnist`, or set GASMAP_CACHE")
-        return []
-    data = digits(folder, ("train", "t10k"), 264 * 264)
+    data = all_digits(264 * 264)
     return [
         *own_maps(data, "fast balanced"),
         flas_map("FLAS, PCA 48", data, 48),

@@ -44,7 +44,13 @@ impl Applied {
                 let near =
                     found.insert(guides(&jury.known.index, &located, part, count, observer)?);
                 let judged = observer.map_blocks(part.len(), 1024, |block| {
-                    let judge = |own| jury.judge(near.row(own), located.residuals[part[own]]);
+                    let judge = |own: usize| {
+                        let (offsets, near, row) = (&jury.known.offsets, near.row(own), part[own]);
+                        let corrected = offsets.concern(near).then(|| {
+                            offsets.corrected(near, &atlas.reduction().residual_of(data, row))
+                        });
+                        jury.judge(corrected.as_deref().unwrap_or(near), located.residuals[row])
+                    };
                     Vec::from_iter(block.map(judge))
                 })?;
                 part.iter().zip(judged.concat()).for_each(|(&row, own)| belongings[row] = own);

@@ -50,7 +50,14 @@ impl Levels {
         let residuals = Vec::from_iter(chosen.iter().map(|&row| rows.residuals[row]));
         let novelty = Novelty::fit(&found, &residuals, rows.coordinates.columns());
         let (index, leaves) = (index.clone(), nesting.leaves.clone());
-        let known = Known { index, leaves, voters, novelty, pinned: Vec::new() };
+        let known = Known {
+            index,
+            leaves,
+            voters,
+            novelty,
+            pinned: Vec::new(),
+            offsets: Default::default(),
+        };
         let numbered = |sizes: &[usize]| {
             let level = |(index, cut)| ClusterLevel::new(cut, sizes, index > natural);
             Vec::from_iter(nesting.cuts.iter().cloned().enumerate().map(level))

@@ -6,6 +6,7 @@ use neighbors::{Index, Neighbor};
 
 use crate::ClusterLevel;
 use crate::novelty::{Novelty, Oddity};
+use crate::offsets::Offsets;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Known {
@@ -17,6 +18,7 @@ pub(crate) struct Known {
     pub(crate) novelty: Novelty,
     /// The rows that were put in their clusters one by one, rising. Each draws those along whose nearest it is.
     pub(crate) pinned: Vec<usize>,
+    pub(crate) offsets: Offsets,
 }
 
 /// The known rows, ready to vote.

@@ -45,6 +45,7 @@ mod nesting;
 mod network;
 mod novel_groups;
 mod novelty;
+mod offsets;
 mod overlap;
 mod params;
 mod placing;

@@ -92,6 +92,25 @@ impl Atlas {
         }
     }
 
+    /// Gives the clusters that have no row of the `earlier` atlas, which it was made from, their sizes among these answers.
+    pub fn recount_added(&mut self, earlier: &Self, rows: &[RowAnswer]) {
+        let Some((known, before)) = self.known.as_ref().zip(earlier.known.as_ref()) else { return };
+        let finest = &self.levels[self.levels.len() - 1];
+        let mut sizes = vec![Some(0usize); finest.clusters.len()];
+        known.leaves[..before.leaves.len()]
+            .iter()
+            .for_each(|&leaf| sizes[finest.of_leaves[leaf]] = None);
+        for row in rows.iter().filter(|row| !row.is_novel) {
+            sizes[finest.cluster_of(row)].iter_mut().for_each(|own| *own += 1);
+        }
+        let more = |(leaf, &own): (usize, &usize)| {
+            Some((leaf, sizes[own].take()?.checked_sub(finest.clusters[own].size)?))
+        };
+        for (leaf, more) in Vec::from_iter(finest.of_leaves.iter().enumerate().filter_map(more)) {
+            self.levels.iter_mut().for_each(|own| own.clusters[own.of_leaves[leaf]].size += more);
+        }
+    }
+
     /// Whether these answers of its own are for the rows that it was fitted on, as far as it can tell.
     pub fn was_fitted_on(&self, rows: &[RowAnswer]) -> bool {
         let all: usize = self.levels[0].clusters.iter().map(|own| own.size).sum();

@@ -9,6 +9,7 @@ use numeric::{Matrix, Observer, Result, Rows};
 
 use crate::known::{Known, heaviest};
 use crate::nesting::{Home, Shift, renested};
+use crate::offsets::Offsets;
 use crate::placing::guides;
 use crate::typical::median_distance;
 use crate::{Atlas, FittedCluster};
@@ -20,7 +21,8 @@ const LOOKED_AT: usize = 32;
 #[derive(Debug)]
 struct Added {
     point: Vec<f32>,
-    strangeness: f32,
+    /// What the projection took from it, and that squared.
+    residual: (Vec<f32>, f64),
     distance: f64,
     copies: usize,
 }
@@ -111,7 +113,7 @@ impl Regrouping<'_> {
     pub fn know(&mut self, data: &dyn Rows, observer: &dyn Observer) -> Result<Vec<usize>> {
         let located = self.atlas.network.locate(data, observer)?;
         let all = Vec::from_iter(0..located.rows());
-        let found = guides(&self.known.index, &located, &all, LOOKED_AT, observer)?;
+        let found = guides(&self.known.index, &located, &all, 1, observer)?;
         let points = located.points(&all);
         let number = |row: usize| {
             let near = found.row(row);
@@ -123,7 +125,10 @@ impl Regrouping<'_> {
             if own == next {
                 self.added.push(Added {
                     point: points.row(row).to_vec(),
-                    strangeness: self.known.novelty.of_new(near, located.residuals[row]),
+                    residual: (
+                        self.atlas.reduction().residual_of(data, row),
+                        located.residuals[row],
+                    ),
                     distance: located.distance(row),
                     copies: 0,
                 });
@@ -161,17 +166,46 @@ impl Regrouping<'_> {
         let (levels, unchanged) =
             renested((&atlas.levels, atlas.shown), &Vec::from_iter(shifts), &homes, &self.clusters);
 
-        let mut novelty = self.known.novelty.clone();
-        novelty.strangeness.extend(self.added.iter().map(|own| own.strangeness));
+        let (mut novelty, offsets) = (self.known.novelty.clone(), self.offsets()?);
+        let added = index.rows().view().slice_rows(self.known.leaves.len()..leaves.len());
+        let found = index.search(added, LOOKED_AT.min(leaves.len()), observer)?;
+        for (own, near) in self.added.iter().zip(found.iter_rows()) {
+            let near = offsets.corrected(near, &own.residual.0);
+            novelty.strangeness.push(novelty.of_new(&near[1..], own.residual.1));
+        }
         let pinned = Vec::from_iter((0..leaves.len()).filter(|&row| self.pinned[row]));
         let atlas = Atlas {
             unit_clusters: self.unit_clusters(&index, observer)?,
             typical_distances: self.typical_distances(),
-            known: Some(Known { index, leaves, novelty, pinned, voters: self.known.voters }),
+            known: Some(Known {
+                index,
+                leaves,
+                novelty,
+                pinned,
+                offsets,
+                voters: self.known.voters,
+            }),
             levels,
             ..atlas.clone()
         };
         Ok(Regrouped { atlas, unchanged })
+    }
+
+    /// The added rows of one cluster are a group.
+    fn offsets(&self) -> Result<Offsets> {
+        let (mut offsets, first) = (self.known.offsets.clone(), self.known.leaves.len());
+        if self.added.first().is_none_or(|own| own.residual.0.is_empty()) {
+            return Ok(offsets);
+        }
+        let mut numbers = BTreeMap::new();
+        let groups = members(self.clusters.len(), self.targets[first..].iter().copied());
+        for (cluster, rows) in groups.iter().enumerate().filter(|own| !own.1.is_empty()) {
+            let residuals = Vec::from_iter(rows.iter().map(|&row| &self.added[row].residual.0[..]));
+            numbers.insert(cluster, offsets.add_group(&residuals)?);
+        }
+        offsets.first = first - offsets.groups.len();
+        offsets.groups.extend(self.targets[first..].iter().map(|own| numbers[own]));
+        Ok(offsets)
     }
 
     fn index(&self, observer: &dyn Observer) -> Result<Arc<Index>> {

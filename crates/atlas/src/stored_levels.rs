@@ -10,6 +10,7 @@ use crate::archive::ensure;
 use crate::known::Known;
 use crate::network::Network;
 use crate::novelty::{Novelty, Yardstick};
+use crate::offsets::Offsets;
 use crate::params::MAX_LEVELS;
 use crate::{Archive, Atlas, ClusterLevel, FittedCluster, levels};
 
@@ -74,6 +75,12 @@ impl Atlas {
             save_index(archive, "known", &known.index);
             archive.put_vector("known.leaves", &wide(known.leaves.iter().copied()));
             archive.put_vector("known.strangeness", &known.novelty.strangeness);
+            if let Ok(means) = Matrix::from_rows(&known.offsets.means)
+                && !known.offsets.groups.is_empty()
+            {
+                archive.put_vector("known.added", &wide(known.offsets.groups.iter().copied()));
+                archive.put_matrix("known.offsets", means.view());
+            }
             if !known.pinned.is_empty() {
                 archive.put_vector("known.pinned", &wide(known.pinned.iter().copied()));
             }
@@ -135,13 +142,22 @@ fn load_known(
     let novelty = Novelty { strangeness: archive.vector("known.strangeness")?, yardstick };
     let pinned = archive.contains("known.pinned").then(|| narrow(archive, "known.pinned"));
     let pinned = pinned.transpose()?.unwrap_or_default();
+    let mut offsets = Offsets::default();
+    if archive.contains("known.added") {
+        let means = archive.matrix::<f32>("known.offsets")?;
+        check_rows(&means, 1)?;
+        (offsets.groups, offsets.means) =
+            (narrow(archive, "known.added")?, means.iter_rows().map(Vec::from).collect());
+        offsets.first = leaves.len().saturating_sub(offsets.groups.len());
+    }
     let fits = [leaves.len(), novelty.strangeness.len()] == [index.rows().rows(); 2]
         && voters < leaves.len().min(MAX_VOTERS)
         && leaves.iter().all(|&leaf| leaf < u32::MAX as usize)
         && pinned.is_sorted()
+        && offsets.groups.iter().all(|&own| own < offsets.means.len())
         && novelty.is_valid();
     ensure(fits, "its known rows do not fit one another")?;
-    Ok(Known { index, leaves, voters, novelty, pinned })
+    Ok(Known { index, leaves, voters, novelty, pinned, offsets })
 }
 
 fn load_level(archive: &Archive, number: usize, is_finer: bool) -> Result<ClusterLevel> {

@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use numeric::{Choice, Unobserved};
+use numeric::Choice;
 
 use crate::error::quoted;
 use crate::formulas::unguarded;
-use crate::names::whole_number;
+use crate::names::{read_own_table, whole_number};
 use crate::origins::Origins;
-use crate::{Error, ReadOptions, Result, Source};
+use crate::{Error, ReadOptions, Result};
 
 const COLUMNS: [&str; 5] = ["action", "cluster", "id", "name", "level"];
 
@@ -68,7 +68,7 @@ impl EditTable {
         let text_columns = COLUMNS.map(String::from).to_vec();
         let (header, optional_names) = (Some(true), true);
         let options = ReadOptions { text_columns, header, optional_names, ..Default::default() };
-        let source = Source::read_table(path, &options, &Unobserved)?;
+        let source = read_own_table(path, &options)?;
         let columns = COLUMNS.map(|name| source.column_named(name));
         if columns[0].is_none() {
             let remedy = "give it the columns action, cluster, id and name";
@@ -85,7 +85,7 @@ impl EditTable {
             let [action, cluster, id, name, level] = cells;
             let action = action.unwrap_or_default();
             let action = Action::from_name(&action.to_lowercase()).ok_or_else(|| {
-                let remedy = "write rename, merge, split, move, junk or adopt";
+                let remedy = "write rename, merge, split, move, junk or adopt, and put a name that has a comma in quotes";
                 table.error(row, format_args!("{} is no action", quoted(action)), remedy)
             })?;
             let number = |cell: &str, what: &str| {

@@ -7,6 +7,7 @@ use numeric::Unobserved;
 
 use crate::error::quoted;
 use crate::formulas::unguarded;
+use crate::text::ENCODING_REMEDY;
 use crate::{Error, ReadOptions, Result, Source, TextColumn};
 
 const COLUMNS: &str = "give it the columns cluster and name";
@@ -24,6 +25,16 @@ pub struct NameLine {
     pub size: Option<usize>,
 }
 
+/// A table that the user writes for gasmap, which no option for an input's encoding reaches.
+pub(crate) fn read_own_table(path: &Path, options: &ReadOptions) -> Result<Source> {
+    Source::read_table(path, options, &Unobserved).map_err(|error| {
+        match error.remedy == ENCODING_REMEDY {
+            true => error.with_remedy("save it as UTF-8, which Excel calls CSV UTF-8"),
+            false => error,
+        }
+    })
+}
+
 /// A column with a gap is saved as floats.
 pub(crate) fn whole_number(cell: &str) -> Option<usize> {
     cell.strip_suffix(".0").unwrap_or(cell).parse().ok()
@@ -32,7 +43,7 @@ pub(crate) fn whole_number(cell: &str) -> Option<usize> {
 /// Lines without a name are left out.
 pub fn read_names(path: &Path) -> Result<Vec<NameLine>> {
     let options = ReadOptions { text_columns: vec!["name".to_owned()], ..ReadOptions::default() };
-    let table = Source::read_table(path, &options, &Unobserved)?;
+    let table = read_own_table(path, &options)?;
     let column = |name: &str| {
         table
             .column_named(name)

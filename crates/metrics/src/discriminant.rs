@@ -75,9 +75,11 @@ impl Discriminant {
         let mut all = Matrix::zeros(points.rows(), self.sizes.len());
         self.means.squared_distances_into(self.whitening.multiply(points).view(), all.values_mut());
         for (row, &class) in classes.iter().enumerate() {
-            // Without the row, its class's mean lies farther from it.
+            // Without the row, its class's mean lies farther from it, or there is none.
             let size = self.sizes[class] as f32;
-            all.row_mut(row)[class] *= (size / (size - 1.0).max(1.0)).powi(2);
+            let farthest = all.row(row).iter().copied().fold(0.0, f32::max);
+            let own = &mut all.row_mut(row)[class];
+            *own = if size > 1.0 { *own * (size / (size - 1.0)).powi(2) } else { farthest };
             all.row_mut(row).iter_mut().for_each(|own| *own *= -0.5);
         }
         all

@@ -138,7 +138,8 @@ impl Cleaning {
         input: &Input<'_>,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let is_judged = |own: &&Labels| (2..=MAX_CLASSES).contains(&own.names.len());
+        let is_judged =
+            |own: &&Labels| (2..=MAX_CLASSES.min(input.rows() / 2)).contains(&own.names.len());
         let labels = input.classes().filter(is_judged).filter(|_| input.rows() <= MAX_SHOWN_ROWS);
         let (count, mut cleaning) =
             (usual_k(input.rows()).min(input.rows().saturating_sub(1)), Self::default());

@@ -19,7 +19,7 @@ pub const JUNK_NAME: &str = "(junk or no answer)";
 const TYPICAL_ROWS: usize = 8;
 const CENTRAL_SAMPLE: usize = 200;
 /// Fewer novel rows are no group worth a name, and only so many groups get one.
-const LEAST_GROUP: usize = 3;
+pub(crate) const LEAST_GROUP: usize = 3;
 const MAX_GROUPS: usize = 200;
 
 /// What sets a cluster apart. Its label has no part in its name or keywords.

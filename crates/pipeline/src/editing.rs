@@ -6,11 +6,13 @@ use atlas::{Applied, Atlas, Regrouped};
 use numeric::{ErrorKind, Matrix, Observer, Selected, Stage, Unobserved};
 
 use crate::answers::Task;
+use crate::clusters::LEAST_GROUP;
 use crate::editor::{Editor, Fault, given};
 use crate::edits::{Row, Step};
 use crate::model::Fitted;
 use crate::names::{Kept, Name};
 use crate::notes::Notes;
+use crate::wording::counted;
 use crate::{Answers, Dataset, Edits, Error, Fit, Loan, Model, Names, Result, Settings};
 
 /// A cluster keeps a name that gasmap found if so much of it is unchanged, and one of the user's if so much is.
@@ -46,14 +48,17 @@ impl Named<'_> {
                 }
                 None => {
                     let remedy = "give the input that the edits were made on, with the same ids";
-                    return Err((format!("{name} has no row with the id {id:?}"), remedy));
+                    let ids = self.data.source.ids.as_ref().filter(|own| !own.name.is_empty());
+                    let column =
+                        ids.map(|own| format!(" in its column {:?}", own.name)).unwrap_or_default();
+                    return Err((format!("{name} has no row with the id {id:?}{column}"), remedy));
                 }
             },
             &Step::Adopt(group, _) => {
                 let all = answers.novel_groups().iter().enumerate();
                 let rows = Vec::from_iter(all.filter(|own| *own.1 == Some(group)).map(|own| own.0));
                 let remedy = "give the new rows that the model was applied to, and a number from novel_groups.csv";
-                return match rows.is_empty() {
+                return match rows.len() < LEAST_GROUP {
                     true => Err((format!("{name} has no novel group {group}"), remedy)),
                     false => Ok(rows),
                 };
@@ -89,9 +94,10 @@ fn moved_rows(edits: &Edits, rows: Option<Named<'_>>) -> Result<Vec<Vec<usize>>>
     let of_step = |(index, (_, step)): (usize, &(_, Step))| {
         let found = match (rows, step) {
             (Some(rows), _) => rows.moved(step, &ids),
-            (None, Step::Move(..) | Step::Adopt(..)) => {
-                Err(("there are no rows to move".into(), "give the data that has them"))
-            }
+            (None, Step::Move(..) | Step::Adopt(..)) => Err((
+                "there are no rows to move".into(),
+                "apply the model to the rows, and give those answers",
+            )),
             (None, _) => Ok(Vec::new()),
         };
         found.map_err(|(problem, remedy)| edits.fault(index, problem, remedy))
@@ -149,6 +155,27 @@ impl Model {
                 problem,
                 "move the group's rows by their ids, as the report does",
             ));
+        }
+        if edits.steps.iter().any(|own| matches!(own.1, Step::Adopt(..))) {
+            // Each input numbers its own groups, so the user must see that these are the right ones.
+            let is_adopted = |group: usize| {
+                edits
+                    .steps
+                    .iter()
+                    .any(|own| matches!(own.1, Step::Adopt(other, _) if other == group))
+            };
+            for (number, own) in self
+                .analyze(&answers, data, observer)?
+                .novel_groups()
+                .iter()
+                .filter(|own| is_adopted(own.0))
+            {
+                let size = counted(own.size, "row");
+                Notes::new(observer).info(format_args!(
+                    "Adopting novel group {number} ({}): {size}, and any like them",
+                    own.name
+                ));
+            }
         }
         let model = self.edited(edits, Some((&answers, data)), observer)?;
         let mut answers = model.answer_again(answers, observer)?;
@@ -262,13 +289,16 @@ impl Model {
             let places = places.unwrap_or_else(|| Matrix::zeros(0, 0));
             landmarks = Some(own.following([atlas, &edited], &places)?.into());
         }
+        // A moved row draws others along, which only their answers can count.
         let fitted: usize = atlas.levels()[0].clusters().iter().map(|own| own.size).sum();
-        let are_estimates = !known.is_empty() && fitted != count;
-        if let Some(own) = rows.filter(|own| {
-            are_estimates && !own.answers.are_new && own.answers.rows().len() == fitted
-        }) {
-            edited
-                .recount(&Applied::new(own.answers.prepared.data(), &edited, None, observer)?.rows);
+        if let Some(Named { answers, .. }) = rows.filter(|_| !known.is_empty()) {
+            let answer =
+                |atlas: &Atlas| Applied::new(answers.prepared.data(), atlas, None, observer);
+            if answers.are_new {
+                edited.recount_added(atlas, &answer(&edited)?.rows);
+            } else if answers.rows().len() == fitted && fitted != count {
+                edited.recount(&answer(&edited)?.rows);
+            }
         }
         Ok(Self {
             path: None,

@@ -75,7 +75,7 @@ fn step_of(line: &EditLine) -> Result<Step, &'static str> {
         (Action::Split, ..) => return Err("a cluster, and no id"),
         (Action::Move, Some(own), Some(row), None) => Step::Move(row, level, Cluster(own)),
         (Action::Move, None, Some(row), Some(name)) => Step::Move(row, None, Name(name)),
-        (Action::Move, ..) => return Err("an id, and either a cluster or a name"),
+        (Action::Move, ..) => return Err("an id, and a cluster or a name but not both"),
         (Action::Junk, Some(own), None, _) => Step::Join((level, own), Junk),
         (Action::Junk, None, Some(row), _) => Step::Move(row, None, Junk),
         (Action::Junk, ..) => return Err("either a cluster or an id"),

@@ -25,6 +25,8 @@ pub struct Reading {
     files: Companions,
     embedding: Request,
     period: Option<Period>,
+    /// A model's column of times, which serves where new rows have it.
+    usual_time: Option<String>,
 }
 
 impl Dataset {
@@ -166,6 +168,7 @@ impl Reading {
     /// Reads new rows as the model's own were read, wherever the options say nothing. If those were
     /// embedded, so are the new ones, unless they are an array or `columns` chooses their values.
     pub fn like(mut self, model: &Model) -> Self {
+        self.usual_time.clone_from(&model.schema.time);
         self.embedding.precedent = Precedent::Model(model.embedder().cloned());
         self.embedding.earlier.extend(model.path.as_deref().map(folder_of));
         Self { options: model.schema.options(self.options), ..self }
@@ -175,6 +178,7 @@ impl Reading {
     fn options_for(&self, run: &Run<'_>) -> ReadOptions {
         let mut options = self.options.clone();
         options.seeking = run.seeking;
+        options.time_column = options.time_column.or(self.usual_time.clone());
         let is_sure = self.embedding.asked.is_some()
             || self.embedding.kind == Some(Kind::Photos)
             || self.files.images.is_some();
@@ -258,7 +262,9 @@ impl Reading {
             notes.detail(format_args!("only the rows of cluster {cluster} in {}", path.display()));
         }
         source.notes.iter().chain(doubts).for_each(|note| notes.pass_on(note));
-        let timing = Timing { column: self.options.time_column.clone(), period: self.period };
+        let usual = self.usual_time.clone().filter(|name| source.column_named(name).is_some());
+        let timing =
+            Timing { column: self.options.time_column.clone().or(usual), period: self.period };
         if source.first_row == 0 {
             timing.check(&source, &mut notes)?;
         }

@@ -25,6 +25,9 @@ pub(crate) struct Schema {
     /// The column of batches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) batch: Option<String>,
+    /// The column of times, if the user named it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) time: Option<String>,
     /// The array of an `.h5ad` file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     array: Option<String>,
@@ -66,6 +69,7 @@ impl Schema {
                 .cloned()
                 .collect(),
             batch: None,
+            time: data.timing.column.clone(),
             array: options.array.clone().filter(|_| source.genes.is_some()),
             preparation,
             metric,

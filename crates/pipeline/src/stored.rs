@@ -38,8 +38,10 @@ impl Model {
         // The file, its arrays as bytes, and their numbers are held at once.
         data::memory::require(path.metadata().map_or(0, |about| 3 * about.len() as usize), &path)?;
         let bytes = std::fs::read(&path).map_err(|error| {
-            let (problem, remedy) =
-                (format!("cannot be read: {error}"), format!("give the {MODEL_FILE} of a run"));
+            let (problem, remedy) = (
+                format!("cannot be read: {error}"),
+                format!("give the {MODEL_FILE} of a map, cluster or edit; apply writes none"),
+            );
             Error::of_file(ErrorKind::Unreadable, &path, problem, &remedy)
         })?;
         let model = Self::parse(&bytes)

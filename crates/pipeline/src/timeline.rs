@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use data::{Days, Period, Source, TextColumn};
 use describe::{History, Swing};
-use numeric::{Choice, ErrorKind};
+use numeric::{Choice, ErrorKind, Message, Severity};
 
 use crate::notes::Notes;
 use crate::wording::{counted, listed};
@@ -20,20 +20,18 @@ pub(crate) struct Timing {
     pub(crate) period: Option<Period>,
 }
 
-fn columns(source: &Source) -> impl Iterator<Item = &TextColumn> {
+/// The columns of dates.
+fn dated(source: &Source) -> Vec<(String, Days)> {
     let ids = source.ids.iter().filter(|ids| source.texts.iter().all(|own| own.name != ids.name));
-    ids.chain(&source.texts)
+    let days = |own: &TextColumn| Some((own.name.clone(), Days::of_dates(&own.cells)?));
+    ids.chain(&source.texts).filter_map(days).collect()
 }
 
 impl Timing {
     /// The column of times, and how it tells days: the one that was asked for, or else the only one of dates.
     fn find(&self, source: &Source) -> Result<Option<(String, Days)>> {
-        let dated = || {
-            let days = |own: &TextColumn| Some((own.name.clone(), Days::of_dates(&own.cells)?));
-            Vec::from_iter(columns(source).filter_map(days))
-        };
         let refuse = |setting, problem: String| {
-            let names = Vec::from_iter(dated().into_iter().map(|own| own.0));
+            let names = Vec::from_iter(dated(source).into_iter().map(|own| own.0));
             let (problem, remedy) = match names.is_empty() {
                 true => (problem, "give `time` a column of dates, years or Unix times"),
                 false => {
@@ -43,7 +41,7 @@ impl Timing {
             Error::of_file(ErrorKind::BadInput, &source.path, problem, remedy).at_setting(setting)
         };
         let Some(name) = &self.column else {
-            let mut all = dated();
+            let mut all = dated(source);
             return match all.len() {
                 1 => Ok(all.pop()),
                 _ if self.period.is_none() => Ok(None),
@@ -70,7 +68,18 @@ impl Timing {
 
     /// Refuses what cannot be done, and says what is doubtful, before any long work.
     pub(crate) fn check(&self, source: &Source, notes: &mut Notes<'_>) -> Result<()> {
-        let Some((name, days)) = self.find(source)? else { return Ok(()) };
+        let Some((name, days)) = self.find(source)? else {
+            if let all @ [_, _, ..] = &dated(source)[..] {
+                let hint = Message::plain(format_args!(
+                    "for trends by one of {}, ",
+                    listed(all.iter().map(|own| &own.0))
+                ));
+                notes
+                    .observer
+                    .note(Severity::Detail, &hint.then(Message::template("name it in `time`")));
+            }
+            return Ok(());
+        };
         if matches!(days, Days::Dates(own) if own.are_ambiguous()) {
             let text = format!(
                 "in {name:?} days and months could be the other way round; the trends take the month first"

@@ -69,6 +69,9 @@ impl Prepared {
         // Scaling has blurred the last digits, and the file most likely had the shortest number that fits.
         let blur =
             (restored(value.next_up()) - own).abs().max(own.abs() * f64::from(f32::EPSILON) / 2.0);
+        // A 0 comes back as the rounding error of the sums that restore it.
+        let blur =
+            blur.max(1e-12 * (self.recipe.center[column].abs() + self.recipe.spread[column]));
         let scale = libm::exp10(-libm::log10(2.0 * blur).ceil());
         let short = (own * scale).round() / scale;
         if (short - own).abs() <= blur { short } else { own }

@@ -1,5 +1,6 @@
 """A support team's work over three months, and what helps it to clean its tickets."""
 
+import copy
 import pickle
 
 import gasmap
@@ -89,13 +90,13 @@ def test_rows_move_by_position_by_mask_and_by_a_file(atlas, tmp_path):
     assert "Odd" in atlas.report().html and len(atlas.plot().axes) == 1
 
 
-def test_a_model_without_rows_takes_edits_of_whole_clusters(atlas):
-    copy = pickle.loads(pickle.dumps(atlas)).merge([1, 2]).junk(3)
+def test_a_copy_and_a_model_without_rows_take_edits_of_whole_clusters(atlas):
+    edited, twin = (own.merge([1, 2]).junk(3) for own in (pickle.loads(pickle.dumps(atlas)), copy.deepcopy(atlas)))
     wanted = np.select([atlas.labels_ == 2, atlas.labels_ == 3], [1, -1], atlas.labels_)
-    assert np.array_equal(copy.predict(JANUARY), wanted)
-    assert not hasattr(copy, "labels_")
+    assert np.array_equal(edited.predict(JANUARY), wanted) and np.array_equal(twin.labels_, wanted)
+    assert not hasattr(edited, "labels_")
     with pytest.raises(ValueError, match="no rows to move"):
-        copy.move([0], to=1)
+        edited.move([0], to=1)
 
 
 @pytest.mark.parametrize(
@@ -135,3 +136,18 @@ def test_duplicates_doubts_and_the_order_of_labelling():
     assert set(np.argsort(-doubts.label_doubt)[:10]) == set(wrong) and set(doubts.suggested_label[wrong]) == {0}
     assert np.isnan(doubts.label_doubt[-1])
     assert [doubts.confusions[0][key] for key in ("label", "other_label", "size")] == [4, 0, 10]
+
+
+def test_an_adopted_topic_does_not_hide_the_next_new_one():
+    """Both new topics lie off the principal axes, and so are projected to one place."""
+    rng = np.random.default_rng(0)
+
+    def rows(*topics):
+        noise = rng.normal(size=(100 * len(topics), 300)) * np.where(np.arange(300) < 200, 1, 0.2)
+        return noise + 20 * np.eye(300)[np.repeat(topics, 100)]
+
+    clusters = gasmap.Clusterer(kind="plain").fit(rows(0, 1, 2, 3, 0, 1, 2, 3))
+    clusters.adopt(clusters.apply(rows(0, 1, 250)), 0, name="First")
+    new = clusters.apply(rows(250, 280))
+    assert (new.labels[:100] == clusters.names_.index("First")).all()
+    assert (new.novel_groups[:100] >= 0).mean() < 0.1 and (new.novel_groups[100:] >= 0).mean() > 0.9

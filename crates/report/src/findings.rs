@@ -20,6 +20,9 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
     sizes.sort_by(|a, b| b.cmp(a));
     let mut lines =
         vec![format!("{}, by size: {}", counted(sizes.len(), "cluster"), some_of(&sizes))];
+    if sizes.is_empty() {
+        lines[0] = "No row is in any of the clusters".into();
+    }
     if tally.marked_rows > 0 {
         lines[0] += &format!("; and {} of junk", counted(tally.marked_rows, "row"));
     }
@@ -111,7 +114,9 @@ fn of_standing(atlas: &Atlas) -> Option<String> {
         .filter(|own| count(own.0) > 0)
         .map(|own| format!("{} {}", count(own.0), own.1));
     let edited = level.in_use().filter(|own| own.1.is_unmeasured).count();
-    let counts = counts.chain((edited > 0).then(|| format!("{edited} shaped by you")));
+    let counts = counts.chain(
+        (edited > 0).then(|| format!("{edited} unmeasured, as your names or edits shape them")),
+    );
     Some(format!("  on the whole they {words} ({})", Vec::from_iter(counts).join(", ")))
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Tally {
     units: Vec<Option<NonZeroU16>>,
     /// By level and cluster: the rows that are not novel, and those that are.
     pub(crate) sizes: Vec<Vec<[usize; 2]>>,
-    /// Of the clusters that `cluster` names.
+    /// Of the clusters that `cluster` names, without junk and novel rows.
     pub(crate) shown_sizes: Vec<usize>,
     /// By their numbers.
     pub(crate) novel_groups: Vec<usize>,
@@ -58,7 +58,8 @@ impl Tally {
         self.shown_sizes.resize(analysis.clusters().len(), 0);
         for (&row, found) in answers.rows().iter().zip(answers.row_answers()) {
             self.units[first + row] = NonZeroU16::new(found.unit as u16 + 1);
-            self.shown_sizes[found.cluster] += usize::from(!found.is_junk);
+            self.shown_sizes[found.cluster] +=
+                usize::from(!found.is_junk && !(found.is_novel && analysis.are_rows_new()));
             self.marked_rows += usize::from(is_junk(analysis, found));
         }
         match &mut self.timeline {

@@ -116,7 +116,7 @@ fn a_wrong_line_is_an_error_that_names_it() {
         ),
         ("move,1,nobody,", "line 2: m1.csv has no row with the id \"nobody\""),
         ("move,88,t1-3,", "line 2: the model has no cluster 88"),
-        ("move,1,t1-3,A", "line 2: move needs an id, and either a cluster or a name"),
+        ("move,1,t1-3,A", "line 2: move needs an id, and a cluster or a name but not both"),
         ("junk,1,t1-3,", "line 2: junk needs either a cluster or an id"),
         ("split,0,,\nrename,0,,A", "line 3: cluster 0 was split on an earlier line"),
         ("junk,1,,\nmove,1,t1-3,", "line 3: cluster 1 was marked as junk on an earlier line"),

@@ -65,6 +65,8 @@ fn a_column_of_years_is_not_clustered_on_and_doubtful_times_are_told() {
         ),
         (false, &"year".into())
     );
+    desk.ok("apply out y.csv -o later --tables-only");
+    assert_eq!(desk.json("later/summary.json")["trends"]["column"], "year");
     // With two columns of dates, none is taken unasked.
     assert!(
         desk.ok("cluster y.csv -o out --tables-only")

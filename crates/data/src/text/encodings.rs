@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-pub(super) const ENCODING_REMEDY: &str = "set `encoding` to that of its language, such as windows-1252, windows-1251, gbk or utf-16le, or save it as UTF-8";
+pub(crate) const ENCODING_REMEDY: &str = "set `encoding` to that of its language, such as windows-1252, windows-1251, gbk or utf-16le, or save it as UTF-8";
 
 /// WHATWG's names, and Python's, such as `utf-8-sig`, `latin_1` and `cp932`.
 pub(super) fn named(label: &str) -> Option<&'static Encoding> {

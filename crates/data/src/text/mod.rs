@@ -13,3 +13,4 @@ pub(crate) mod word_vectors;
 
 pub(crate) use self::decoded::{Lines, Text};
 pub(crate) use self::records::Records;
+pub(crate) use encodings::ENCODING_REMEDY;

@@ -275,7 +275,7 @@ class Clusterer(ClusterMixin, Editing, Cleaning):
         """
         index = self._index(level)
         if not hasattr(self, "_rows"):
-            raise ValueError("a model that was loaded, pickled or copied has no rows; its names are in `names_`")
+            raise ValueError("a model that was loaded or pickled has no rows; its names are in `names_`")
         if namer is not None and not callable(namer):
             raise TypeError("`namer` must be a function of the keywords and the examples")
         if stop_words is not None:

@@ -3,9 +3,10 @@
 import json
 import os
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,9 @@ from ._inputs import About, Data, Values, about, index_of, seeded, values_of
 from ._items import Photos, Texts, items_of
 from ._report import Report
 from ._results import NewRows
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 #: New rows are answered so many values at a time, so that a memory map need not fit in memory.
 PART_VALUES = 1 << 25
@@ -51,6 +55,17 @@ class Pipelined(Estimator):
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__().items()
         return {name: value for name, value in state if name not in OF_ROWS}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Self":
+        """The model and the rows never change, so a copy shares them, and can be edited."""
+        twin, shared = type(self).__new__(type(self)), ("_model", *OF_ROWS)
+        vars(twin).update({name: own if name in shared else deepcopy(own, memo) for name, own in vars(self).items()})
+        return twin
+
+    def __copy__(self) -> "Self":
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def _outline(self) -> dict[str, Any]:
         check_is_fitted(self)
@@ -138,7 +153,7 @@ class Pipelined(Estimator):
         """New rows, or the fitted ones."""
         check_is_fitted(self)
         if X is None and not hasattr(self, "_rows"):
-            raise ValueError("a model that was loaded, pickled or copied has no rows; pass some as `X`")
+            raise ValueError("a model that was loaded or pickled has no rows; pass some as `X`")
         if X is None:
             return self._rows
         return self._applied(self._raw(X, with_genes=True) or values_of(self._checked(X, reset=False)))
@@ -146,7 +161,7 @@ class Pipelined(Estimator):
     def _fitted_rows(self) -> _native.Answered:
         check_is_fitted(self)
         if not hasattr(self, "_rows"):
-            raise ValueError("a model that was loaded, pickled or copied has no rows; fit it to some")
+            raise ValueError("a model that was loaded or pickled has no rows; fit it to some")
         return self._rows
 
     def _rows_of(self, new: NewRows | None) -> _native.Answered | None:

@@ -1,7 +1,7 @@
 import { button, byId, element, heading, note, refill, swatch } from "./dom.js";
 import { counted, grouped, percent } from "./figures.js";
 import { report } from "./report.js";
-import { clustersAt } from "./rows.js";
+import { clustersAt, novelGroups as novelNumbers, rowCount } from "./rows.js";
 import { givenCluster } from "./regrouping.js";
 import { editStatus } from "./edits.js";
 import { clustersInUse, nameOf, nameOfGroup } from "./names.js";
@@ -81,16 +81,21 @@ function examplesOf(cluster, count) {
 }
 
 function largest() {
-  const [all, { clusters }] = [clustersInUse(), report.levels[level]];
-  const rows = all.reduce((sum, own) => sum + clusters[own].size, 0);
+  const { clusters } = report.levels[level];
+  const sizes = clusters.map(({ size }) => size);
+  const rows = clustersInUse().reduce((sum, own) => sum + sizes[own], 0);
+  // Novel rows count toward the whole, but toward no cluster that the model has.
+  for (let row = 0; report.isApplied && row < rowCount; row++) {
+    const own = clustersAt[level]()[row];
+    if (novelNumbers()[row] > 0 && givenCluster(level, own)) sizes[own]--;
+  }
+  const all = clustersInUse()
+    .filter((own) => sizes[own] > 0)
+    .sort((a, b) => sizes[b] - sizes[a]);
   const items = all
     .slice(0, LARGEST)
     .map((own) =>
-      clusterItem(
-        own,
-        `${grouped(clusters[own].size)} · ${percent(clusters[own].size / rows)}`,
-        ...examplesOf(own, 2),
-      ),
+      clusterItem(own, `${grouped(sizes[own])} · ${percent(sizes[own] / rows)}`, ...examplesOf(own, 2)),
     );
   const title =
     all.length > LARGEST
