@@ -181,6 +181,8 @@ def topics(name: str) -> list[Tool]:
     return [
         tool("gasmap on ready vectors", "vectors.npy --metadata texts.csv --metric cosine", is_fresh=True),
         tool("gasmap on texts as written", "texts.csv --kind plain --embed text", is_fresh=True),
+        tool("gasmap fast, on ready vectors", "vectors.npy --metadata texts.csv --quality fast", is_fresh=True),
+        tool("gasmap fast", "texts.csv --quality fast", is_fresh=True),
         tool("gasmap", "texts.csv", is_fresh=True),
         tool("gasmap, again", "texts.csv", is_fresh=False),
     ]

@@ -14,7 +14,7 @@ use crate::hub::Hub;
 use crate::photos::PhotoModel;
 use crate::store::{Doubts, Key, Store, Vector};
 use crate::texts::{TextModel, Tokens};
-use crate::{Error, Kind, Result, workers};
+use crate::{Error, Kind, Precision, Result, workers};
 
 /// So many texts are tokenised at a time, and sorted into batches of one length.
 const TEXTS_AT_A_TIME: usize = 8192;
@@ -61,6 +61,7 @@ enum Model {
 pub struct Embedder {
     identity: Identity,
     model: Model,
+    is_rounded: bool,
 }
 
 fn usual_hub() -> Hub {
@@ -74,35 +75,41 @@ impl Embedder {
         Self::open_from(&usual_hub(), model, kind, observer)
     }
 
-    /// Like [`open`](Self::open), for more vectors like stored ones whose [`Identity`] had `digest`. If those were
-    /// made without some of the model's settings, so are the new ones. The caller must still compare the digests.
-    pub fn reopen(model: &str, kind: Kind, digest: &str, observer: &dyn Observer) -> Result<Self> {
-        let whole = Self::open(model, kind, observer)?;
-        if whole.identity.digest == digest || kind != Kind::Text {
-            return Ok(whole);
-        }
+    /// Like [`open`](Self::open), with a `precision` for texts, and perhaps for more vectors like stored ones whose
+    /// [`Identity`] had `digest`. If those were made without some of the model's settings, so are the new ones. The
+    /// caller must still compare the digests.
+    pub fn open_like(
+        model: &str,
+        (kind, precision): (Kind, Precision),
+        digest: Option<&str>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let hub = usual_hub();
+        let whole = Self::read(Files::find(model, &hub, observer)?, kind, precision)?;
+        let Some(digest) = digest.filter(|&own| own != whole.identity.digest && kind == Kind::Text)
+        else {
+            return Ok(whole);
+        };
         let mut files = Files::find(model, &hub, observer)?;
         files.follows_all = false;
-        Ok(Self::read(files, kind)
-            .ok()
-            .filter(|own| own.identity.digest == digest)
-            .unwrap_or(whole))
+        let plain = Self::read(files, kind, precision).ok();
+        Ok(plain.filter(|own| own.identity.digest == digest).unwrap_or(whole))
     }
 
     #[doc(hidden)]
     pub fn open_from(hub: &Hub, model: &str, kind: Kind, observer: &dyn Observer) -> Result<Self> {
-        Self::read(Files::find(model, hub, observer)?, kind)
+        Self::read(Files::find(model, hub, observer)?, kind, Precision::Floats)
     }
 
-    fn read(files: Files<'_>, kind: Kind) -> Result<Self> {
+    fn read(files: Files<'_>, kind: Kind, precision: Precision) -> Result<Self> {
         let model = match kind {
-            Kind::Text => Model::Text(TextModel::read(&files)?.into()),
+            Kind::Text => Model::Text(TextModel::read(&files, precision)?.into()),
             Kind::Images => Model::Photo(PhotoModel::read(&files)?.into()),
         };
         let identity =
             Identity { revision: files.revision(), digest: files.digest(), model: files.name };
-        Ok(Self { identity, model })
+        let is_rounded = kind == Kind::Text && precision == Precision::Bytes;
+        Ok(Self { identity, model, is_rounded })
     }
 
     /// Which model this is.
@@ -219,6 +226,8 @@ impl Embedder {
 
     fn key(&self, mut content: impl Read) -> io::Result<Key> {
         let mut digest = Sha256::new_with_prefix(&self.identity.digest);
+        // No text has this byte, so a store keeps the two precisions apart.
+        digest.update(&[0xff][..usize::from(self.is_rounded)]);
         let mut block = [0; 8192];
         while let count @ 1.. = content.read(&mut block)? {
             digest.update(&block[..count]);

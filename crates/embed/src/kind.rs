@@ -14,6 +14,18 @@ pub enum Kind {
     Images,
 }
 
+/// In which numbers a model of texts multiplies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Precision {
+    /// As the model's own library does.
+    #[default]
+    Floats,
+    /// Faster, and nearly the same.
+    Bytes,
+}
+
 impl Kind {
     /// The model on the hub that gasmap uses unless it is told another; for texts, if they are English.
     pub fn default_model(self) -> &'static str {

@@ -30,7 +30,7 @@ pub use embedder::{Embedded, Embedder, Identity};
 pub use error::Error;
 #[doc(hidden)]
 pub use hub::Hub;
-pub use kind::{Kind, MULTILINGUAL_MODEL};
+pub use kind::{Kind, MULTILINGUAL_MODEL, Precision};
 pub use store::Store;
 
 type Result<T> = std::result::Result<T, Error>;

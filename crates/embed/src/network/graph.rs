@@ -139,10 +139,7 @@ impl<'a> Graph<'a> {
     }
 
     fn linear(&mut self, input: &str, name: &str, inputs: usize, outputs: usize) -> Result<String> {
-        let linear = self.weights.linear(name, inputs)?;
-        if linear.outputs() != outputs {
-            return Err(self.weights.misfit(name));
-        }
+        let linear = self.weights.linear_to(name, inputs, outputs)?;
         let matrix = self.constant(&[inputs, outputs], &linear.transposed());
         let product = self.node("MatMul", &[input, &matrix], vec![]);
         let Some(bias) = linear.bias else { return Ok(product) };

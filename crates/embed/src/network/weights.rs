@@ -102,6 +102,12 @@ impl<'a> Weights<'a> {
             .ok_or_else(|| self.misfit(name))
     }
 
+    pub(crate) fn linear_to(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
+        Some(self.linear(name, inputs)?)
+            .filter(|linear| linear.outputs() == outputs)
+            .ok_or_else(|| self.misfit(name))
+    }
+
     pub(crate) fn linear(&self, name: &str, inputs: usize) -> Result<Linear> {
         let matrix = self.rows(&format!("{name}.weight"), inputs)?;
         let bias = format!("{name}.bias");

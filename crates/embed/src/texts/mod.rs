@@ -11,9 +11,9 @@ use tokens::Tokenizer;
 pub(crate) use tokens::Tokens;
 
 use crate::files::Files;
-use crate::network::{Architecture, Ends, Family, Network, Weights};
+use crate::network::{Architecture, Family, Network, Weights};
 use crate::workers::Core;
-use crate::{Kind, Result};
+use crate::{Kind, Precision, Result};
 
 /// MPNet sorts the distances between tokens into this many buckets, half for each direction.
 const BUCKETS: usize = 32;
@@ -33,7 +33,7 @@ pub(crate) struct TextModel {
 }
 
 impl TextModel {
-    pub(crate) fn read(files: &Files<'_>) -> Result<Self> {
+    pub(crate) fn read(files: &Files<'_>, precision: Precision) -> Result<Self> {
         let list = list::List::read(files)?;
         let architecture = Architecture::read(files, &list.of_encoder("config.json"), Kind::Text)?;
         let (family, config) = (architecture.family, &architecture.config);
@@ -72,8 +72,7 @@ impl TextModel {
                 )
             })
             .transpose()?;
-        let ends = Ends { first_norm: Some("embeddings.LayerNorm"), ..Ends::default() };
-        let network = Network::new(&architecture, &weights, ends)?;
+        let network = Network::of_texts(&architecture, &weights, precision)?;
         Ok(Self {
             tokenizer,
             prefix: settings.prefix,

@@ -261,10 +261,11 @@ fn vectors_that_were_stored_without_a_setting_get_more_like_them() {
         |file: &str| [file.into(), fs::read(folder.path().join(file)).unwrap()].concat();
     let stored = hex::encode(Sha256::digest(files.map(with_name).concat()));
     let reopened = |digest: &str| {
-        gasmap_embed::Embedder::reopen(
+        let kind = (Kind::Text, gasmap_embed::Precision::Floats);
+        gasmap_embed::Embedder::open_like(
             folder.path().to_str().unwrap(),
-            Kind::Text,
-            digest,
+            kind,
+            Some(digest),
             &Unobserved,
         )
         .unwrap()

@@ -1,7 +1,7 @@
 use std::fs;
 use std::sync::atomic::AtomicBool;
 
-use gasmap_embed::{Embedder, Kind, Store};
+use gasmap_embed::{Embedder, Kind, Precision, Store};
 use image::{ImageBuffer, Luma, Rgba, RgbaImage};
 use numeric::{ErrorKind, Matrix, Rng, Unobserved};
 use serde_json::Value;
@@ -37,6 +37,28 @@ fn texts_get_the_vectors_of_sentence_transformers() {
         let embedded = embed(&open(name, Kind::Text), &texts);
         assert_close(name, &embedded.vectors, |_| 2e-5);
         assert!(embedded.cut.contains(&7) && !embedded.cut.contains(&5), "{name}");
+    }
+}
+
+#[test]
+fn bytes_give_nearly_the_same_vectors_alone_as_together_and_are_stored_apart() {
+    let texts: Vec<String> = serde_json::from_value(expected()["texts"].clone()).unwrap();
+    let texts = Vec::from_iter(texts.iter().map(String::as_str).chain(["my card", "my pin"]));
+    for name in ["bert", "distilbert", "mpnet", "roberta", "xlm-roberta"] {
+        let (path, folder) = (reference(name), tempfile::tempdir().unwrap());
+        let kind = (Kind::Text, Precision::Bytes);
+        let rounded = Embedder::open_like(path.to_str().unwrap(), kind, None, &Unobserved).unwrap();
+        let [exact, found] = [&open(name, Kind::Text), &rounded].map(|model| {
+            let mut store = Store::open(&folder.path().join("cache")).unwrap();
+            model.embed_texts(&texts, &mut store, &Unobserved).unwrap().vectors
+        });
+        assert_ne!(exact, found, "{name}");
+        for (row, (exact, found)) in exact.iter_rows().zip(found.iter_rows()).enumerate() {
+            let gap: f32 = exact.iter().zip(found).map(|(a, b)| (a - b).powi(2)).sum();
+            let length: f32 = exact.iter().map(|own| own * own).sum();
+            assert!(gap < 2e-3 * length, "{name}: {exact:?} and {found:?}");
+            assert_eq!(embed(&rounded, &texts[row..=row]).vectors.row(0), found, "{name}");
+        }
     }
 }
 

@@ -39,6 +39,9 @@ pub(crate) struct TextRecipe {
     pub(super) prefix: String,
     /// The most that are embedded of one text.
     pub(super) passages: std::num::NonZeroU8,
+    /// Whether the model multiplies bytes, and not floats.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_rounded: bool,
 }
 
 impl EmbedderId {

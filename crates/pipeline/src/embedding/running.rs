@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use data::Source;
-use embed::{Kind, MULTILINGUAL_MODEL, Store};
+use embed::{Kind, MULTILINGUAL_MODEL, Precision, Store};
 use numeric::{ErrorKind, Matrix, Message, Observer};
 use prose::{Cleaning, Languages};
 
@@ -12,7 +12,7 @@ use super::request::{CACHE_FILE, Embedded, EmbedderId, Precedent, Request, Subje
 use super::texts::{Texts, passages};
 use crate::notes::Notes;
 use crate::wording::{counted, listed, shortened};
-use crate::{Error, Result};
+use crate::{Error, Quality, Result};
 
 /// Parts of the names of common models that know only English.
 const ENGLISH_MODELS: [&str; 4] = ["/all-MiniLM", "/all-mpnet", "intfloat/e5-", "-en-v"];
@@ -121,13 +121,17 @@ impl Loaded {
         }
         let usual = if look.is_foreign { MULTILINGUAL_MODEL } else { kind.default_model() };
         let name = name.as_deref().unwrap_or(usual);
-        let model = match fitted {
-            Some(fitted) => embed::Embedder::reopen(name, kind, &fitted.digest, notes.observer)?,
-            None => embed::Embedder::open(name, kind, notes.observer)?,
+        let is_rounded = match fitted {
+            Some(fitted) => fitted.texts.as_ref().is_some_and(|own| own.is_rounded),
+            None => look.cleaning.is_some() && request.quality == Quality::Fast,
         };
+        let precision = if is_rounded { Precision::Bytes } else { Precision::Floats };
+        let digest = fitted.map(|own| own.digest.as_str());
+        let model = embed::Embedder::open_like(name, (kind, precision), digest, notes.observer)?;
         let embed::Identity { model: name, revision, digest, .. } = model.identity().clone();
         let (prefix, passages) = (model.prefix().to_owned(), passages(request.quality));
-        let own = look.cleaning.map(|cleaning| TextRecipe { cleaning, prefix, passages });
+        let own =
+            look.cleaning.map(|cleaning| TextRecipe { cleaning, prefix, passages, is_rounded });
         let texts = fitted.map_or(own, |fitted| fitted.texts.clone());
         let embedder =
             EmbedderId { model: name, revision, digest, columns: subject.columns(), texts };
