@@ -75,7 +75,12 @@ def test_corrections_last_through_three_months(atlas, tmp_path):
     trends = pd.DataFrame(again.trends(period="month"))
     assert trends.equals(pd.DataFrame(again.trends(everything["created"].to_numpy(), period="month")))
     first = trends.loc[trends["z_score"].idxmax()]
-    assert (first["cluster"], first["period"], first["size"], first["change"]) == (own["invoice"], "2024-03", 400, "rose")
+    assert (first["cluster"], first["period"], first["size"], first["change"]) == (
+        own["invoice"],
+        "2024-03",
+        400,
+        "rose",
+    )
     assert trends.groupby("period")["share"].sum().round(9).tolist() == [1, 1, 1]
 
 

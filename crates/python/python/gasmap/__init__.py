@@ -22,6 +22,7 @@ from ._gas import GrowingNeuralGas, SparseCoder
 from ._loading import load
 from ._monitor import GasmapWarning
 from ._native import VERSION
+from ._partitions import fit_partitions
 from ._report import Report
 from ._results import Change, Cluster, Confusion, Doubts, NewRows, Trend
 from ._scores import score
@@ -45,6 +46,7 @@ __all__ = [
     "Trend",
     "annotate",
     "embed",
+    "fit_partitions",
     "load",
     "score",
 ]

@@ -77,7 +77,9 @@ class Cleaning(Pipelined):
         count, labels = len(self._fitted_rows()), aligned("labels", labels, self._row_index)
         found = self._clean(texts_of("labels", labels, count))
         if not found["doubts"]:
-            raise ValueError("`labels` must have from 2 to 5,000 classes with two rows each on average, and at most a million rows")
+            raise ValueError(
+                "`labels` must have from 2 to 5,000 classes with two rows each on average, and at most a million rows"
+            )
         given = {text_of(label): label for label in labels}
         doubts, suggested = np.full(count, np.nan), np.full(count, None, object)
         for row, own in zip(found["rows"], found["doubts"], strict=True):

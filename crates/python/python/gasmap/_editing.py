@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 def _numbers(name: str, given: Any) -> list[int]:
     values = np.ravel(list(given) if isinstance(given, Iterable) and not hasattr(given, "dtype") else given)
     if values.size and (values.dtype.kind not in "iu" or (values < 0).any()):
-        raise ValueError(f"`{name}` must be whole numbers from 0, but has {values.min() if values.dtype.kind in 'iu' else values.tolist()[0]!r}")
+        raise ValueError(
+            f"`{name}` must be whole numbers from 0, but has {values.min() if values.dtype.kind in 'iu' else values.tolist()[0]!r}"
+        )
     return [int(own) for own in values]
 
 
