@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
+import beyond
 import calls
 import cleaning
 import clusters
@@ -30,6 +31,7 @@ PROBLEMS: dict[str, Callable[[], list[Tool]]] = {
     "scores": peers.scores,
     "scale": scale.scale,
     "million": scale.million,
+    "beyond-memory": beyond.tools,
     "preparing": scale.preparing,
     "large-maps": scale.large_maps,
     "threads": scale.threads,

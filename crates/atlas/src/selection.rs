@@ -8,10 +8,6 @@ use crate::located::Located;
 
 /// So many rows may join a sample for being rare, or for being wild in company.
 const MAX_ADDED: usize = MAX_ROWS / 10;
-/// A row is rare if its unit is so many times farther from it than from most of the unit's rows.
-const RARE_DISTANCE: f32 = 2.0;
-/// And farther than this share of all sampled rows lie from theirs.
-const RARE_QUANTILE: f64 = 0.999;
 
 /// All lists are of the data's rows, and in an order that depends on their values alone.
 #[derive(Debug)]
@@ -64,22 +60,9 @@ impl Selection {
         if others.is_empty() {
             return Vec::new();
         }
-        let mut by_unit =
-            vec![Vec::new(); rows.nearest.iter().map(|found| found.winner + 1).max().unwrap_or(0)];
-        sample
-            .iter()
-            .map(|&row| rows.nearest[row])
-            .for_each(|found| by_unit[found.winner].push(found.winner_distance));
-        let quantile = |mut distances: Vec<f32>, share: f64| {
-            let rank = (share * distances.len() as f64) as usize;
-            *distances.select_nth_unstable_by(rank, f32::total_cmp).1
-        };
-        let far = quantile(by_unit.concat(), RARE_QUANTILE);
-        let limit = |distances: Vec<f32>| match distances.len() < 2 * LEAST_GROUP {
-            true => -1.0,
-            false => far.max(RARE_DISTANCE * quantile(distances, 0.5)),
-        };
-        let limits = Vec::from_iter(by_unit.into_iter().map(limit));
+        let units = rows.nearest.iter().map(|found| found.winner + 1).max().unwrap_or(0);
+        let own = |&row: &usize| (rows.nearest[row].winner, rows.nearest[row].winner_distance);
+        let limits = crate::rarity::limits(units, sample.iter().map(own));
         let is_rare =
             |&row: &usize| rows.nearest[row].winner_distance > limits[rows.nearest[row].winner];
         others.iter().copied().filter(is_rare).take(MAX_ADDED).collect()

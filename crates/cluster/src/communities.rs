@@ -108,7 +108,12 @@ fn move_nodes(
     let (mut links, mut order) = (Links::new(volumes.len()), Vec::from_iter(0..graph.nodes()));
     rng.shuffle(&mut order);
     let (mut queue, mut is_queued) = (VecDeque::from(order), vec![true; graph.nodes()]);
+    let mut fetched = 0;
     while let Some(node) = queue.pop_front() {
+        // The nodes come in no order, so most of the time would go to waiting for memory.
+        if let Some(&later) = queue.get(4) {
+            fetched ^= graph.fetch(queue[1], later);
+        }
         let (own, volume) = (communities[node], graph.volumes[node]);
         is_queued[node] = false;
         links.add(graph, node, &communities);
@@ -132,6 +137,7 @@ fn move_nodes(
             }
         }
     }
+    std::hint::black_box(fetched);
     renumbered(communities)
 }
 

@@ -94,6 +94,14 @@ impl Graph {
         edges.map(|&(other, weight)| (other as usize, weight.into()))
     }
 
+    /// Brings a node's first edges into the cache, and the place of a `later` node's. The result means nothing.
+    #[inline(always)]
+    pub(crate) fn fetch(&self, node: usize, later: usize) -> usize {
+        let edge =
+            |offset: usize| self.edges.get(self.starts[node] + offset).map_or(0, |own| own.0);
+        (edge(0) ^ edge(8) ^ edge(16) ^ edge(24)) as usize ^ self.starts[later]
+    }
+
     /// Joins groups of nodes by the weight of the choices between them, both ways, of the nodes that count.
     pub(crate) fn of_choices(
         chosen: &Matrix<Choice>,

@@ -2,7 +2,7 @@
 
 use neighbors::{Neighbor, halve};
 use numeric::indices::{count, members};
-use numeric::{Matrix, Observer, Result, Rng};
+use numeric::{Matrix, Observer, Result, Rng, parallel};
 
 use crate::border::Borders;
 use crate::choosing::best_cut;
@@ -60,10 +60,15 @@ impl<'a> Tree<'a> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let near = Neighborhoods::new(rows, found, copies, trust, observer)?;
-        let pieces = absorbed(&by_consensus(&near.graph, 1.0, seed, observer)?, found, copies);
-        let leaves =
-            once(&near.graph.within(&pieces), LEAF_RESOLUTION, &mut Rng::new(seed), observer)?;
-        let resamples = Resamples::new(&near, seed, observer)?;
+        let communities = || -> Result<_> {
+            let pieces = absorbed(&by_consensus(&near.graph, 1.0, seed, observer)?, found, copies);
+            let within = near.graph.within(&pieces);
+            Ok((once(&within, LEAF_RESOLUTION, &mut Rng::new(seed), observer)?, pieces))
+        };
+        // Each has steps that keep only one thread busy.
+        let (own, resamples) =
+            parallel::both(communities, || Resamples::new(&near, seed, observer));
+        let ((leaves, pieces), resamples) = (own?, resamples?);
         let of_pieces = agglomerate(&near.graph, rows, &pieces, &[], near.dimension, observer)?;
         let is_undone =
             best_cut(&Borders::new(&near, &pieces), &of_pieces, &resamples, seed, observer)?;

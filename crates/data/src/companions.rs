@@ -1,11 +1,11 @@
 //! An input, read together with the files that go with it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use numeric::Observer;
 
 use crate::error::quoted;
-use crate::{Error, Note, ReadOptions, Result, Source, Supply};
+use crate::{Draw, Error, ErrorKind, Note, ReadOptions, Result, Source, Supply, TextColumn};
 
 /// The files that go with an input.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,10 +117,39 @@ impl Companions {
                 None => outline.insert(self.outline(&part, options, observer)?),
             };
             part.notes.append(&mut outline.notes);
-            part.fill_from(outline, self.ids.is_some())?;
+            let rows = Vec::from_iter(part.first_row..part.first_row + part.len);
+            part.fill_from(outline, &rows, self.ids.is_some())?;
             let doubts = part.doubts();
             take(part, doubts)
         })
+    }
+
+    /// The joined rows of a `draw`, with their doubts and the count of all rows. They keep their ids.
+    pub fn read_drawn(
+        &self,
+        path: &Path,
+        (options, draw): (&ReadOptions, &Draw),
+        observer: &dyn Observer,
+    ) -> Result<(Source, Vec<Note>, usize)> {
+        if self.images.is_some() || self.within.is_some() || !(path.is_file() || path.is_dir()) {
+            // This names the cause if there is no such file.
+            std::fs::metadata(path).map_err(|cause| Error::io(path, cause))?;
+            let problem = "a sample needs a file or a folder, and neither `images` nor `within`";
+            return Err(
+                Error::new(path, problem, "leave out `sample`").of_kind(ErrorKind::BadSetting)
+            );
+        }
+        let (mut source, rows, all) =
+            Supply::Path(path).read_drawn(&self.options(options), draw, observer)?;
+        if self.paths().next().is_some() {
+            let mut outline = self.outline(&source, options, observer)?;
+            source.notes.append(&mut outline.notes);
+            source.fill_from(&outline, &rows, self.ids.is_some())?;
+        }
+        let doubts = source.doubts();
+        let numbers = || TextColumn::new("", rows.iter().map(usize::to_string).collect());
+        source.ids.get_or_insert_with(numbers);
+        Ok((source, doubts, all))
     }
 
     fn outline(

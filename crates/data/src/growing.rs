@@ -68,6 +68,20 @@ impl Growing {
         }
     }
 
+    /// `rows` must rise.
+    pub(crate) fn keep_rows(&mut self, rows: &[usize], columns: usize) {
+        fn keep<T: Copy>(values: &mut Vec<T>, rows: &[usize], columns: usize) {
+            for (place, row) in rows.iter().enumerate() {
+                values.copy_within(row * columns..(row + 1) * columns, place * columns);
+            }
+            values.truncate(rows.len() * columns);
+        }
+        match self {
+            Self::Narrow(values) => keep(values, rows, columns),
+            Self::Wide(values) => keep(values, rows, columns),
+        }
+    }
+
     /// Hands over the first so many rows, and starts anew.
     pub(crate) fn take(&mut self, rows: usize, columns: usize) -> Values {
         fn matrix<T: Copy>(mut values: Vec<T>, rows: usize, columns: usize) -> Matrix<T> {

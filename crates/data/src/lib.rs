@@ -67,6 +67,7 @@ mod source;
 mod sparse;
 mod table;
 mod text;
+mod thinning;
 mod typed;
 mod within;
 #[cfg(feature = "xlsx")]
@@ -99,4 +100,5 @@ pub use reading::Supply;
 pub use samples::{Labels, Samples};
 pub use source::Source;
 pub use table::{SENTENCE_BYTES, folded, is_label_name};
+pub use thinning::Draw;
 pub use written::{Written, WrittenColumn};

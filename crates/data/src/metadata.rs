@@ -209,9 +209,14 @@ impl Source {
         all
     }
 
-    /// Gives a part the columns that were joined to its [outline](Self::outline).
-    pub(crate) fn fill_from(&mut self, outline: &Self, has_new_ids: bool) -> Result<()> {
-        if self.first_row + self.len > outline.len {
+    /// Gives some `rows` the columns that were joined to their [outline](Self::outline).
+    pub(crate) fn fill_from(
+        &mut self,
+        outline: &Self,
+        rows: &[usize],
+        has_new_ids: bool,
+    ) -> Result<()> {
+        if rows.last() >= Some(&outline.len) {
             return Err(Error::new(
                 &self.path,
                 "it grew while it was read",
@@ -221,8 +226,7 @@ impl Source {
         let old_ids = self.ids.take_if(|_| has_new_ids).filter(|old| !old.name.is_empty());
         self.texts
             .extend(old_ids.into_iter().chain(self.label.take_if(|_| outline.label.is_some())));
-        let rows = Vec::from_iter((self.first_row..self.first_row + self.len).map(Some));
-        self.adopt(outline, &rows);
+        self.adopt(outline, &Vec::from_iter(rows.iter().copied().map(Some)));
         Ok(())
     }
 }

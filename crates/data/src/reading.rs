@@ -12,7 +12,8 @@ use crate::shards::Shards;
 use crate::sink::Sink;
 use crate::table::Purpose;
 use crate::text::prose::TEXT_COLUMN;
-use crate::{Frame, ReadOptions, Result, Seeking, Source, content, documents, images, mnist};
+use crate::thinning::Thinning;
+use crate::{Draw, Frame, ReadOptions, Result, Seeking, Source, content, documents, images, mnist};
 
 /// A folder is one of texts if it has more than so many for each shard or picture.
 const FEW_DOCUMENTS: usize = 4;
@@ -98,6 +99,29 @@ impl<'a> Supply<'a> {
     /// All rows.
     pub fn read(self, options: &ReadOptions, observer: &dyn Observer) -> Result<Source> {
         Ok(self.read_for(Purpose::Data, options, observer)?.with_cells_as_rows(options))
+    }
+
+    /// The rows of a `draw`, whose columns are judged as if there were no others; the input's row for each; and its count of rows.
+    pub(crate) fn read_drawn(
+        self,
+        options: &ReadOptions,
+        draw: &Draw,
+        observer: &dyn Observer,
+    ) -> Result<(Source, Vec<usize>, usize)> {
+        let mut drawn = None;
+        let mut keep = |source| {
+            drawn = Some(source);
+            Ok(())
+        };
+        let mut sink = Sink::new(self.name(), options, Purpose::Data, observer, &mut keep);
+        (sink.in_parts, sink.thinning) = (true, Some(Thinning::new(draw)));
+        self.fill(&mut sink)?;
+        sink.finish()?;
+        let Thinning { mut kept, seen, .. } = sink.thinning.take().expect("it was set");
+        let source = drawn.expect("a sink ends with a source or an error");
+        // A last line of totals may have been left out.
+        let lost = kept.drain(source.len..).count();
+        Ok((source, kept, seen - lost))
     }
 
     /// Hands the rows to `take` in parts of a bounded size. The first part settles each column's use.

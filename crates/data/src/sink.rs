@@ -8,6 +8,7 @@ use crate::arrays::stack::Stack;
 use crate::error::quoted;
 use crate::limits::{MAX_ROWS, PART_ROWS, PART_TEXT_BYTES, PART_VALUES, beyond_limits};
 use crate::table::{Head, Purpose, Record, Table};
+use crate::thinning::Thinning;
 use crate::{Error, ErrorKind, Note, ReadOptions, Result, Source, memory};
 
 /// Parts leave room for vectors this long.
@@ -26,6 +27,8 @@ pub(crate) struct Sink<'a> {
     pub(crate) purpose: Purpose,
     pub(crate) observer: &'a dyn Observer,
     pub(crate) in_parts: bool,
+    /// With it, a full part is thinned and not handed on.
+    pub(crate) thinning: Option<Thinning<'a>>,
     /// They go with the next part.
     pub(crate) notes: Vec<Note>,
     /// Columns that the file's path gives to all its rows.
@@ -56,6 +59,7 @@ impl<'a> Sink<'a> {
             purpose,
             observer,
             in_parts: false,
+            thinning: None,
             notes,
             constants,
             is_partitioned: false,
@@ -120,7 +124,9 @@ impl<'a> Sink<'a> {
         if let Some((problem, remedy)) =
             beyond_limits(if self.in_parts { 0 } else { rows }, columns)
         {
-            return Err(Error::new(file, problem, remedy));
+            let is_long = rows > MAX_ROWS && !self.in_parts;
+            let kind = if is_long { ErrorKind::OutOfMemory } else { ErrorKind::BadInput };
+            return Err(Error::new(file, problem, remedy).of_kind(kind));
         }
         if self.in_parts { Ok(()) } else { memory::require(bytes, file) }
     }
@@ -204,9 +210,9 @@ impl<'a> Sink<'a> {
         if self.in_parts { (PART_VALUES / columns.max(1)).clamp(1, PART_ROWS) } else { MAX_ROWS }
     }
 
-    /// How many more rows may be added, which is at least one. A full part is handed on first.
-    pub(crate) fn room(&mut self) -> Result<usize> {
-        let (rows, columns, text) = match &self.held {
+    /// The rows that are held, the values that each will have, and the bytes of their texts.
+    fn load(&self) -> (usize, usize, usize) {
+        match &self.held {
             Held::Table(table) if !self.in_parts => (table.rows(), 0, 0),
             Held::Table(table) if self.options.embedded.is_some() || !table.embedded.is_empty() => {
                 (table.rows(), EMBEDDED_WIDTH, table.text_bytes())
@@ -214,20 +220,43 @@ impl<'a> Sink<'a> {
             Held::Table(table) => (table.rows(), table.width(), table.text_bytes()),
             Held::Stack(stack) => (stack.rows(), stack.columns(), 0),
             Held::Nothing => (0, 0, 0),
+        }
+    }
+
+    fn thin(&mut self) {
+        let (rows, columns, _) = self.load();
+        let Some(staying) = self.thinning.as_mut().map(|own| own.thin(rows, columns)) else {
+            return;
         };
+        match &mut self.held {
+            Held::Table(table) => table.keep_rows(&staying),
+            Held::Stack(stack) => stack.keep_rows(&staying),
+            Held::Nothing => {}
+        }
+    }
+
+    /// How many more rows may be added, which is at least one. A full part is handed on first.
+    pub(crate) fn room(&mut self) -> Result<usize> {
+        let (rows, columns, text) = self.load();
         let most = self.part_rows(columns);
+        if let Some(new) = self.thinning.as_ref().map(|own| rows - own.kept.len()) {
+            if new >= most {
+                self.thin();
+            }
+            return Ok(most - new % most);
+        }
         if rows < most && (!self.in_parts || text < PART_TEXT_BYTES) {
             return Ok(most - rows);
         }
         if let Some((problem, remedy)) = beyond_limits(rows + 1, 0) {
-            return Err(Error::new(self.path, problem, remedy));
+            return Err(Error::new(self.path, problem, remedy).of_kind(ErrorKind::OutOfMemory));
         }
         self.hand_on(false).map(|()| most)
     }
 
     pub(crate) fn push_sparse(&mut self, matrix: SparseMatrix) -> Result<()> {
         let (rows, most) = (matrix.rows(), self.part_rows(matrix.columns()));
-        if rows <= most {
+        if rows <= most || self.thinning.is_some() {
             return self.push_whole(Source::new(self.path, matrix));
         }
         (0..rows).step_by(most).try_for_each(|first| {
@@ -238,6 +267,12 @@ impl<'a> Sink<'a> {
 
     /// For an input that is no table, and that comes in one piece.
     pub(crate) fn push_whole(&mut self, source: Source) -> Result<()> {
+        if self.thinning.is_some() {
+            let problem = "sparse matrices, cells and pictures can only be read whole";
+            return Err(
+                Error::new(self.path, problem, "leave out `sample`").of_kind(ErrorKind::BadSetting)
+            );
+        }
         self.emit_array(source, true)
     }
 
@@ -246,7 +281,11 @@ impl<'a> Sink<'a> {
             return self.emit(source.with_options(self.options)?, is_last);
         };
         source = source.with_options(&self.options.for_values())?;
-        source.adopt(beside, &Vec::from_iter((self.done..self.done + source.len).map(Some)));
+        let rows = match &self.thinning {
+            Some(own) => own.kept.clone(),
+            None => Vec::from_iter(self.done..self.done + source.len),
+        };
+        source.adopt(beside, &Vec::from_iter(rows.into_iter().map(Some)));
         self.emit(source, is_last)
     }
 
@@ -278,7 +317,8 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.thin();
         self.hand_on(true)
     }
 }

@@ -1,9 +1,6 @@
 //! Rows packed into cells, and the search through those that some queries visit.
 
-use numeric::kernels::vectorized;
-use numeric::{Factor, Matrix, MatrixView, Rows};
-
-use crate::TopK;
+use numeric::{Factor, Least, Matrix, MatrixView, Rows};
 
 /// Queries whose distances fit in the cache together.
 const RUN: usize = 48;
@@ -26,8 +23,6 @@ pub(crate) struct Cell {
     members: Vec<[u32; GROUP]>,
     values: Factor,
 }
-
-type Best = TopK<u64, ()>;
 
 impl Cell {
     pub(crate) fn new(rows: &dyn Rows, own: &[usize]) -> Self {
@@ -75,34 +70,13 @@ impl Cell {
         distances: &[[f32; GROUP]],
         count: usize,
     ) -> impl Iterator<Item = usize> + use<> {
-        let mut best = TopK::new(count);
+        let mut best = Least::new(count);
         self.offer(&mut best, distances);
-        best.into_sorted().into_iter().map(|(key, ())| key as u32 as usize)
+        best.into_sorted().map(|own| own.1 as usize)
     }
 
-    fn offer(&self, best: &mut Best, distances: &[[f32; GROUP]]) {
-        vectorized(
-            #[inline(always)]
-            || {
-                for (distances, rows) in distances.iter().zip(&self.members) {
-                    let limit =
-                        best.limit().map_or(f32::MAX, |key| f32::from_bits((key >> 32) as u32));
-                    let mut open = 0u32;
-                    for (lane, &squared) in distances.iter().enumerate() {
-                        open |= u32::from(squared <= limit) << lane;
-                    }
-                    while open != 0 {
-                        let lane = open.trailing_zeros() as usize;
-                        // The bits of a float of at least 0 rise with it, and ties go to the lower row.
-                        best.offer(
-                            u64::from(distances[lane].to_bits()) << 32 | u64::from(rows[lane]),
-                            (),
-                        );
-                        open &= open - 1;
-                    }
-                }
-            },
-        );
+    fn offer(&self, best: &mut Least, distances: &[[f32; GROUP]]) {
+        best.offer(distances, &self.members);
     }
 }
 
@@ -112,7 +86,7 @@ pub(crate) fn scan<'a>(
     visits: impl Iterator<Item = (&'a Cell, &'a Vec<usize>)>,
     count: usize,
 ) -> Matrix<Neighbor> {
-    let mut best = Vec::from_iter((0..queries.rows()).map(|_| TopK::new(count)));
+    let mut best = Vec::from_iter((0..queries.rows()).map(|_| Least::new(count)));
     let (mut gathered, mut distances) = (Matrix::zeros(RUN, queries.columns()), Vec::new());
     for (cell, visitors) in visits {
         for run in visitors.chunks(RUN) {
@@ -124,10 +98,7 @@ pub(crate) fn scan<'a>(
             cell.measure(gathered.view().slice_rows(0..run.len()), &mut distances, offer);
         }
     }
-    let unpack = |(key, ()): (u64, ())| Neighbor {
-        squared: f32::from_bits((key >> 32) as u32),
-        row: key as u32,
-    };
-    let found = best.into_iter().flat_map(TopK::into_sorted).map(unpack).collect();
-    Matrix::new(found, queries.rows(), count).expect("each query meets enough rows")
+    let found = best.into_iter().flat_map(Least::into_sorted);
+    let found = found.map(|(squared, row)| Neighbor { squared, row }).collect();
+    Matrix::new(found, queries.rows(), count).expect("each query has met so many rows")
 }

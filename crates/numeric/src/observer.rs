@@ -69,6 +69,8 @@ pub enum Stage {
     Swapping,
     /// Finding a model's answers for new rows.
     Applying,
+    /// Drawing a sample of a long input, and looking for the groups that it misses.
+    Sampling,
     /// Writing the model and the tables.
     WritingTables,
     /// Laying out the rows of a fit without a map, to show them.
@@ -98,6 +100,7 @@ impl std::fmt::Display for Stage {
             Self::Arranging => "Arranging the map",
             Self::Swapping => "Swapping rows",
             Self::Applying => "Applying the model",
+            Self::Sampling => "Drawing a sample",
             Self::WritingTables => "Writing tables",
             Self::LayingOut => "Laying out the rows",
             Self::Scoring => "Scoring",

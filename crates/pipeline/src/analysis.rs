@@ -38,7 +38,7 @@ pub struct Evaluation {
 /// A model's answers beside all else that is known of their rows, ready to be read or written.
 #[derive(Debug)]
 pub struct Analysis<'a> {
-    data: &'a Dataset,
+    pub(crate) data: &'a Dataset,
     model: &'a Model,
     answers: &'a Answers,
     pub(crate) described: Described,
@@ -244,7 +244,8 @@ impl<'a> Analysis<'a> {
 
     fn scoring(&self) -> Scoring {
         let has_classes = self.input.is_labelled() && self.input.classes().is_some();
-        has_classes.then_some(Measure::Hit).into_iter().fold(Scoring::default(), Scoring::measure)
+        let brief = Scoring::brief(self.input.rows());
+        has_classes.then_some(Measure::Hit).into_iter().fold(brief, Scoring::measure)
     }
 
     /// Over the rows that have a label.

@@ -22,6 +22,8 @@ pub struct Dataset {
     /// The genes of cells whose values are something else.
     pub(crate) expression: Option<Arc<Expression>>,
     pub(crate) timing: Timing,
+    /// The rows of the input, if these are a sample of them.
+    pub(crate) drawn_from: Option<usize>,
 }
 
 impl Dataset {
@@ -48,6 +50,7 @@ impl Dataset {
             warnings: Vec::new(),
             embedded: None,
             expression: None,
+            drawn_from: None,
             timing: Timing::default(),
         })
     }

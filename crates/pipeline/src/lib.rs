@@ -51,6 +51,7 @@ mod neighborhoods;
 mod new_rows;
 mod notes;
 mod parts;
+mod passes;
 mod preparation;
 mod preparing;
 mod reading;

@@ -7,6 +7,8 @@ use numeric::require;
 
 /// Where their count is given.
 pub const CLUSTERS: RangeInclusive<usize> = 1..=10_000;
+/// Of a sample that a long input is fitted on.
+pub const SAMPLED_ROWS: RangeInclusive<usize> = 100..=10_000_000;
 /// Counted from the broadest.
 pub const LEVELS: RangeInclusive<usize> = 1..=atlas::MAX_LEVELS;
 /// Of the gas.

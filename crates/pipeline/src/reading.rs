@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use data::{Companions, Note, Period, Positions, ReadOptions, Source, Supply, Taking, mnist};
+use data::{Companions, Draw, Note, Period, Positions, ReadOptions, Source, Supply, Taking, mnist};
 use numeric::{Message, Observer, Severity, Stage, Unobserved};
 
 use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
@@ -211,7 +211,21 @@ impl Reading {
             observer.check()?;
             Ok((source, doubts))
         })?;
-        self.complete(source, &doubts, path, &mut run, observer)
+        self.complete(source, &doubts, (path, None), &mut run, observer)
+    }
+
+    pub(crate) fn read_drawn(
+        &self,
+        path: &Path,
+        draw: &Draw,
+        observer: &dyn Observer,
+    ) -> Result<Dataset> {
+        let request = self.embedding.completed();
+        let mut run = Run::new(&request, &self.options)?;
+        let options = (&self.options_for(&run), draw);
+        let read = || self.files.read_drawn(path, options, observer).map_err(crate::Error::from);
+        let (source, doubts, all) = observer.during(Stage::Reading, read)?;
+        self.complete(source, &doubts, (Some(path), Some(all)), &mut run, observer)
     }
 
     /// Hands the rows to `take` in parts of a bounded size, unless they must come whole.
@@ -234,7 +248,8 @@ impl Reading {
         let read = self.files.read_in_parts(supply, &options, observer, &mut |part, doubts| {
             observer.finished(Stage::Reading);
             let is_last = part.is_last;
-            outcome = self.complete(part, &doubts, path, &mut run, observer).and_then(&mut *take);
+            outcome =
+                self.complete(part, &doubts, (path, None), &mut run, observer).and_then(&mut *take);
             is_reading = outcome.is_ok() && !is_last;
             if is_reading {
                 observer.started(Stage::Reading);
@@ -251,13 +266,13 @@ impl Reading {
         &self,
         mut source: Source,
         doubts: &[Note],
-        path: Option<&Path>,
+        (path, drawn_from): (Option<&Path>, Option<usize>),
         run: &mut Run<'_>,
         observer: &dyn Observer,
     ) -> Result<Dataset> {
         path.iter().try_for_each(|path| self.embedding.check_ready_vectors(path))?;
         let (mut notes, is_embedded) = (Notes::new(observer), run.wants(&source)?);
-        introduce(&source, is_embedded, &notes);
+        introduce(&source, (is_embedded, drawn_from), &notes);
         if let Some((path, cluster)) = &self.files.within {
             notes.detail(format_args!("only the rows of cluster {cluster} in {}", path.display()));
         }
@@ -281,6 +296,7 @@ impl Reading {
             warnings: notes.warnings,
             embedded,
             timing,
+            drawn_from,
         })
     }
 }
@@ -293,7 +309,7 @@ fn built_in<'a>(supply: &Supply<'a>) -> Option<&'a str> {
     path_of(supply)?.to_str().filter(|name| [TEST_DIGITS, "mnist-70k"].contains(name))
 }
 
-fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
+fn introduce(source: &Source, (is_embedded, drawn_from): (bool, Option<usize>), notes: &Notes<'_>) {
     let width =
         if source.features.has_derived() { source.features.0.len() } else { source.columns.len() };
     let (rows, columns) = (counted(source.rows(), "row"), counted(width, "column"));
@@ -304,7 +320,10 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
             counted(source.first_row + source.rows(), "row")
         ));
     }
-    let more = if source.is_last { "" } else { " so far" };
+    let more = match drawn_from {
+        Some(all) => format!(" drawn from {}", counted(all, "row")),
+        None => if source.is_last { "" } else { " so far" }.to_owned(),
+    };
     let values = if is_embedded { String::new() } else { format!(", {columns} of values") };
     notes.info(format_args!("Read {name}: {rows}{more}{values}"));
     if is_embedded {
@@ -320,8 +339,9 @@ fn introduce(source: &Source, is_embedded: bool, notes: &Notes<'_>) {
         notes.detail(format_args!("values: {}", listed(source.value_names())));
     }
     let ids = match &source.ids {
-        Some(ids) if ids.name.is_empty() => "the index column".to_owned(),
-        Some(ids) => format!("{:?}", ids.name),
+        Some(ids) if ids.name.is_empty() && drawn_from.is_none() => "the index column".to_owned(),
+        Some(ids) if !ids.name.is_empty() => format!("{:?}", ids.name),
+        Some(_) => "row numbers or the index".to_owned(),
         None => "row numbers, from 0".to_owned(),
     };
     let label =

@@ -113,6 +113,12 @@ pub fn usual_k(rows: usize) -> usize {
 }
 
 impl Scoring {
+    /// For a fit's own scores, which should take less time than its map. A sample has an error of about 0.001.
+    pub(crate) fn brief(rows: usize) -> Self {
+        let is_sampled = (3001..=200_000).contains(&rows);
+        Self::default().sample(if is_sampled { Sample::Rows(1000) } else { Sample::Automatic })
+    }
+
     /// The size of a neighbourhood. Default 12, or less for few rows.
     pub fn k(self, k: impl Into<Option<usize>>) -> Self {
         Self { k: k.into(), ..self }

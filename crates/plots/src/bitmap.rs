@@ -76,6 +76,26 @@ impl Bitmap {
 
     /// Resamples by averaging the pixels that each new one covers.
     pub fn resized(&self, width: usize, height: usize) -> Self {
+        if (self.width, self.height) == (2 * width, 2 * height) && width > 0 {
+            return self.halved();
+        }
+        self.averaged(width, height)
+    }
+
+    /// Every figure is drawn at twice its size.
+    fn halved(&self) -> Self {
+        let (mut rgb, mut sums) = (Vec::with_capacity(self.rgb.len() / 4), Vec::new());
+        for lines in self.rgb.chunks_exact(6 * self.width) {
+            let (upper, lower) = lines.split_at(3 * self.width);
+            sums.clear();
+            sums.extend(upper.iter().zip(lower).map(|(&a, &b)| u16::from(a) + u16::from(b)));
+            let mean = |own: &[u16; 6]| [0, 1, 2].map(|at| ((own[at] + own[at + 3] + 2) / 4) as u8);
+            rgb.extend(sums.as_chunks().0.iter().flat_map(mean));
+        }
+        Self { width: self.width / 2, height: self.height / 2, rgb }
+    }
+
+    fn averaged(&self, width: usize, height: usize) -> Self {
         let span = |index: usize, old: usize, new: usize| {
             let start = index * old / new;
             start..((index + 1) * old / new).max(start + 1)
@@ -114,5 +134,17 @@ impl Bitmap {
             .and_then(|()| writer.finish())
             .map_err(Error::from_display)?;
         Ok(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halving_is_averaging() {
+        let pixels = Vec::from_iter((0..3 * 10 * 6u32).map(|own| (own * own % 256) as u8));
+        let bitmap = Bitmap::from_pixels(&pixels, 10, 3);
+        assert_eq!(bitmap.halved(), bitmap.averaged(5, 3));
     }
 }

@@ -21,10 +21,18 @@ pub fn are_counts(values: &Values) -> bool {
     if values.columns() < WIDE || values.rows() == 0 {
         return false;
     }
-    let mut columns = Profile::of_each(&sample(values, &[]));
+    let (sample, is_count) =
+        (sample(values, &[]), |value: f64| value >= 0.0 && value.fract() == 0.0);
+    let tells_against = |cells: &Vec<f64>| {
+        let mut known = cells.iter().copied().filter(|own| !own.is_nan());
+        known.clone().find(|&own| !is_count(own)).is_some_and(|odd| known.any(|own| own != odd))
+    };
+    if sample.iter().any(tells_against) {
+        return false;
+    }
+    let mut columns = Profile::of_each(&sample);
     columns.retain(|own| own.range() > 0.0);
-    let is_count = |value: &f64| *value >= 0.0 && value.fract() == 0.0;
-    if columns.is_empty() || !columns.iter().all(|own| own.0.iter().all(is_count)) {
+    if columns.is_empty() {
         return false;
     }
     let mut tops = Vec::from_iter(columns.iter().map(|own| own.quantile(1.0)));

@@ -22,6 +22,7 @@ pub(crate) fn sample(values: &Values, left_out: &[usize]) -> Vec<Vec<f64>> {
     rows.retain(|row| left_out.binary_search(row).is_err());
     let (mut cells, mut columns) =
         (vec![0.0; values.columns()], vec![Vec::new(); values.columns()]);
+    columns.iter_mut().for_each(|column| column.reserve_exact(rows.len()));
     for row in rows {
         values.read_row(row, &mut cells);
         columns.iter_mut().zip(&cells).for_each(|(column, &cell)| column.push(cell));

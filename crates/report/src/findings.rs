@@ -33,7 +33,8 @@ pub(crate) fn of_clusters(analysis: &Analysis<'_>, tally: &Tally, atlas: &Atlas)
             tally,
             atlas.level(),
         ))),
-        false => lines.extend(of_standing(atlas).into_iter().chain(of_names(analysis))),
+        false => lines
+            .extend(of_standing(atlas).into_iter().chain(of_names(analysis, &tally.shown_sizes))),
     }
     lines
 }
@@ -67,7 +68,7 @@ fn line_of(number: usize, size: usize, cluster: &Cluster) -> String {
     format!("  {number:>4} {:>13}  {words}", counted(size, "row")).replace(['\n', '\t'], " ")
 }
 
-fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
+fn of_names(analysis: &Analysis<'_>, sizes: &[usize]) -> Vec<String> {
     let source = analysis.input.source;
     let are_files = source.pictures.is_some() && source.ids.is_some();
     let is_named = |(number, cluster): &(usize, &Cluster)| {
@@ -76,13 +77,13 @@ fn of_names(analysis: &Analysis<'_>) -> Vec<String> {
     let mut named = Vec::from_iter(
         analysis.in_use().filter(is_named).filter(|_| analysis.clusters().len() > 1),
     );
-    named.sort_by_key(|(_, cluster)| std::cmp::Reverse(cluster.size));
+    named.sort_by_key(|own| std::cmp::Reverse(sizes[own.0]));
     let rest = (named.len() > SHOWN_NAMES)
         .then(|| format!("  clusters.csv has the other {}", named.len() - SHOWN_NAMES));
     named
         .iter()
         .take(SHOWN_NAMES)
-        .map(|&(number, cluster)| line_of(number, cluster.size, cluster))
+        .map(|&(number, cluster)| line_of(number, sizes[number], cluster))
         .chain(rest)
         .collect()
 }

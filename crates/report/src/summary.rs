@@ -107,6 +107,9 @@ pub(crate) fn to_json(
         "dropped_rows": tally.rows() - tally.used_rows,
         "columns": input.columns.len(),
     });
+    if !analysis.are_rows_new() && source.rows() < tally.rows() {
+        counts["sampled_rows"] = source.rows().into();
+    }
     if tally.junk_rows.is_some() || tally.marked_rows > 0 {
         counts["junk_rows"] = (tally.junk_rows.unwrap_or(0) + tally.marked_rows).into();
     }

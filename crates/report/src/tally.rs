@@ -78,8 +78,7 @@ impl Tally {
             self.described_groups.entry(*number).or_insert_with(|| group.clone());
         }
         for warning in analysis.warnings().map(|warning| warning.with_flags()) {
-            if first == 0 || self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning)
-            {
+            if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }
         }

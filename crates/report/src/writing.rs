@@ -82,6 +82,30 @@ impl Output {
         self.apply_to_supply(model, Supply::Path(input.as_ref()), reading, settings, observer)
     }
 
+    /// Writes the files of `gasmap map` or `cluster` for the fit of [a sample](Settings::fit_sample). The table of
+    /// rows and the sizes are of the whole input; names, scores, pictures and the report are of the sample.
+    pub fn write_all_rows(
+        self,
+        sample: &Analysis<'_>,
+        input: (&Path, &Reading),
+        observer: &dyn Observer,
+    ) -> Result<Summary> {
+        let mut writing = Writing::new(self)?;
+        writing.check(sample)?;
+        writing.tally.warnings = sample.warnings().map(Message::with_flags).collect();
+        sample.answer_all_rows(input, observer, &mut |part| {
+            writing.tally.add(part)?;
+            writing.add_rows(part, None, observer).and_then(|()| writing.add_vectors(part))
+        })?;
+        let of_level = |own: &Vec<[usize; 2]>| own.iter().map(|sizes| sizes[0]).collect();
+        let (fit, data) =
+            sample.recounted(&Vec::from_iter(writing.tally.sizes.iter().map(of_level)));
+        let analysis = fit.analyze_observed(data, observer)?;
+        writing.check(&analysis)?;
+        observer.during(Stage::WritingTables, || writing.add_tables(&analysis, None))?;
+        writing.finish(&analysis, observer)
+    }
+
     /// Like [`apply`](Self::apply), also for a table or an array in a stream.
     pub fn apply_to_supply(
         self,
@@ -132,12 +156,12 @@ impl Writing {
         })
     }
 
-    fn add(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
+    /// Refuses to replace an input, or a file that is someone else's.
+    fn check(&mut self, analysis: &Analysis<'_>) -> Result<()> {
         spare_vectors(&mut self.output.folder, &analysis.files());
         let (folder, source) = (&self.output.folder, analysis.input.source);
         check_harmless(folder.path(), &analysis.files())?;
         self.output.poster.iter().try_for_each(|poster| poster.check(source.pictures.is_some()))?;
-        self.tally.add(analysis)?;
         let (has_times, is_drawn) = (self.tally.timeline.is_some(), !self.output.tables_only);
         let extras = [
             (has_times, "trends.csv"),
@@ -146,11 +170,13 @@ impl Writing {
             (analysis.input.labels.is_some() && !analysis.are_rows_new(), "confusions.csv"),
         ];
         self.output.extras = extras.into_iter().filter(|own| own.0).map(|own| own.1).collect();
-        self.output.check(
-            analysis.task(),
-            source.pictures.is_some(),
-            analysis.embedded().is_some(),
-        )?;
+        self.output.check(analysis.task(), source.pictures.is_some(), analysis.embedded().is_some())
+    }
+
+    fn add(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
+        let source = analysis.input.source;
+        self.tally.add(analysis)?;
+        self.check(analysis)?;
         if source.is_last && self.tally.used_rows + self.tally.junk_rows.unwrap_or(0) == 0 {
             return Err(Error::of_file(
                 ErrorKind::BadInput,
@@ -160,7 +186,12 @@ impl Writing {
             ));
         }
         observer.during(Stage::WritingTables, || {
-            self.add_tables(analysis, observer).and_then(|()| self.add_vectors(analysis))
+            let cleaning = cleaning_of(analysis, observer)?;
+            self.add_rows(analysis, cleaning, observer)?;
+            if source.is_last {
+                self.add_tables(analysis, cleaning)?;
+            }
+            self.add_vectors(analysis)
         })?;
         if analysis.are_rows_new()
             && !self.output.tables_only
@@ -201,10 +232,15 @@ impl Writing {
         Ok(())
     }
 
-    fn add_tables(&mut self, analysis: &Analysis<'_>, observer: &dyn Observer) -> Result<()> {
+    fn add_rows(
+        &mut self,
+        analysis: &Analysis<'_>,
+        cleaning: Option<&Cleaning>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         let (name, Self { file, output: Output { folder, .. }, rows, tally, .. }) =
             (self.output.rows_name(), self);
-        let (tally, cleaning) = (&*tally, cleaning_of(analysis, observer)?);
+        let tally = &*tally;
         let columns = tables::columns(analysis, tally, cleaning);
         let mut add_rows =
             |out: &mut dyn Write| rows.add(out, (&columns, analysis.input.source), observer);
@@ -224,7 +260,13 @@ impl Writing {
             || file.take().expect("the table is open").filled(&mut add_rows),
         );
         folder.add_whole(&name, whole?)?;
-        codes.transpose()?.into_iter().try_for_each(|codes| folder.add_whole(CODES, codes))?;
+        Ok(codes.transpose()?.into_iter().try_for_each(|codes| folder.add_whole(CODES, codes))?)
+    }
+
+    /// All but the rows' own.
+    fn add_tables(&mut self, analysis: &Analysis<'_>, cleaning: Option<&Cleaning>) -> Result<()> {
+        let (folder, tally, atlas) =
+            (&mut self.output.folder, &self.tally, analysis.model().atlas());
         if analysis.are_rows_new() && analysis.model().keeps_rows() {
             folder.add("shares.csv", |out| cluster_tables::shares(out, analysis, tally))?;
             folder.add("novel_groups.csv", |out| cluster_tables::novel_groups(out, tally))?;
@@ -296,7 +338,10 @@ impl Writing {
             folder.add("report.html", |out| page.write(out))?;
         }
         let files = add_summary(&mut folder, analysis, &tally, &evaluation)?;
-        let found = (&tally, cleaning_of(analysis, observer)?);
+        // Of a sample, it is only on the page.
+        let is_whole = tally.rows() == analysis.input.source.rows();
+        let found =
+            (&tally, is_whole.then(|| cleaning_of(analysis, observer)).transpose()?.flatten());
         Ok(Summary::new(analysis, found, evaluation, (path, files, folder.commit()?)))
     }
 }

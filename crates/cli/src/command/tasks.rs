@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use experiments::{Experiment, Runner};
 use pipeline::{
-    Analysis, Dataset, Edits, Layout, MODEL_FILE, Model, Names, Places, Reading, Settings, Supply,
-    Task, read_mask,
+    Analysis, Dataset, Edits, ErrorKind, Fit, Layout, MODEL_FILE, Model, Names, Places, Reading,
+    Settings, Supply, Task, read_mask,
 };
 use report::{Output, Report, RowScoresFile, scores_to_json, word_layout};
 
@@ -75,17 +75,76 @@ fn names(args: &OutputArgs) -> pipeline::Result<Names> {
 }
 
 #[cfg_attr(not(feature = "namer"), expect(unused_mut, unused_variables))]
-fn write(
-    mut analysis: Analysis<'_>,
+fn analyzed<'a>(
+    (fit, data): (&'a Fit, &'a Dataset),
     args: &NamerArgs,
-    output: Output,
     console: &Console,
-) -> Outcome {
+) -> Result<Analysis<'a>, Failure> {
+    let mut analysis = fit.analyze_observed(data, console)?;
     #[cfg(feature = "namer")]
     if let Some(url) = &args.namer {
         super::namer::reword(&mut analysis, (url, args.namer_model.as_deref()), console)?;
     }
-    console.summary(analysis.write_to(output, console)?)
+    Ok(analysis)
+}
+
+/// All that `map` and `cluster` do once they have their settings.
+struct Fitting<'a> {
+    task: Task,
+    input: &'a InputArgs,
+    naming: &'a NamerArgs,
+    settings: &'a Settings,
+    earlier: Option<&'a Model>,
+    names: Names,
+    /// The rows to learn from, if that was asked for.
+    sample: Option<usize>,
+    can_sample: bool,
+}
+
+impl Fitting<'_> {
+    /// `fit` takes a whole input. If memory cannot hold that, a sample serves.
+    fn run(
+        self,
+        fit: impl FnOnce(&mut Dataset) -> pipeline::Result<Fit>,
+        output: Output,
+        console: &Console,
+    ) -> Outcome {
+        let Self { task, input, settings, earlier, .. } = self;
+        if self.sample.is_some() && input.path.as_os_str() == "-" {
+            let problem = "--sample reads its input several times, and standard input comes once";
+            return Err(Failure(format!("{problem}; save it as a file")));
+        }
+        let whole = || -> pipeline::Result<_> {
+            let mut data = read((task, input, settings), earlier, &output, console)?;
+            Ok((fit(&mut data)?, data))
+        };
+        let can_sample = self.can_sample && settings.suit_a_sample() && input.path.exists();
+        let shortage = match self.sample.is_none().then(whole) {
+            Some(Ok((mut fit, data))) => {
+                fit.rename(&self.names)?;
+                let analysis = analyzed((&fit, &data), self.naming, console)?;
+                return console.summary(analysis.write_to(output, console)?);
+            }
+            Some(Err(error)) if error.kind() == ErrorKind::OutOfMemory && can_sample => Some(error),
+            Some(Err(error)) => return Err(error.into()),
+            None => None,
+        };
+        if shortage.is_some() {
+            console.info("The input does not fit in memory, so gasmap learns from a sample and then answers all rows");
+        }
+        let reading =
+            earlier.into_iter().fold(reading(task, input, settings, &output)?, Reading::like);
+        let source = (input.path.as_path(), &reading);
+        // Whoever did not ask for a sample is not told to leave it out.
+        let cause = |error: pipeline::Error| match error.kind() {
+            ErrorKind::BadSetting => shortage.unwrap_or(error),
+            _ => error,
+        };
+        let (mut fit, data) = settings.fit_sample(source, self.sample, console).map_err(cause)?;
+        fit.rename(&self.names)?;
+        let analysis = analyzed((&fit, &data), self.naming, console)?;
+        console.summary(output.write_all_rows(&analysis, source, console)?)
+    }
 }
 
 /// The model that a fit goes on from, with the `names` if they are for its clusters; and those left for the fit.
@@ -118,11 +177,21 @@ pub(crate) fn map(args: &MapArgs, console: &Console) -> Outcome {
         settings = settings.layout(word_layout(text)?);
     }
     let output = output.poster(poster.clone());
-    let mut data = read((Task::Map, &args.input, &settings), earlier.as_deref(), &output, console)?;
-    poster.iter().try_for_each(|poster| poster.validate(&data))?;
-    let mut fit = settings.fit_observed(data.spend(), console)?;
-    fit.rename(&names)?;
-    write(fit.analyze_observed(&data, console)?, &args.naming, output, console)
+    let fit = |data: &mut Dataset| {
+        poster.iter().try_for_each(|poster| poster.validate(data))?;
+        settings.fit_observed(data.spend(), console)
+    };
+    let fitting = Fitting {
+        task: Task::Map,
+        input: &args.input,
+        naming: &args.naming,
+        settings: &settings,
+        earlier: earlier.as_deref(),
+        names,
+        sample: args.gas.sample,
+        can_sample: poster.is_none(),
+    };
+    fitting.run(fit, output, console)
 }
 
 pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
@@ -136,14 +205,21 @@ pub(crate) fn cluster(args: &ClusterArgs, console: &Console) -> Outcome {
         let problem = "--names could be for the clusters of --resume or for the new ones, which have other numbers";
         return Err(Failure(format!("{problem}; give it the column size, as clusters.csv has it")));
     }
-    let mut data =
-        read((Task::Cluster, &args.input, &settings), earlier.as_ref(), &output, console)?;
-    let mut fit = match earlier {
-        Some(model) => model.resume(data.spend(), &settings, console)?,
-        None => settings.fit_observed(data.spend(), console)?,
+    let fit = |data: &mut Dataset| match &earlier {
+        Some(model) => model.resume(data.spend(), &settings, console),
+        None => settings.fit_observed(data.spend(), console),
     };
-    fit.rename(&names)?;
-    write(fit.analyze_observed(&data, console)?, &args.naming, output, console)
+    let fitting = Fitting {
+        task: Task::Cluster,
+        input: &args.input,
+        naming: &args.naming,
+        settings: &settings,
+        earlier: earlier.as_ref(),
+        names,
+        sample: args.gas.sample,
+        can_sample: earlier.is_none(),
+    };
+    fitting.run(fit, output, console)
 }
 
 pub(crate) fn apply(args: &ApplyArgs, console: &Console) -> Outcome {

@@ -63,14 +63,14 @@ fn changed_labels_are_doubted_and_change_no_cluster_or_place() {
         );
         assert_eq!(row["label_doubt"].is_empty(), row["label"].is_empty());
         if !row["label"].is_empty() && !["stolen", "lost"].contains(&&*row["truth"]) {
-            assert_eq!(
-                row["label_doubt"].parse::<f64>().unwrap() > 0.5,
-                wrong.contains(&*row["id"]),
-                "{row:?}"
-            );
             assert_eq!(row["suggested_label"], row["truth"]);
         }
     }
+    let mut doubted = rows.iter().filter(|row| !row["label"].is_empty()).collect::<Vec<_>>();
+    doubted.retain(|row| !["stolen", "lost"].contains(&&*row["truth"]));
+    doubted
+        .sort_by_key(|row| std::cmp::Reverse(row["label_doubt"].parse::<f64>().unwrap().to_bits()));
+    assert_eq!(BTreeSet::from_iter(doubted[..12].iter().map(|row| &*row["id"])), wrong);
     let pair = &desk.table("out/confusions.csv")[0];
     assert_eq!(
         ["label", "other_label", "to_other", "from_other"].map(|own| &pair[own]),

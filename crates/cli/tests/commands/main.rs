@@ -17,6 +17,7 @@ mod months;
 #[cfg(feature = "namer")]
 mod namer;
 mod names;
+mod passes;
 mod posters;
 mod safety;
 mod scoring;

@@ -15,7 +15,7 @@ fn a_table_gives_its_blobs_a_map_and_every_file() {
     insta::assert_snapshot!("clusters", String::from_utf8(desk.read("out/clusters.csv")).unwrap());
     assert!(
         desk.read("out/rows.csv")
-            .starts_with(b"id,cluster,unit,distance,outlier_score,x,y,label,note,cluster_1,cluster_2,cluster_3,cluster_4,cluster_5,membership,cluster_name\nr0,")
+            .starts_with(b"id,cluster,unit,distance,outlier_score,x,y,label,note,cluster_1,cluster_2,cluster_3,cluster_4,cluster_5,membership,cluster_name,duplicate_group,sample_rank,label_doubt,suggested_label\nr0,")
     );
     let rows = desk.table("out/rows.csv");
     assert_eq!(places(&rows).len(), 150);

@@ -143,7 +143,8 @@ fn an_input_that_would_not_fit_in_memory_is_refused() {
 fn work_that_would_not_fit_in_memory_is_refused_at_once() {
     let desk = Desk::new();
     desk.write("long.idx", [&[0, 0, 8, 1, 0, 64, 0, 0][..], &vec![1; 1 << 22]].concat());
-    let capped = desk.shell("ulimit -v 1000000; gasmap map long.idx -o out --threads 2");
+    let capped =
+        desk.shell("ulimit -v 1000000; gasmap map long.idx -o out --threads 2 --layout grid");
     let message = String::from_utf8(capped.stderr).unwrap();
     assert!(
         capped.status.code() == Some(1)

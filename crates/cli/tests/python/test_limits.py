@@ -104,7 +104,7 @@ def test_a_sparse_matrix_is_mapped_in_less_than_its_dense_size(desk):
     assert dense == Path("sparse/rows.csv").read_text()
 
 
-def test_apply_takes_shards_that_are_larger_than_memory(desk):
+def test_cluster_and_apply_take_shards_that_are_larger_than_memory(desk):
     rng, centers = np.random.default_rng(0), 8 * np.eye(4, 400, dtype="f4")
 
     def rows(kinds):
@@ -121,7 +121,11 @@ def test_apply_takes_shards_that_are_larger_than_memory(desk):
         Path(f"shards/{shard}.parquet").symlink_to("0.parquet")
     pd.DataFrame({"id": np.arange(400_000) * 2, "label": np.tile(kinds, 20)}).to_parquet("table.parquet")
 
-    assert "does not fit in memory" in desk.error("cluster shards -o out", megabytes=450)
+    assert "does not fit in memory" in desk.error("map shards -o out --layout grid", megabytes=450)
+    desk.ok("cluster shards -o whole --format parquet --pca 8 --tables-only", megabytes=450)
+    found = pd.read_parquet("whole/rows.parquet")
+    assert sorted(found.groupby(["cluster", "year"]).size()) == sorted(20 * np.bincount(kinds))
+    assert sorted(pd.read_csv("whole/clusters.csv")["size"]) == sorted(20 * np.bincount(kinds))
     said = desk.ok("apply model shards -o out --metadata table.parquet --format parquet", megabytes=450)
     assert said.count("warning: there is no report") == 1 and not Path("out/report.html").exists()
     found, summary = pd.read_parquet("out/rows.parquet"), json.loads(Path("out/summary.json").read_text())

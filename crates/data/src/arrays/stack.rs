@@ -64,6 +64,12 @@ impl Stack {
             .map_or(Ok(()), |origins| numbers.try_for_each(|row| origins.push(row)))
     }
 
+    /// `rows` must rise.
+    pub(crate) fn keep_rows(&mut self, rows: &[usize]) {
+        self.values.keep_rows(rows, self.shape.iter().product());
+        self.origins.iter_mut().for_each(|origins| origins.keep_rows(rows));
+    }
+
     pub(crate) fn take(&mut self, path: &Path) -> Source {
         let mut source = Source::new(path, self.values.take(self.rows(), self.columns()));
         source.origins = self.origins.as_mut().map(Origins::take).unwrap_or_default();

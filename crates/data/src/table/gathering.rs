@@ -293,6 +293,20 @@ impl Table {
             .sum()
     }
 
+    /// `rows` must rise.
+    pub(crate) fn keep_rows(&mut self, rows: &[usize]) {
+        let (count, kept) = (self.rows(), Vec::from_iter(rows.iter().copied().map(Some)));
+        self.values.keep_rows(rows, self.width());
+        self.origins.keep_rows(rows);
+        for column in &mut self.columns {
+            if column.is_held() {
+                column.cells = rows.iter().map(|&row| column.cells.get(row)).collect();
+            }
+            column.typed = column.typed.select(count, &kept);
+            column.odd.retain_mut(|own| rows.binary_search(&own.0).map(|row| own.0 = row).is_ok());
+        }
+    }
+
     pub(crate) fn text_bytes(&self) -> usize {
         self.columns.iter().map(|column| column.cells.bytes() + 8 * column.cells.len()).sum()
     }

@@ -110,6 +110,9 @@ pub(crate) struct GasArgs {
     /// Principal components for wider data; 0 keeps all columns [default: by quality]
     #[arg(long, value_name = "DIMS", value_parser = count(limits::COMPONENTS))]
     pub(crate) pca: Option<usize>,
+    /// Learn from so many rows and the rare ones, then answer all in parts [default: 90000 if memory is short]
+    #[arg(long, value_name = "ROWS", value_parser = count(limits::SAMPLED_ROWS))]
+    pub(crate) sample: Option<usize>,
 }
 
 #[derive(Args)]
@@ -169,7 +172,7 @@ pub(crate) struct ClusterArgs {
     #[command(flatten)]
     pub(crate) naming: NamerArgs,
     /// Go on training this model, up to --steps in all
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", conflicts_with = "sample")]
     pub(crate) resume: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) gas: GasArgs,

@@ -7,7 +7,7 @@ use super::values::{self, choice};
 #[command(next_help_heading = "Poster")]
 pub(crate) struct PosterArgs {
     /// Also write a poster from the original pictures, up to 20,000 pixels a side
-    #[arg(long, value_name = "FORMAT", value_parser = choice::<PosterFormat>(), conflicts_with = "tables_only")]
+    #[arg(long, value_name = "FORMAT", value_parser = choice::<PosterFormat>(), conflicts_with_all = ["tables_only", "sample"])]
     poster: Option<PosterFormat>,
     /// Each picture's side [default: 256, or less for many]
     #[arg(long, value_name = "PIXELS", requires = "poster")]

@@ -13,7 +13,7 @@ use super::values::{self, choice};
 pub(crate) struct InputArgs {
     /// A table (CSV, Parquet, Arrow, JSON Lines, .xlsx), an array (.npy, .npz, safetensors), a sparse matrix or word vectors; cells (.h5ad, or 10x's .h5 or folder); a list of texts; a folder of shards, texts or images; - for standard input; or mnist-10k
     #[arg(value_name = "INPUT", help_heading = None)]
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// The columns of texts to embed with a pretrained model, or `images` for the pictures [default: texts that are the main content, and a folder of pictures]
     #[arg(long, value_name = "LIST|images", value_delimiter = ',')]
     embed: Option<Vec<String>>,
