@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from sklearn.metrics import adjusted_rand_score
-
 from harness import GASMAP, WORK, Array, Figures, Tool, process
+from sklearn.metrics import adjusted_rand_score
 
 SHARD = 1_000_000
 COLUMNS, CLOUDS, RARE = 64, 20, 60

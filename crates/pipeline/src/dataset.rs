@@ -6,7 +6,7 @@ use data::{Genes, NumberColumn, Period, ReadOptions, Source, TextColumn, Values}
 use numeric::{ErrorKind, Matrix, Message, check_length};
 
 use crate::expression::Expression;
-use crate::timeline::Timing;
+use crate::timing::Timing;
 use crate::{Embedded, Error, Result};
 
 /// Rows of numbers, with any ids, labels, texts and pictures that belong to them.

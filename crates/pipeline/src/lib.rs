@@ -69,6 +69,7 @@ mod stored;
 mod stored_components;
 mod succeeding;
 mod timeline;
+mod timing;
 mod traits;
 mod variables;
 pub mod wording;

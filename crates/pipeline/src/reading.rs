@@ -9,7 +9,7 @@ use numeric::{Message, Observer, Severity, Stage, Unobserved};
 use crate::embedding::{Precedent, Request, Run, Subject, folder_of};
 use crate::expression::Expression;
 use crate::notes::Notes;
-use crate::timeline::Timing;
+use crate::timing::Timing;
 use crate::traits::is_prose;
 use crate::wording::{counted, listed};
 use crate::{Dataset, Kind, Model, Result, Settings};

@@ -3,10 +3,11 @@
 import copy
 import pickle
 
-import gasmap
 import numpy as np
 import pandas as pd
 import pytest
+
+import gasmap
 
 TOPICS = ["refund", "chargeback", "password", "delivery", "invoice", "lottery", "voucher", "crypto", "stolen", "lost"]
 USUAL = dict(zip(TOPICS, [170, 150, 130, 110, 90, 77, 60, 80, 100, 100], strict=True))

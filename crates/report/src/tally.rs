@@ -59,7 +59,7 @@ impl Tally {
         for (&row, found) in answers.rows().iter().zip(answers.row_answers()) {
             self.units[first + row] = NonZeroU16::new(found.unit as u16 + 1);
             self.shown_sizes[found.cluster] +=
-                usize::from(!found.is_junk && !(found.is_novel && analysis.are_rows_new()));
+                usize::from(!(found.is_junk || found.is_novel && analysis.are_rows_new()));
             self.marked_rows += usize::from(is_junk(analysis, found));
         }
         match &mut self.timeline {

@@ -20,7 +20,7 @@ class Cleaning(Pipelined):
 
     def _clean(self, labels: list[str] | None = None) -> dict[str, Any]:
         rows, about = self._fitted_rows(), getattr(self, "_about", None)
-        kept = getattr(self, "_cleaned", None)
+        kept = self._cleaned if hasattr(self, "_cleaned") else None
         if labels is None and kept and kept[0] is rows and kept[1] is about:
             return kept[2]
         known = about or self._known(rows, None, "X", None, None, None, None)

@@ -270,7 +270,8 @@ class Clusterer(ClusterMixin, Editing, Cleaning):
         Returns
         -------
         list of Cluster
-            By their numbers, so a vacant one has the size 0; ``pandas.DataFrame`` makes a table of it. Without `texts` and `metadata`, those of
+            By their numbers, so a vacant one has the size 0; ``pandas.DataFrame`` makes a table of it.
+            Without `texts` and `metadata`, those of
             the last call serve.
         """
         index = self._index(level)

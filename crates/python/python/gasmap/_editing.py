@@ -19,9 +19,8 @@ if TYPE_CHECKING:
 def _numbers(name: str, given: Any) -> list[int]:
     values = np.ravel(list(given) if isinstance(given, Iterable) and not hasattr(given, "dtype") else given)
     if values.size and (values.dtype.kind not in "iu" or (values < 0).any()):
-        raise ValueError(
-            f"`{name}` must be whole numbers from 0, but has {values.min() if values.dtype.kind in 'iu' else values.tolist()[0]!r}"
-        )
+        odd = int(values.min()) if values.dtype.kind in "iu" else values.tolist()[0]
+        raise ValueError(f"`{name}` must be whole numbers from 0, but has {odd!r}")
     return [int(own) for own in values]
 
 
@@ -59,7 +58,7 @@ class Editing(Pipelined):
         if rows is None:
             # A pickle has the fitted rows' answers, which would now be wrong and cannot be given again.
             for name in ("labels_", "levels_", "probabilities_", "outlier_scores_", "junk_", "embedding_"):
-                vars(self).pop(name, None)
+                self.__dict__.pop(name, None)
             self._take_model()
             return self
         self._rows = rows
@@ -73,7 +72,7 @@ class Editing(Pipelined):
     def merge(self, clusters: Iterable[int], name: str | None = None) -> "Self":
         """Make one cluster of several. It keeps the number of the first, and the others' stay vacant.
 
-        Like all edits, this changes the estimator's attributes and later answers, and a fit that starts from it keeps it.
+        Like all edits, this changes the estimator's attributes and later answers, and a fit from it keeps it.
 
         Parameters
         ----------

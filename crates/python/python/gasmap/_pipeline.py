@@ -59,12 +59,12 @@ class Pipelined(Estimator):
     def __deepcopy__(self, memo: dict[int, Any]) -> "Self":
         """The model and the rows never change, so a copy shares them, and can be edited."""
         twin, shared = type(self).__new__(type(self)), ("_model", *OF_ROWS)
-        vars(twin).update({name: own if name in shared else deepcopy(own, memo) for name, own in vars(self).items()})
+        twin.__dict__.update({name: own if name in shared else deepcopy(own, memo) for name, own in vars(self).items()})
         return twin
 
     def __copy__(self) -> "Self":
         twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self))
+        twin.__dict__.update(vars(self))
         return twin
 
     def _outline(self) -> dict[str, Any]:
