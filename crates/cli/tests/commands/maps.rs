@@ -27,7 +27,7 @@ fn a_table_gives_its_blobs_a_map_and_every_file() {
     assert_ne!(desk.read("again/rows.csv"), desk.read("out/rows.csv"));
     assert_eq!(
         desk.names("again"),
-        "clusters.csv codes.npz gas.graphml levels.csv markers.csv model.safetensors rows.csv summary.json"
+        "clusters.csv codes.npz confusions.csv gas.graphml levels.csv markers.csv model.safetensors rows.csv summary.json"
     );
 }
 
