@@ -19,6 +19,8 @@ pub struct Applied {
     /// With landmarks, each row's place: the point of the nearest, or on a free layout a place among the nearest few.
     pub positions: Option<Matrix<f64>>,
     pub(crate) located: Located,
+    /// How far each row lies along the axis of an adopted group.
+    pub(crate) heights: Vec<f32>,
 }
 
 impl Applied {
@@ -37,6 +39,7 @@ impl Applied {
         };
         let mut belongings = Vec::from_iter((0..located.rows()).map(by_unit));
         let (order, mut places) = (located.by_unit(0..located.rows()), Vec::new());
+        let mut heights = vec![0.0; located.rows()];
         for part in order.chunks(PART) {
             let mut found = None;
             if let Some(jury) = &jury {
@@ -49,11 +52,16 @@ impl Applied {
                         let corrected = offsets.concern(near).then(|| {
                             offsets.corrected(near, &atlas.reduction().residual_of(data, row))
                         });
-                        jury.judge(corrected.as_deref().unwrap_or(near), located.residuals[row])
+                        let (near, explained) =
+                            corrected.as_ref().map_or((near, 0.0), |own| (&own.0[..], own.1));
+                        let rest = (located.residuals[row] - explained).max(0.0);
+                        (jury.judge(near, rest), explained.sqrt() as f32)
                     };
                     Vec::from_iter(block.map(judge))
                 })?;
-                part.iter().zip(judged.concat()).for_each(|(&row, own)| belongings[row] = own);
+                part.iter()
+                    .zip(judged.concat())
+                    .for_each(|(&row, own)| (belongings[row], heights[row]) = own);
             }
             if let Some(landmarks) = landmarks {
                 places.extend(
@@ -64,7 +72,7 @@ impl Applied {
         let positions =
             landmarks.map(|own| Matrix::new(places, order.len(), own.positions().columns()));
         let positions = positions.transpose()?.map(|places| places.select_rows(&inverse(&order)));
-        Ok(Self { rows: atlas.answers(&located, &belongings), positions, located })
+        Ok(Self { rows: atlas.answers(&located, &belongings), positions, located, heights })
     }
 }
 

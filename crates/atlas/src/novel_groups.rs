@@ -40,13 +40,18 @@ impl Applied {
         atlas: &Atlas,
         observer: &dyn Observer,
     ) -> Result<Vec<Option<usize>>> {
-        let Self { rows: answers, located: rows, .. } = self;
+        let Self { rows: answers, located: rows, heights, .. } = self;
         let Some(known) = &atlas.known else { return Ok(Vec::new()) };
         numeric::check_length("rows", answers.len(), data.rows())?;
         let distinct = Distinct::of(data, observer)?;
         let sample = &distinct.rows[..distinct.rows.len().min(MAX_SURPLUS * known.leaves.len())];
-        let crowded =
-            in_odd_crowds(rows, (&distinct.rows, sample), known.leaves.len(), answers, observer)?;
+        let crowded = in_odd_crowds(
+            (rows, heights),
+            (&distinct.rows, sample),
+            known.leaves.len(),
+            answers,
+            observer,
+        )?;
         let mut groups = vec![None; distinct.rows.len()];
         if !crowded.is_empty() {
             let AtlasParams { quality, metric, components, seed, .. } = *atlas.params();
@@ -82,7 +87,7 @@ impl Applied {
 /// Those of the `distinct` rows that have a crowd of the `sample` around them, whose rows are odd on
 /// average. A cluster that has merely grown is crowded too, but with ordinary rows.
 fn in_odd_crowds(
-    rows: &Located,
+    (rows, heights): (&Located, &[f32]),
     (distinct, sample): (&[usize], &[usize]),
     known: usize,
     answers: &[RowAnswer],
@@ -92,14 +97,21 @@ fn in_odd_crowds(
     if sample.len() <= size {
         return Ok(Vec::new());
     }
-    let points = rows.points(sample);
+    // Rows of an adopted group are projected to where any other new group is, and must not join its crowd.
+    let points_of = |asked: &[usize]| {
+        let mut points = rows.points(asked);
+        let last = points.columns() - 1;
+        (0..asked.len()).for_each(|own| points.row_mut(own)[last] += heights[asked[own]]);
+        points
+    };
+    let points = points_of(sample);
     let center = Matrix::zeros(1, points.columns());
     let index = Index::around(points, center, observer)?;
     let asked = Vec::from_iter(
         distinct.iter().copied().filter(|&row| answers[row].oddity.in_a_crowd > ORDINARY),
     );
     let blocks = observer.map_blocks(asked.len(), 1024, |block| {
-        let found = index.search_here(rows.points(&asked[block.clone()]).view(), size + 1);
+        let found = index.search_here(points_of(&asked[block.clone()]).view(), size + 1);
         let is_in_one = |&(&row, crowd): &(&usize, &[Neighbor])| {
             let oddities =
                 crowd.iter().map(|near| answers[sample[near.row as usize]].oddity.in_a_crowd);

@@ -9,9 +9,6 @@ use numeric::{Matrix, Result, Rows};
 
 use crate::Reduction;
 
-/// Keeps a row that is not a known one from seeming so.
-const LEAST_SQUARED: f32 = 1e-20;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Offsets {
     /// The first known row that was added, and the group of each from there on.
@@ -34,26 +31,27 @@ impl Offsets {
         !self.groups.is_empty() && near.iter().any(|own| own.row as usize >= self.first)
     }
 
-    /// The nearest known rows of a row with this `residual`, with those axes counted in, and in their new order.
-    pub(crate) fn corrected(&self, near: &[Neighbor], residual: &[f32]) -> Vec<Neighbor> {
-        let correct = |own: &Neighbor| {
-            let group = (own.row as usize)
-                .checked_sub(self.first)
-                .and_then(|added| self.groups.get(added).copied());
-            let more = group.filter(|_| own.squared > 0.0).map_or(0.0, |group| {
+    /// The nearest known rows of a row with this `residual`, with those axes counted in and in their new order;
+    /// and how much of the residual's squared length the best of those axes explains.
+    pub(crate) fn corrected(&self, near: &[Neighbor], residual: &[f32]) -> (Vec<Neighbor>, f64) {
+        let explained = |own: &Neighbor| {
+            let added = (own.row as usize).checked_sub(self.first);
+            added.and_then(|added| self.groups.get(added)).map_or(0.0, |&group| {
                 let mean = &self.means[group];
                 let along: f32 = mean.iter().zip(residual).map(|(a, b)| a * b).sum();
-                vectorized(|| squared_length(mean)) as f32 - 2.0 * along
-            });
-            (own.squared > 0.0, own.squared + more, own.row)
+                2.0 * along - vectorized(|| squared_length(mean)) as f32
+            })
         };
-        let mut all = Vec::from_iter(near.iter().map(correct));
-        all.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let clamped = |(is_other, squared, row): (bool, f32, u32)| Neighbor {
-            squared: if is_other { squared.max(LEAST_SQUARED) } else { 0.0 },
-            row,
+        let shares = Vec::from_iter(near.iter().map(explained));
+        let best = shares.iter().copied().fold(0.0, f32::max);
+        // A known row stays at 0 from itself.
+        let correct = |(own, share): (&Neighbor, f32)| Neighbor {
+            squared: if own.squared > 0.0 { own.squared + (best - share) } else { 0.0 },
+            row: own.row,
         };
-        all.into_iter().map(clamped).collect()
+        let mut all = Vec::from_iter(near.iter().zip(shares).map(correct));
+        all.sort_by(|a, b| a.squared.total_cmp(&b.squared));
+        (all, best.into())
     }
 }
 

@@ -170,8 +170,10 @@ impl Regrouping<'_> {
         let added = index.rows().view().slice_rows(self.known.leaves.len()..leaves.len());
         let found = index.search(added, LOOKED_AT.min(leaves.len()), observer)?;
         for (own, near) in self.added.iter().zip(found.iter_rows()) {
-            let near = offsets.corrected(near, &own.residual.0);
-            novelty.strangeness.push(novelty.of_new(&near[1..], own.residual.1));
+            let (near, explained) = offsets.corrected(near, &own.residual.0);
+            novelty
+                .strangeness
+                .push(novelty.of_new(&near[1..], (own.residual.1 - explained).max(0.0)));
         }
         let pinned = Vec::from_iter((0..leaves.len()).filter(|&row| self.pinned[row]));
         let atlas = Atlas {
