@@ -90,7 +90,16 @@ impl Model {
             ));
         }
         let input = Input::new(data, prepared, self.columns());
-        let described = Described::new(self, answers, &input, observer)?;
+        let mut described = Described::new(self, answers, &input, observer)?;
+        // The rare rows make a sample's own sizes misleading.
+        if data.drawn_from.is_some() && !answers.are_new {
+            for (clusters, level) in described.levels.iter_mut().zip(&answers.levels) {
+                clusters
+                    .iter_mut()
+                    .zip(level.clusters())
+                    .for_each(|(own, all)| own.size = all.size);
+            }
+        }
         Ok(Analysis {
             data,
             model: self,

@@ -79,7 +79,7 @@ impl Settings {
         if !draw.added.is_empty() {
             let added = counted(draw.added.len(), "row");
             Notes::new(observer)
-                .detail(format_args!("{added} added for being unlike the drawn ones"));
+                .detail(format_args!("{added} chosen for being unlike most others"));
         }
         let settings = if self.clusters_only { self.clone() } else { self.laid_out(false) };
         Ok((settings.fit_for_all(&mut data, observer)?, data))

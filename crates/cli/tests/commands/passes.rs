@@ -42,6 +42,8 @@ fn a_sample_keeps_a_rare_group_and_the_files_count_all_rows() {
             cluster["typical_rows"].split("; ").map(|id| &rows[id.parse::<usize>().unwrap()]);
         assert!(typical.into_iter().all(|row| row["cluster"] == cluster["cluster"]));
     }
+    let page = String::from_utf8(desk.read("out/report.html")).unwrap();
+    assert!(page.contains(r#""size":2985"#));
     let counts = &desk.json("out/summary.json")["counts"];
     assert!(
         counts["rows"] == ROWS && (900..=1000).contains(&counts["sampled_rows"].as_u64().unwrap())
