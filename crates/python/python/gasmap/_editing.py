@@ -3,10 +3,11 @@
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.utils.metadata_routing import UNUSED
 
 from . import _native
 from ._pipeline import Pipelined
@@ -43,6 +44,9 @@ def _target(to: int | str) -> int | str | None:
 
 
 class Editing(Pipelined):
+    # scikit-learn would take `split` for that of a cross-validator, and route metadata to it.
+    __metadata_request__split: ClassVar = {"cluster": UNUSED}
+
     def _take(self, found: Mapping[str, NDArray[Any]]) -> None:
         raise NotImplementedError
 
