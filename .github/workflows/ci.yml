@@ -22,16 +22,16 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The API is compared with the last release.
           fetch-depth: 0
       # Each release of clippy has new warnings, so the version is raised on purpose.
       - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: bash .ci/run
@@ -43,7 +43,7 @@ jobs:
   oldest-rust:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.93 --profile minimal
       # These use every other crate that declares 1.93.
       - run: cargo +1.93 check --locked $(printf -- '--package gasmap-%s ' atlas baselines describe metrics plots preprocess staging)

@@ -20,8 +20,8 @@ jobs:
     steps:
       # The licences in each crate are symbolic links.
       - run: git config --global core.symlinks true
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - uses: PyO3/maturin-action@v1
@@ -33,7 +33,7 @@ jobs:
         run: |
           python -m pip install dist/*.whl --requirement crates/python/tests/requirements.txt
           python -m pytest --quiet crates/python/tests
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist
@@ -41,13 +41,13 @@ jobs:
   source:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: PyO3/maturin-action@v1
         with:
           command: sdist
           args: --out dist
           rust-toolchain: "1.95"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: source
           path: dist
