@@ -35,10 +35,10 @@ impl Choosing<'_> {
                 if let Some(rows) = self.whole {
                     rows.read_row(row, &mut own);
                     for Neighbor { squared, row } in &mut near {
-                        rows.read_row(*row as usize, &mut other);
+                        let other = rows.lend_row(*row as usize, &mut other);
                         *squared = vectorized(
                             #[inline(always)]
-                            || squared_gap(&own, &other),
+                            || squared_gap(&own, other),
                         );
                     }
                     near.sort_unstable_by_key(|near| {

@@ -77,17 +77,6 @@ impl Applied {
 }
 
 impl Atlas {
-    /// Takes the rows of each cluster of each level, where it was fitted on a sample of them. Panics if there is no such cluster.
-    pub fn set_sizes(&mut self, sizes: &[Vec<usize>]) {
-        for (level, sizes) in self.levels.iter_mut().zip(sizes) {
-            // One that the sample has, stays in use.
-            let recounted = |own: &mut usize, size: usize| *own = size.max((*own).min(1));
-            (0..)
-                .zip(sizes)
-                .for_each(|(own, &size)| recounted(&mut level.clusters[own].size, size));
-        }
-    }
-
     pub(crate) fn answers(&self, rows: &Located, belongings: &[Belonging]) -> Vec<RowAnswer> {
         let answer = |(row, own): (usize, &Belonging)| {
             let Belonging { leaf, membership, is_novel, is_known, is_drawn, oddity } = *own;

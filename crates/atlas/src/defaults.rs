@@ -23,9 +23,9 @@ impl AtlasParams {
         self.components.unwrap_or(self.quality.pick(48, 80, 128))
     }
 
-    /// Any start of the sample is a random one, and for a first look a part will do.
+    /// Any start of the sample is a random one. More rows would hardly turn the axes.
     pub(crate) fn rows_for_axes<'a>(&self, sample: &'a [usize]) -> &'a [usize] {
-        let count = self.quality.pick((sample.len() / 5).max(3000), usize::MAX, usize::MAX);
+        let count = self.quality.pick((sample.len() / 5).max(3000), 20_000, 20_000);
         &sample[..count.min(sample.len())]
     }
 

@@ -124,4 +124,8 @@ impl Rows for Points<'_> {
         coordinates.copy_from_slice(self.0.coordinates.row(self.1[own]));
         beyond[0] = self.0.beyond[self.1[own]];
     }
+
+    fn prefetch_row(&self, own: usize) {
+        self.0.coordinates.prefetch_row(self.1[own]);
+    }
 }

@@ -92,6 +92,17 @@ impl Atlas {
         }
     }
 
+    /// Takes the rows of each cluster of each level, where it was fitted on a sample of them. Panics if there is no such cluster.
+    pub fn set_sizes(&mut self, sizes: &[Vec<usize>]) {
+        for (level, sizes) in self.levels.iter_mut().zip(sizes) {
+            // One that the sample has, stays in use.
+            let recounted = |own: &mut usize, size: usize| *own = size.max((*own).min(1));
+            (0..)
+                .zip(sizes)
+                .for_each(|(own, &size)| recounted(&mut level.clusters[own].size, size));
+        }
+    }
+
     /// Gives the clusters that have no row of the `earlier` atlas, which it was made from, their sizes among these answers.
     pub fn recount_added(&mut self, earlier: &Self, rows: &[RowAnswer]) {
         let Some((known, before)) = self.known.as_ref().zip(earlier.known.as_ref()) else { return };

@@ -71,7 +71,10 @@ impl Reduction {
     /// The coordinates. A row gets the same bits alone as in a batch.
     pub fn transform(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
-        check_rows(data, 0)?;
+        // A projection checks the rows itself.
+        if self.pca.is_none() {
+            check_rows(data, 0)?;
+        }
         let scaled = |value: f64| ((value / self.unit) as f32).clamp(-LIMIT, LIMIT);
         with_metric(data, self.metric, |data| match &self.pca {
             Some(pca) => {

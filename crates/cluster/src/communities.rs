@@ -12,6 +12,9 @@ pub(crate) const LEAF_RESOLUTION: f64 = 6.0;
 /// The runs of each round of a consensus. Only the first round sees the whole graph, so the
 /// others cost little.
 const RUNS: [usize; 4] = [4, 8, 8, 8];
+/// So many visits to each node gather small communities. After that, borders only creep, a node at a
+/// time, to where one move in the coarser graph takes them.
+const FIRST_VISITS: usize = 3;
 
 /// One run, which is quick, and depends on the order that `rng` gives the nodes.
 /// A higher `resolution` gives smaller communities; 1 is plain modularity.
@@ -54,7 +57,12 @@ pub(crate) fn by_consensus(
         coarse = Some(current.contracted(&agreed));
     }
     observer.check()?;
-    Ok(graph.connected_parts(&move_nodes(graph, penalty, best.1, &mut Rng::new(seed))))
+    Ok(graph.connected_parts(&move_nodes(
+        graph,
+        penalty,
+        (best.1, usize::MAX),
+        &mut Rng::new(seed),
+    )))
 }
 
 /// Groups of the nodes that are together in both partitions.
@@ -89,19 +97,22 @@ fn loss(graph: &Graph, communities: &[usize], penalty: f64) -> f64 {
 
 /// Moves nodes, solves the graph of the resulting communities, and then moves the nodes again.
 fn louvain(graph: &Graph, penalty: f64, rng: &mut Rng, observer: &dyn Observer) -> Vec<usize> {
-    let fine = move_nodes(graph, penalty, (0..graph.nodes()).collect(), rng);
+    let alone = Vec::from_iter(0..graph.nodes());
+    let fine = move_nodes(graph, penalty, (alone, FIRST_VISITS * graph.nodes()), rng);
     if count(&fine) == graph.nodes() || observer.is_cancelled() {
         return fine;
     }
     let coarse = louvain(&graph.contracted(&fine), penalty, rng, observer);
-    move_nodes(graph, penalty, fine.into_iter().map(|own| coarse[own]).collect(), rng)
+    let start = fine.into_iter().map(|own| coarse[own]).collect();
+    move_nodes(graph, penalty, (start, usize::MAX), rng)
 }
 
-/// Moves single nodes while that lowers the loss. A node is seen again only if a neighbour has moved.
+/// Moves single nodes while that lowers the loss, for at most so many `visits`. A node is seen again only
+/// if a neighbour has moved.
 fn move_nodes(
     graph: &Graph,
     penalty: f64,
-    mut communities: Vec<usize>,
+    (mut communities, visits): (Vec<usize>, usize),
     rng: &mut Rng,
 ) -> Vec<usize> {
     let mut volumes = volumes(graph, &communities);
@@ -109,7 +120,8 @@ fn move_nodes(
     rng.shuffle(&mut order);
     let (mut queue, mut is_queued) = (VecDeque::from(order), vec![true; graph.nodes()]);
     let mut fetched = 0;
-    while let Some(node) = queue.pop_front() {
+    for _ in 0..visits {
+        let Some(node) = queue.pop_front() else { break };
         // The nodes come in no order, so most of the time would go to waiting for memory.
         if let Some(&later) = queue.get(4) {
             fetched ^= graph.fetch(queue[1], later);
@@ -122,9 +134,8 @@ fn move_nodes(
         // The margin keeps rounding from moving a node back and forth.
         let mut best = (own, gain(own, links.to(own)) + 1e-6 * volume);
         for (community, link) in links.drain() {
-            if gain(community, link) > best.1 {
-                best = (community, gain(community, link));
-            }
+            let gain = gain(community, link);
+            best = std::hint::select_unpredictable(gain > best.1, (community, gain), best);
         }
         volumes[best.0] += volume;
         if best.0 != own {

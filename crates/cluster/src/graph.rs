@@ -44,17 +44,15 @@ impl Graph {
         chosen: &[&[Choice]],
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut choosers = Vec::from_iter(chosen.iter().map(|own| Vec::with_capacity(own.len())));
-        for (node, own) in (0..).zip(chosen) {
-            own.iter().for_each(|&(other, weight)| choosers[other as usize].push((node, weight)));
-        }
+        let (starts, choosers) = turned(chosen);
         let blocks = observer.map_blocks(chosen.len(), 2048, |block| {
             let mut is_own = vec![0u8; chosen.len()];
             Self::build(block.len(), |offset, edges| {
                 let node = block.start + offset;
                 let own = || chosen[node].iter().map(|other| other.0 as usize).chain([node]);
                 own().for_each(|other| is_own[other] = 1);
-                let others = choosers[node].iter().filter(|other| is_own[other.0 as usize] == 0);
+                let others = choosers[starts[node]..starts[node + 1]].iter();
+                let others = others.filter(|other| is_own[other.0 as usize] == 0);
                 let all = chosen[node].iter().chain(others).filter(|other| other.1 > 0.0);
                 edges.extend(all.map(|&(other, weight)| {
                     let theirs = chosen[other as usize];
@@ -168,6 +166,22 @@ impl Graph {
         }
         parts
     }
+}
+
+/// For each node those that have chosen it, in one list; and where each node's begin.
+fn turned(chosen: &[&[Choice]]) -> (Vec<usize>, Vec<Choice>) {
+    let mut starts = vec![0; chosen.len() + 2];
+    chosen.iter().copied().flatten().for_each(|own| starts[own.0 as usize + 2] += 1);
+    (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+    let mut choosers = vec![(0, 0.0); starts[chosen.len() + 1]];
+    for (node, own) in (0..).zip(chosen) {
+        for &(other, weight) in *own {
+            let next = &mut starts[other as usize + 1];
+            choosers[*next] = (node, weight);
+            *next += 1;
+        }
+    }
+    (starts, choosers)
 }
 
 /// Adds up the weight from some nodes to each group.

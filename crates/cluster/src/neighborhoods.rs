@@ -68,13 +68,14 @@ impl<'a> Neighborhoods<'a> {
         )?;
         let dimension = dimension(&squares);
         let is_heap = Vec::from_iter((0..rows.rows()).map(|row| is_heap(&squares, copies, row)));
-        let close = |row: usize| squares.row(row)[CLOSE.min(count) - 1].1;
+        let close = squares.iter_rows().filter_map(|own| own.iter().take(CLOSE).next_back());
+        let close = Vec::from_iter(close.map(|own| own.1));
         let widest = libm::pow(count.max(2) as f64, 2.0 / dimension) as f32;
         let mut chosen = Matrix::from_fn(rows.rows(), count, |row, rank| {
             let (other, squared) = squares.row(row)[rank];
             // In evenly spread data the last neighbour's ball holds `count / CLOSE` times the close one's.
             // One that would hold `count` times as much spans a gap.
-            let ratio = squared / close(row).max(close(other as usize));
+            let ratio = squared / close[row].max(close[other as usize]);
             (other, f32::from(ratio < widest && !is_heap[row] && !is_heap[other as usize]))
         });
         let mut graph = Graph::of_shared_neighbors(&Vec::from_iter(chosen.iter_rows()), observer)?;

@@ -15,6 +15,8 @@ const SAMPLED_ROWS: usize = 1000;
 const AXES: usize = 10;
 /// Standard errors by which the rows must keep to their own sort.
 const TOLD_APART: f64 = 2.5;
+/// No further draw could take back so many.
+const BEYOND_DOUBT: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -70,8 +72,12 @@ pub(crate) fn is_smooth(
     // Few rows leave time for several twins, which takes up to half of the variance away.
     let draws = (SAMPLED_ROWS / count).min(count);
     for shape in [Shape::Gaussian, Shape::BoxOnColumns, Shape::BoxOnAxes, Shape::Ball] {
-        let all = (0..draws).map(|_| excess(&own, &twin(shape)?, observer));
-        if all.sum::<Result<f64>>()? / (draws as f64)
+        let first = excess(&own, &twin(shape)?, observer)?;
+        if first > BEYOND_DOUBT {
+            continue;
+        }
+        let others = (1..draws).map(|_| excess(&own, &twin(shape)?, observer));
+        if (first + others.sum::<Result<f64>>()?) / (draws as f64)
             < TOLD_APART * (0.5 + 0.5 / draws as f64).sqrt()
         {
             return Ok(true);

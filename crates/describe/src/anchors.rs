@@ -10,16 +10,15 @@ pub fn anchor(place: impl Fn(usize) -> [f64; 2], rows: &[usize]) -> Option<[f64;
         Rng::new(0).sample(rows.len(), SAMPLE).into_iter().map(|own| place(rows[own])),
     );
     let gap = |a: &[f64; 2], b: &[f64; 2]| (a[0] - b[0]).abs() + (a[1] - b[1]).abs();
-    let closest = |own: &[f64; 2]| {
-        let mut others = Vec::from_iter(sample.iter().map(|other| (gap(own, other), *other)));
-        others.sort_by(|a, b| a.0.total_cmp(&b.0));
-        others.truncate(others.len() / 2 + 1);
-        others
+    let reach = |own: &[f64; 2]| {
+        let mut gaps = Vec::from_iter(sample.iter().map(|other| gap(own, other).to_bits()));
+        *gaps.select_nth_unstable(sample.len() / 2).1
     };
-    let half =
-        sample.iter().map(closest).min_by(|a, b| a[a.len() - 1].0.total_cmp(&b[b.len() - 1].0))?;
+    let (center, mut half) = (sample.iter().min_by_key(|own| reach(own))?, sample.clone());
+    half.sort_by_key(|other| gap(center, other).to_bits());
+    half.truncate(sample.len() / 2 + 1);
     let middle =
-        [0, 1].map(|axis| half.iter().map(|near| near.1[axis]).sum::<f64>() / half.len() as f64);
+        [0, 1].map(|axis| half.iter().map(|near| near[axis]).sum::<f64>() / half.len() as f64);
     // The middle of two islands is the sea between them.
     sample.into_iter().min_by(|a, b| gap(a, &middle).total_cmp(&gap(b, &middle)))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use numeric::kernels::squared_gap;
+use numeric::kernels::{mixed_dot, squared_gap, vectorized};
 use numeric::{Factor, Matrix, Result, Rng};
 
 /// Of more cells, only the fullest are weighed against each other, each by so many of its rows.
@@ -43,13 +43,20 @@ fn greedy(cells: &[Cell], ways: &Matrix) -> Vec<usize> {
     // A gain only ever falls, so an old one bounds it. The bits of positive floats sort like them.
     let mut bounds =
         BinaryHeap::from_iter((0..cells.len()).map(|own| (u64::MAX, cells.len() - own)));
-    let mut order = Vec::new();
+    let (mut order, mut gains) = (Vec::new(), vec![0.0; cells.len()]);
+    let sizes = Vec::from_iter(cells.iter().map(|own| own.rows.len() as f64));
     while let Some((_, key)) = bounds.pop() {
         let own = ways.row(cells.len() - key);
-        let gains = own.iter().zip(&left).zip(cells);
-        let gain = gains
-            .map(|((way, left), cell)| f64::from((left - way).max(0.0)) * cell.rows.len() as f64);
-        let bound = (gain.sum::<f64>().to_bits(), key);
+        let gain = vectorized(
+            #[inline(always)]
+            || {
+                for ((gain, way), left) in gains.iter_mut().zip(own).zip(&left) {
+                    *gain = if left > way { left - way } else { 0.0 };
+                }
+                mixed_dot(&sizes, &gains)
+            },
+        );
+        let bound = (gain.to_bits(), key);
         if bounds.peek().is_some_and(|next| *next > bound) {
             bounds.push(bound);
         } else {
@@ -77,8 +84,13 @@ pub fn sample_order(
     for cell in &mut cells[..weighed] {
         let own = Vec::from_iter(end..end + cell.rows.len().min(MAX_ROWS));
         let center = Vec::from_iter(points.mean_of(&own).into_iter().map(|own| own as f32));
-        let gaps =
-            own.iter().map(|&row| (squared_gap(points.row(row), &center).to_bits(), row - end));
+        let gap = |row: usize| {
+            vectorized(
+                #[inline(always)]
+                || squared_gap(points.row(row), &center),
+            )
+        };
+        let gaps = own.iter().map(|&row| (gap(row).to_bits(), row - end));
         cell.rows.swap(0, gaps.min().unwrap_or_default().1);
         centers.push(center);
         end += own.len();

@@ -6,8 +6,8 @@ use numeric::{
 
 use crate::ScoreParams;
 
-/// The rows that a rank is estimated from. A row's trustworthiness is then off by about 0.01.
-const REFERENCE_ROWS: usize = 2048;
+/// The rows that a rank is estimated from. A row's trustworthiness is then off by 0.01 or 0.02.
+const REFERENCE_ROWS: usize = 1024;
 
 fn nearest_on_map(
     layout: MatrixView<'_, f64>,

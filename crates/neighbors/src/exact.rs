@@ -23,10 +23,10 @@ pub fn squared_distances(data: &dyn Rows, query: usize, rows: &[usize]) -> Vec<f
     data.read_row(query, &mut values);
     let own = Vec::from_iter(values.iter().map(|&value| f64::from(value)));
     let distance = |&row: &usize| {
-        data.read_row(row, &mut values);
+        let values = data.lend_row(row, &mut values);
         vectorized(
             #[inline(always)]
-            || squared_distance(&own, &values),
+            || squared_distance(&own, values),
         )
     };
     rows.iter().map(distance).collect()

@@ -1,14 +1,16 @@
 //! The outcome of a search, kept for all who need the rows' neighbours later.
 
-use numeric::indices::members;
+use numeric::indices::{inverse, members};
+use numeric::kernels::{squared_gap, vectorized};
 use numeric::{Matrix, Observer, Result, Rows};
 
-use crate::{Neighbor, squared_distances};
+use crate::Neighbor;
 
 /// A node keeps no more of its nearest than this.
 const WIDTH: usize = 32;
 /// The lists of so many of them are candidates too, where all columns choose.
 const ASKED: usize = 4;
+const PATCH: usize = 512;
 
 /// Each row's nearest rows, as a search has found them. The copies of a row may share a node.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,9 +53,18 @@ impl Graph {
             return Ok(Matrix::zeros(self.nodes.len(), 0));
         }
         let copies = members(self.nearest.rows(), self.nodes.iter().copied());
+        let firsts = Vec::from_iter(copies.iter().map(|own| own[0]));
         let list = |node: usize| self.nearest.row(node).iter().map(|&near| near as usize);
-        observer.fill_rows((self.nodes.len(), count), 256, |block, out| {
-            for (row, out) in block.zip(out.chunks_mut(count)) {
+        let order = match whole {
+            Some(_) => {
+                Vec::from_iter(self.tour().into_iter().flat_map(|node| &copies[node]).copied())
+            }
+            None => Vec::from_iter(0..self.nodes.len()),
+        };
+        let found = observer.fill_rows((order.len(), count), 256, |block, out| {
+            let [mut own_row, mut spare] =
+                [(); 2].map(|()| vec![0.0; whole.map_or(0, Rows::columns)]);
+            for (&row, out) in order[block].iter().zip(out.chunks_mut(count)) {
                 let own = self.nodes[row];
                 let mut near = Vec::from_iter(list(own).filter(|&node| node != own));
                 if let Some(whole) = whole {
@@ -62,12 +73,14 @@ impl Graph {
                     );
                     near.sort_unstable();
                     near.dedup();
-                    let firsts = Vec::from_iter(near.iter().map(|&node| copies[node][0]));
-                    let mut ranked = Vec::from_iter(
-                        squared_distances(whole, row, &firsts).into_iter().zip(near),
-                    );
-                    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-                    near = ranked.into_iter().map(|found| found.1).collect();
+                    let values = whole.lend_row(row, &mut own_row);
+                    near.sort_by_cached_key(|&node| {
+                        let other = whole.lend_row(firsts[node], &mut spare);
+                        vectorized(
+                            #[inline(always)]
+                            || squared_gap(values, other).to_bits(),
+                        )
+                    });
                 }
                 near.insert(0, own);
                 // Very few distinct rows can leave a list short.
@@ -77,7 +90,23 @@ impl Graph {
                     .zip(rows.filter(|&&other| other != row))
                     .for_each(|(out, &other)| *out = other);
             }
-        })
+        })?;
+        Ok(found.select_rows(&inverse(&order)))
+    }
+
+    /// All nodes in patches of near ones, whose rows then stay in the cache.
+    fn tour(&self) -> Vec<usize> {
+        let (mut order, mut is_met) = (Vec::new(), vec![false; self.nearest.rows()]);
+        for start in 0..is_met.len() {
+            let (first, mut next) = (order.len(), order.len());
+            order.extend((!std::mem::replace(&mut is_met[start], true)).then_some(start));
+            while next < order.len() && order.len() < first + PATCH {
+                let near = self.nearest.row(order[next]).iter().map(|&near| near as usize);
+                order.extend(near.filter(|&near| !std::mem::replace(&mut is_met[near], true)));
+                next += 1;
+            }
+        }
+        order
     }
 }
 
@@ -86,7 +115,7 @@ mod tests {
     use numeric::{Rng, Selected, Unobserved};
 
     use super::*;
-    use crate::{Distinct, Index, nearest_rows};
+    use crate::{Distinct, Index, nearest_rows, squared_distances};
 
     /// As a fit finds it: among the distinct rows, on their first `columns`.
     fn graph(data: &Matrix, columns: usize, width: usize) -> Graph {

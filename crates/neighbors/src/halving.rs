@@ -1,23 +1,26 @@
 //! Two compact halves of a set of rows.
 
-use numeric::Matrix;
 use numeric::kernels::{mixed_dot, squared_distance, vectorized};
+use numeric::{Matrix, Observer};
 
 /// The direction of the cut hardly turns after so many.
 const ROUNDS: usize = 4;
+/// All rounds but the last see at most so many rows.
+const SAMPLE: usize = 160;
 
 /// Parts two or more `members` at the median along their longest direction, as 2-means finds it.
 pub fn halve(rows: &Matrix, members: &[usize]) -> [Vec<usize>; 2] {
-    let mean = rows.mean_of(members);
+    let sample = Vec::from_iter(members.iter().copied().step_by(members.len().div_ceil(SAMPLE)));
+    let mean = rows.mean_of(&sample);
     let radius = |row: usize| {
         vectorized(
             #[inline(always)]
             || squared_distance(&mean, rows.row(row)),
         )
     };
-    let farthest = members.iter().map(|&row| (radius(row), row)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let farthest = sample.iter().map(|&row| (radius(row), row)).max_by(|a, b| a.0.total_cmp(&b.0));
     let mut halves = [Vec::new(), Vec::from_iter(farthest.map(|found| found.1))];
-    for _ in 0..ROUNDS {
+    for own in std::iter::repeat_n(&sample[..], ROUNDS - 1).chain([members]) {
         let toward = rows.mean_of(&halves[1]);
         let direction = Vec::from_iter(toward.iter().zip(&mean).map(|(end, start)| end - start));
         let place = |&row: &usize| {
@@ -27,12 +30,32 @@ pub fn halve(rows: &Matrix, members: &[usize]) -> [Vec<usize>; 2] {
             );
             (along, row)
         };
-        let mut places = Vec::from_iter(members.iter().map(place));
-        places.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        halves = <[_; 2]>::from(places.split_at(members.len() / 2))
-            .map(|half| half.iter().map(|place| place.1).collect());
+        let places = Vec::from_iter(own.iter().map(place));
+        let order = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        let middle = *places.clone().select_nth_unstable_by(own.len() / 2, order).1;
+        halves = [Vec::new(), Vec::new()];
+        places
+            .into_iter()
+            .for_each(|own| halves[usize::from(order(&own, &middle).is_ge())].push(own.1));
     }
     halves
+}
+
+/// Halves the `members` until no part has more than `full`. Near parts come one after another.
+pub(crate) fn halve_until(
+    full: usize,
+    rows: &Matrix,
+    members: Vec<usize>,
+    observer: &dyn Observer,
+) -> Vec<Vec<usize>> {
+    let (mut open, mut parts) = (vec![members], Vec::new());
+    while let Some(part) = open.pop().filter(|part| !part.is_empty() && !observer.is_cancelled()) {
+        match part.len() > full {
+            true => open.extend(halve(rows, &part)),
+            false => parts.push(part),
+        }
+    }
+    parts
 }
 
 #[cfg(test)]

@@ -5,10 +5,11 @@
 //! Saved models answer through this search, so its limits are part of their format.
 
 use numeric::indices::{inverse, members};
-use numeric::{Matrix, MatrixView, Observer, Result};
+use numeric::{Matrix, MatrixView, Observer, Result, parallel};
 
+use crate::Neighbor;
+use crate::halving::halve_until;
 use crate::scan::{Cell, scan};
-use crate::{Neighbor, halve};
 
 /// A query meets at least so many rows. Up to this many, the search is exact.
 const CANDIDATES: usize = 1500;
@@ -41,15 +42,12 @@ impl Index {
         if groups.iter().all(|group| group.len() <= FULL) {
             return Ok(Self::of_cells(rows, centers, groups));
         }
-        let mut means = Vec::new();
-        while let Some(group) = groups.pop() {
-            observer.check()?;
-            match group.len() {
-                0 => {}
-                1..=FULL => means.push(rows.mean_of(&group)),
-                _ => groups.extend(halve(&rows, &group)),
-            }
-        }
+        groups.reverse();
+        let means = observer.map_blocks(groups.len(), 1, |own| {
+            let parts = halve_until(FULL, &rows, groups[own.start].clone(), observer);
+            Vec::from_iter(parts.iter().map(|part| rows.mean_of(part)))
+        })?;
+        let means = means.concat();
         Self::new(rows, Matrix::from_rows(&means)?.map(|mean| mean as f32), observer)
     }
 
@@ -60,7 +58,8 @@ impl Index {
     }
 
     fn of_cells(rows: Matrix, centers: Matrix, groups: Vec<Vec<usize>>) -> Self {
-        let cells = groups.iter().map(|own| Cell::new(&rows, own)).collect();
+        let cells =
+            parallel::map_blocks(groups.len(), 1, |own| Cell::new(&rows, &groups[own.start]));
         Self { packed_centers: packed(&centers), rows, centers, cells }
     }
 

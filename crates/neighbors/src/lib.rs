@@ -18,6 +18,7 @@ mod graph;
 mod halving;
 mod index;
 pub mod kd_tree;
+mod mending;
 mod of_all;
 mod scan;
 mod tiles;

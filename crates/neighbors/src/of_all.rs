@@ -1,14 +1,16 @@
 //! Each row's nearest among very many rows, at a cost for each that does not grow with their number.
 //!
 //! An [`Index`] compares each query with all its centres. Here the rows of a cell share a short list
-//! of near cells, among which each chooses its own.
+//! of near cells, among which each chooses its own. Its neighbours then tell it of those that it has missed.
 
 use numeric::indices::{count, inverse, members};
-use numeric::{Matrix, Observer, Processor, Result, Rows, parallel};
+use numeric::{Matrix, Observer, Processor, Result, Rows, Selected, parallel};
 
 use crate::accelerated::exact_of_all;
+use crate::halving::halve_until;
+use crate::mending::mend;
 use crate::scan::{Cell, scan};
-use crate::{Index, Neighbor, gather, halve};
+use crate::{Index, Neighbor, gather};
 
 const FULL: usize = 256;
 const SHORT_LIST: usize = 128;
@@ -70,22 +72,20 @@ fn by_cells(
             }
         }
     });
-    observer.check().map(|()| (order, found))
+    observer.check()?;
+    drop(cells);
+    mend(&Selected { data: rows, rows: &order }, &mut found, observer)?;
+    Ok((order, found))
 }
 
 /// Halves a group until its parts are small. Each comes with its mean.
 fn cells_of(rows: &dyn Rows, group: &[usize], observer: &dyn Observer) -> Vec<(Cell, Vec<f64>)> {
     let values = gather(rows, group.iter().copied());
-    let (mut open, mut cells) = (vec![Vec::from_iter(0..group.len())], Vec::new());
-    while let Some(part) = open.pop().filter(|part| !part.is_empty() && !observer.is_cancelled()) {
-        if part.len() > FULL {
-            open.extend(halve(&values, &part));
-        } else {
-            let members = Vec::from_iter(part.iter().map(|&own| group[own]));
-            cells.push((Cell::new(rows, &members), values.mean_of(&part)));
-        }
-    }
-    cells
+    let cell = |part: Vec<usize>| {
+        let members = Vec::from_iter(part.iter().map(|&own| group[own]));
+        (Cell::new(rows, &members), values.mean_of(&part))
+    };
+    halve_until(FULL, &values, (0..group.len()).collect(), observer).into_iter().map(cell).collect()
 }
 
 /// For the rows of the first cell of the `list`.
@@ -125,13 +125,18 @@ mod tests {
     fn recall(rows: &Matrix, groups: &[Vec<usize>], count: usize, stride: usize) -> f64 {
         let (order, found) = by_cells(rows, groups, count, &Unobserved).unwrap();
         assert!(found.iter_rows().zip(0..).all(|(near, row)| near[0].row == row));
+        for near in found.iter_rows() {
+            let distinct = std::collections::BTreeSet::from_iter(near.iter().map(|own| own.row));
+            assert!(near.is_sorted_by_key(|own| own.squared) && distinct.len() == count);
+        }
         let (rows, asked) =
             (rows.select_rows(&order), Vec::from_iter((0..order.len()).step_by(stride)));
         let truth = Index::flat(rows.clone())
             .search(rows.select_rows(&asked).view(), count, &Unobserved)
             .unwrap();
         let hits = |(truth, &row): (&[Neighbor], &usize)| {
-            truth.iter().filter(|near| found.row(row).contains(near)).count()
+            let is_found = |near: &&Neighbor| found.row(row).iter().any(|own| own.row == near.row);
+            truth.iter().filter(is_found).count()
         };
         truth.iter_rows().zip(&asked).map(hits).sum::<usize>() as f64 / truth.values().len() as f64
     }
@@ -145,7 +150,7 @@ mod tests {
         for groups in [vec![Vec::from_iter(0..40_000)], members(70, rows.iter_rows().map(orthant))]
         {
             let recall = recall(&rows, &groups, 13, 200);
-            assert!(recall > 0.9, "{recall}");
+            assert!(recall > 0.98, "{recall}");
         }
     }
 

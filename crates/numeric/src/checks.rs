@@ -19,8 +19,7 @@ pub fn check_rows(data: &dyn Rows, min_rows: usize) -> Result<()> {
             if data.entries_of(row).is_some_and(|own| check_values(row, own.1).is_ok()) {
                 return Ok(());
             }
-            data.read_row(row, &mut values);
-            check_values(row, &values)
+            check_values(row, data.lend_row(row, &mut values))
         })
     });
     blocks.into_iter().collect()

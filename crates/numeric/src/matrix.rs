@@ -1,3 +1,4 @@
+use crate::kernels::vectorized;
 use crate::{Result, check_length};
 
 /// An owned row-major matrix.
@@ -130,9 +131,15 @@ impl Matrix {
     /// The mean of the given rows, in `f64`; zeros if there are none.
     pub fn mean_of(&self, rows: &[usize]) -> Vec<f64> {
         let mut sums = vec![0.0; self.columns];
-        for &row in rows {
-            sums.iter_mut().zip(self.row(row)).for_each(|(sum, &value)| *sum += f64::from(value));
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for &row in rows {
+                    let pairs = sums.iter_mut().zip(self.row(row));
+                    pairs.for_each(|(sum, &value)| *sum += f64::from(value));
+                }
+            },
+        );
         sums.into_iter().map(|sum| sum / rows.len().max(1) as f64).collect()
     }
 }

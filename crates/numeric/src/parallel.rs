@@ -54,10 +54,7 @@ fn for_each(tasks: usize, task: &(dyn Fn(usize) + Sync)) {
 pub fn map_rows<T: Send>(data: &dyn Rows, work: impl Fn(&[f32]) -> T + Sync) -> Vec<T> {
     let blocks = map_blocks(data.rows(), 512, |block| {
         let mut values = vec![0.0; data.columns()];
-        let visit = |row| {
-            data.read_row(row, &mut values);
-            work(&values)
-        };
+        let visit = |row| work(data.lend_row(row, &mut values));
         block.map(visit).collect::<Vec<T>>()
     });
     blocks.into_iter().flatten().collect()
@@ -135,8 +132,8 @@ pub fn column_means(data: &dyn Rows) -> Vec<f64> {
                 }
                 continue;
             }
-            data.read_row(row, &mut values);
-            sums.iter_mut().zip(&values).for_each(|(sum, &value)| *sum += f64::from(value));
+            let values = data.lend_row(row, &mut values);
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
         }
     });
     sums.into_iter().map(|sum| sum / data.rows() as f64).collect()

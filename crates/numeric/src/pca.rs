@@ -77,9 +77,12 @@ impl Pca {
         }
         // A power of two keeps sums of squares within f32 without changing a digit.
         let largest = |row: &[f32]| {
-            row.iter().zip(&mean).fold(0.0f32, |largest, (v, m)| {
-                if (v - m).abs() > largest { (v - m).abs() } else { largest }
-            })
+            // The bits of magnitudes rise with them, and whole numbers vectorise.
+            let gaps = row.iter().zip(&mean).map(|(value, mean)| (value - mean).abs().to_bits());
+            f32::from_bits(vectorized(
+                #[inline(always)]
+                || gaps.fold(0, u32::max),
+            ))
         };
         let reach = observer.map_rows(data, largest)?.into_iter().fold(1e-37, f32::max);
         let scale = libm::ldexpf(1.0, -libm::frexpf(reach).1);

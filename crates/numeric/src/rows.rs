@@ -11,6 +11,12 @@ pub trait Rows: Sync {
     /// Overwrites `out`, which is [`columns`](Self::columns) long, with a row.
     fn read_row(&self, row: usize, out: &mut [f32]);
 
+    /// A row as it is stored, or else as read into `spare`, which is [`columns`](Self::columns) long.
+    fn lend_row<'a>(&'a self, row: usize, spare: &'a mut [f32]) -> &'a [f32] {
+        self.read_row(row, spare);
+        spare
+    }
+
     /// Hints that a row will be read soon.
     fn prefetch_row(&self, _row: usize) {}
 
@@ -47,6 +53,10 @@ impl Rows for MatrixView<'_> {
         out.copy_from_slice(self.row(row));
     }
 
+    fn lend_row<'a>(&'a self, row: usize, _: &'a mut [f32]) -> &'a [f32] {
+        self.row(row)
+    }
+
     fn prefetch_row(&self, row: usize) {
         machine::prefetch(self.row(row));
     }
@@ -63,6 +73,10 @@ impl Rows for Matrix {
 
     fn read_row(&self, row: usize, out: &mut [f32]) {
         out.copy_from_slice(self.row(row));
+    }
+
+    fn lend_row<'a>(&'a self, row: usize, _: &'a mut [f32]) -> &'a [f32] {
+        self.row(row)
     }
 
     fn prefetch_row(&self, row: usize) {
@@ -109,6 +123,10 @@ impl Rows for Selected<'_> {
 
     fn read_row(&self, row: usize, out: &mut [f32]) {
         self.data.read_row(self.rows[row], out);
+    }
+
+    fn lend_row<'a>(&'a self, row: usize, spare: &'a mut [f32]) -> &'a [f32] {
+        self.data.lend_row(self.rows[row], spare)
     }
 
     fn prefetch_row(&self, row: usize) {

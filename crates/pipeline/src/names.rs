@@ -84,6 +84,12 @@ impl Names {
         self.entries.iter().all(|own| own.size.is_some())
     }
 
+    /// The same for a fit that does not know its clusters' sizes yet, as that of a sample.
+    pub fn without_sizes(mut self) -> Self {
+        self.entries.iter_mut().for_each(|own| own.size = None);
+        self
+    }
+
     /// Bars these words from the names and keywords that are found, in place of any earlier ones.
     pub fn stop_words(self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let words = words.into_iter().map(|own| own.as_ref().trim().to_lowercase());

@@ -22,7 +22,7 @@ impl Answers {
     ) -> Result<Matrix<(usize, f64)>> {
         let (data, all) = (self.prepared.data(), Vec::from_iter(0..self.rows().len()));
         let count = count.min(all.len().saturating_sub(1));
-        let found = match &self.found.graph {
+        let found = match self.kept_graph() {
             Some(graph) => {
                 graph.nearest_rows(data.sparse().is_none().then_some(data), count, observer)?
             }

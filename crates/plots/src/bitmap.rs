@@ -84,13 +84,21 @@ impl Bitmap {
 
     /// Every figure is drawn at twice its size.
     fn halved(&self) -> Self {
-        let (mut rgb, mut sums) = (Vec::with_capacity(self.rgb.len() / 4), Vec::new());
-        for lines in self.rgb.chunks_exact(6 * self.width) {
+        let (mut rgb, mut means) = (vec![0; self.rgb.len() / 4], vec![0; 3 * self.width]);
+        for (lines, out) in
+            self.rgb.chunks_exact(6 * self.width).zip(rgb.chunks_mut(3 * self.width / 2))
+        {
             let (upper, lower) = lines.split_at(3 * self.width);
-            sums.clear();
-            sums.extend(upper.iter().zip(lower).map(|(&a, &b)| u16::from(a) + u16::from(b)));
-            let mean = |own: &[u16; 6]| [0, 1, 2].map(|at| ((own[at] + own[at + 3] + 2) / 4) as u8);
-            rgb.extend(sums.as_chunks().0.iter().flat_map(mean));
+            // A mean for every byte vectorises, though half of them are dropped.
+            let corners = upper.iter().zip(&upper[3..]).zip(lower.iter().zip(&lower[3..]));
+            for (mean, ((&a, &b), (&c, &d))) in means.iter_mut().zip(corners) {
+                *mean = ((u16::from(a) + u16::from(b) + u16::from(c) + u16::from(d) + 2) / 4) as u8;
+            }
+            for (out, &[r, g, b, ..]) in
+                out.as_chunks_mut().0.iter_mut().zip(means.as_chunks::<6>().0)
+            {
+                *out = [r, g, b];
+            }
         }
         Self { width: self.width / 2, height: self.height / 2, rgb }
     }

@@ -86,7 +86,8 @@ impl Figure {
             self.draw(BitMapBackend::with_buffer(&mut rgb, (width, height)), true)?;
         let mut backend = BitMapBackend::with_buffer(&mut rgb, (width, height));
         for Placed { bitmap, corner, size: (width, height) } in bitmaps {
-            let pixels = bitmap.resized(width, height).rgb;
+            let fits = (bitmap.width, bitmap.height) == (width, height);
+            let pixels = if fits { bitmap.rgb } else { bitmap.resized(width, height).rgb };
             backend
                 .blit_bitmap(corner, (width as u32, height as u32), &pixels)
                 .map_err(Error::from_display)?;

@@ -59,7 +59,8 @@ fn stands_apart(code: f64, column: &Profile) -> bool {
 /// Each column's least and greatest value, and its count of missing ones.
 fn extremes(values: &Values, observer: &dyn Observer) -> Result<Vec<[f64; 3]>> {
     let none = vec![[f64::INFINITY, f64::NEG_INFINITY, 0.0]; values.columns()];
-    let blocks = observer.map_blocks(values.rows(), 8192, |block| {
+    let size = values.rows().div_ceil(16).clamp(256, 8192);
+    let blocks = observer.map_blocks(values.rows(), size, |block| {
         let [mut cells, mut lows, mut highs, mut gaps] =
             [0.0, f64::INFINITY, f64::NEG_INFINITY, 0.0].map(|start| vec![start; values.columns()]);
         vectorized(

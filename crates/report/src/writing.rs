@@ -5,7 +5,7 @@ use std::path::Path;
 
 use numeric::parallel;
 use pipeline::{
-    Analysis, Cleaning, Error, ErrorKind, Evaluation, MODEL_FILE, Message, Model, Observer,
+    Analysis, Cleaning, Error, ErrorKind, Evaluation, MODEL_FILE, Message, Model, Names, Observer,
     Reading, Result, Settings, Severity, Stage, Supply, Task, Unobserved,
 };
 use staging::{StagedFile, StagedFolder};
@@ -83,26 +83,37 @@ impl Output {
     }
 
     /// Writes the files of `gasmap map` or `cluster` for the fit of [a sample](Settings::fit_sample). The table of
-    /// rows and the sizes are of the whole input; names, scores, pictures and the report are of the sample.
+    /// rows and the sizes are of the whole input; names, scores, pictures and the report are of the sample. Nothing is
+    /// written if the `names` that it was [given](Names::without_sizes) are for clusters of other sizes.
     pub fn write_all_rows(
         self,
         sample: &Analysis<'_>,
         input: (&Path, &Reading),
+        names: &Names,
         observer: &dyn Observer,
     ) -> Result<Summary> {
         let mut writing = Writing::new(self)?;
         writing.check(sample)?;
         writing.tally.warnings = sample.warnings().map(Message::with_flags).collect();
         sample.answer_all_rows(input, observer, &mut |part| {
+            let told = writing.tally.warnings.len();
             writing.tally.add(part)?;
+            let untold = &writing.tally.warnings[told..];
+            for warning in part.warnings().filter(|own| untold.contains(&own.with_flags())) {
+                observer.note(Severity::Warning, warning);
+            }
             writing.add_rows(part, None, observer).and_then(|()| writing.add_vectors(part))
         })?;
         let of_level = |own: &Vec<[usize; 2]>| own.iter().map(|sizes| sizes[0]).collect();
-        let (fit, data) =
+        let (mut fit, data) =
             sample.recounted(&Vec::from_iter(writing.tally.sizes.iter().map(of_level)));
+        fit.rename(names)?;
         let analysis = fit.analyze_observed(data, observer)?;
         writing.check(&analysis)?;
-        observer.during(Stage::WritingTables, || writing.add_tables(&analysis, None))?;
+        observer.during(Stage::WritingTables, || {
+            let model = model_file(&writing.output.folder, &analysis)?;
+            writing.add_tables(&analysis, None, model)
+        })?;
         writing.finish(&analysis, observer)
     }
 
@@ -186,10 +197,13 @@ impl Writing {
             ));
         }
         observer.during(Stage::WritingTables, || {
-            let cleaning = cleaning_of(analysis, observer)?;
+            let folder = &self.output.folder;
+            let (cleaning, model) =
+                parallel::both(|| cleaning_of(analysis, observer), || model_file(folder, analysis));
+            let cleaning = cleaning?;
             self.add_rows(analysis, cleaning, observer)?;
             if source.is_last {
-                self.add_tables(analysis, cleaning)?;
+                self.add_tables(analysis, cleaning, model?)?;
             }
             self.add_vectors(analysis)
         })?;
@@ -264,7 +278,12 @@ impl Writing {
     }
 
     /// All but the rows' own.
-    fn add_tables(&mut self, analysis: &Analysis<'_>, cleaning: Option<&Cleaning>) -> Result<()> {
+    fn add_tables(
+        &mut self,
+        analysis: &Analysis<'_>,
+        cleaning: Option<&Cleaning>,
+        model: Option<StagedFile>,
+    ) -> Result<()> {
         let (folder, tally, atlas) =
             (&mut self.output.folder, &self.tally, analysis.model().atlas());
         if analysis.are_rows_new() && analysis.model().keeps_rows() {
@@ -274,9 +293,7 @@ impl Writing {
         if let Some(own) = &tally.trends {
             folder.add("trends.csv", |out| trends::table(out, analysis, own))?;
         }
-        if analysis.task() == Task::Apply {
-            return Ok(());
-        }
+        let Some(model) = model else { return Ok(()) };
         if !analysis.answers().changes().is_empty() {
             folder.add("changes.csv", |out| changes::table(out, analysis))?;
         }
@@ -284,8 +301,7 @@ impl Writing {
             let pairs = own.confusions(&analysis.input);
             folder.add("confusions.csv", |out| cluster_tables::confusions(out, &pairs))?;
         }
-        let model = analysis.model_bytes()?;
-        folder.add(MODEL_FILE, |out| out.write_all(&model))?;
+        folder.add_whole(MODEL_FILE, model)?;
         if let Some(atlas) = atlas {
             folder.add("clusters.csv", |out| {
                 cluster_tables::clusters(out, analysis, atlas.level())
@@ -344,6 +360,15 @@ impl Writing {
             (&tally, is_whole.then(|| cleaning_of(analysis, observer)).transpose()?.flatten());
         Ok(Summary::new(analysis, found, evaluation, (path, files, folder.commit()?)))
     }
+}
+
+/// `apply` writes none.
+fn model_file(folder: &StagedFolder, analysis: &Analysis<'_>) -> Result<Option<StagedFile>> {
+    if analysis.task() == Task::Apply {
+        return Ok(None);
+    }
+    let bytes = analysis.model_bytes()?;
+    Ok(Some(folder.begin(MODEL_FILE)?.filled(&mut |out| out.write_all(&bytes))?))
 }
 
 /// New rows may come in parts, which cannot be set against each other.

@@ -141,9 +141,9 @@ impl Fitting<'_> {
             _ => error,
         };
         let (mut fit, data) = settings.fit_sample(source, self.sample, console).map_err(cause)?;
-        fit.rename(&self.names)?;
+        fit.rename(&self.names.clone().without_sizes())?;
         let analysis = analyzed((&fit, &data), self.naming, console)?;
-        console.summary(output.write_all_rows(&analysis, source, console)?)
+        console.summary(output.write_all_rows(&analysis, source, &self.names, console)?)
     }
 }
 

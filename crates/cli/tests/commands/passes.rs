@@ -58,6 +58,32 @@ fn a_sample_keeps_a_rare_group_and_the_files_count_all_rows() {
 }
 
 #[test]
+fn names_are_checked_against_the_sizes_among_all_rows() {
+    let (desk, line) = (desk(), "cluster long.csv --sample 900 --tables-only --names names.csv -o");
+    desk.ok("cluster long.csv --sample 900 --tables-only -o out");
+    let third = desk.table("out/rows.csv").swap_remove(3000).remove("cluster").unwrap();
+    desk.write("names.csv", format!("cluster,size,name\n{third},2985,Third\n"));
+    desk.ok(&format!("{line} out"));
+    assert_eq!(desk.table("out/rows.csv")[3000]["cluster_name"], "Third");
+    desk.write("names.csv", format!("cluster,size,name\n{third},300,Other\n"));
+    let error = desk.error(&format!("{line} out"));
+    assert!(error.contains("has 2985 rows, but was named when it had 300"), "{error}");
+    assert_eq!(desk.table("out/rows.csv")[3000]["cluster_name"], "Third");
+}
+
+#[test]
+fn a_row_that_is_left_out_is_named_though_it_was_not_drawn() {
+    let desk = desk();
+    desk.write("long.csv", [&desk.read("long.csv")[..], b",,,,1.5,0\n"].concat());
+    let said = desk.run("cluster long.csv -o out --sample 900 --tables-only -q", 0).concat();
+    assert_eq!(
+        said.matches(r#"1 row with most values missing, by id: "9000""#).count(),
+        1,
+        "{said}"
+    );
+}
+
+#[test]
 fn the_drawn_rows_keep_the_ids_and_texts_of_another_file() {
     let desk = desk();
     let line =
