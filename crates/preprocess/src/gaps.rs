@@ -68,13 +68,13 @@ fn extremes(values: &Values, observer: &dyn Observer) -> Result<Vec<[f64; 3]>> {
             || {
                 for row in block {
                     values.read_row(row, &mut cells);
-                    for (((&cell, low), high), gaps) in
-                        cells.iter().zip(&mut lows).zip(&mut highs).zip(&mut gaps)
-                    {
-                        (*low, *high) = (
-                            if cell < *low { cell } else { *low },
-                            if cell > *high { cell } else { *high },
-                        );
+                    for (low, &cell) in lows.iter_mut().zip(&cells) {
+                        *low = if cell < *low { cell } else { *low };
+                    }
+                    for (high, &cell) in highs.iter_mut().zip(&cells) {
+                        *high = if cell > *high { cell } else { *high };
+                    }
+                    for (gaps, cell) in gaps.iter_mut().zip(&cells) {
                         *gaps += f64::from(cell.is_nan());
                     }
                 }
