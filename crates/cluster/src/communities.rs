@@ -15,6 +15,8 @@ const RUNS: [usize; 4] = [4, 8, 8, 8];
 /// So many visits to each node gather small communities. After that, borders only creep, a node at a
 /// time, to where one move in the coarser graph takes them.
 const FIRST_VISITS: usize = 3;
+/// A smaller graph has time to settle, which parts touching groups a little more often.
+const LEAST_VISITS: usize = 200_000;
 
 /// One run, which is quick, and depends on the order that `rng` gives the nodes.
 /// A higher `resolution` gives smaller communities; 1 is plain modularity.
@@ -98,7 +100,8 @@ fn loss(graph: &Graph, communities: &[usize], penalty: f64) -> f64 {
 /// Moves nodes, solves the graph of the resulting communities, and then moves the nodes again.
 fn louvain(graph: &Graph, penalty: f64, rng: &mut Rng, observer: &dyn Observer) -> Vec<usize> {
     let alone = Vec::from_iter(0..graph.nodes());
-    let fine = move_nodes(graph, penalty, (alone, FIRST_VISITS * graph.nodes()), rng);
+    let visits = LEAST_VISITS.max(FIRST_VISITS * graph.nodes());
+    let fine = move_nodes(graph, penalty, (alone, visits), rng);
     if count(&fine) == graph.nodes() || observer.is_cancelled() {
         return fine;
     }
