@@ -28,7 +28,7 @@ def libraries() -> dict[str, Path]:
 def pages(release: Path) -> dict[str, str]:
     """The texts that hold examples in Rust, by their files."""
     found = {}
-    for path in [release / "README.md", *sorted(release.glob("docs/*.md"))]:
+    for path in [release / "README.md", *sorted(release.glob("docs/**/*.md"))]:
         found[path] = "\n".join(re.findall(r"^```rust\n.*?^```$", path.read_text(), re.DOTALL | re.MULTILINE))
     for path in sorted(release.glob("**/src/lib.rs")):
         found[path] = "\n".join(re.findall(r"^//! ?(.*)$", path.read_text(), re.MULTILINE))

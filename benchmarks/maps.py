@@ -8,6 +8,7 @@ import manifolds_rs
 import numpy as np
 import openTSNE
 import pacmap
+import pandas as pd
 import umap
 from harness import WORK, Array, Data, Figures, Tool, all_digits, digits, gasmap, timed
 from labelled import single_sets
@@ -150,7 +151,7 @@ def new_rows(name: str) -> list[Tool]:
         return {"q_nx": float(kept.mean()), "hit": float((old_labels[found] == new_labels[:, None]).mean())}
 
     def places(folder: str) -> Array:
-        table = np.genfromtxt(WORK / folder / "rows.csv", delimiter=",", names=True)
+        table = pd.read_csv(WORK / folder / "rows.csv")
         return np.column_stack([table["x"], table["y"]])
 
     def own(seed: int) -> Figures:

@@ -56,7 +56,7 @@ pub struct MapParams {
     pub start: MapStart,
     /// Default local.
     pub neurons: Neurons,
-    /// Finds the neighbours of over 132,000 rows for the start, and runs global neurons. Default the CPU.
+    /// Finds the neighbours of all rows where the start goes on from a sample, and runs global neurons. Default the CPU.
     pub processor: Processor,
 }
 

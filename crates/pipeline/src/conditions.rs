@@ -129,6 +129,15 @@ impl Subject {
         }
     }
 
+    /// The ends of several categories that are whole numbers in a run, as years are.
+    fn run_of(&self, codes: &[u8]) -> Option<[u32; 2]> {
+        let number = |name: &str| name.parse::<u32>().ok().filter(|own| own.to_string() == name);
+        let all =
+            codes.iter().map(|&code| number(self.category(code))).collect::<Option<Vec<_>>>()?;
+        let (&first, &last) = (all.iter().min()?, all.iter().max()?);
+        (all.len() > 1 && (last - first) as usize + 1 == all.len()).then_some([first, last])
+    }
+
     /// For numbers it gives the `range` that the group's rows have.
     pub(crate) fn in_words(&self, test: &Test, range: Option<[f64; 2]>) -> String {
         let listed = |codes: &[u8], word: &str, link: &str| {
@@ -144,7 +153,10 @@ impl Subject {
         };
         match test {
             Test::Between(bounds) => self.range_in_words(range.unwrap_or(*bounds)),
-            Test::Among(codes) => listed(codes, "", " or "),
+            Test::Among(codes) => match self.run_of(codes) {
+                Some([first, last]) => format!("{}: {first}–{last}", self.title().0),
+                None => listed(codes, "", " or "),
+            },
             Test::Besides(codes) => match codes[..] {
                 [only] if GAPS.contains(&self.category(only)) => {
                     format!("{} known", self.title().0)
@@ -225,5 +237,19 @@ mod tests {
         ] {
             assert_eq!(subject.in_words(&Test::Between(range), None), words);
         }
+    }
+
+    #[test]
+    fn years_in_a_run_are_a_range() {
+        let categories =
+            (0..).zip(["2021", "2020", "2022", "02023", ""].map(String::from)).collect();
+        let joined = Subject { name: "joined".into(), categories, ..Subject::default() };
+        let words = [&[0, 1, 2][..], &[1, 2], &[2, 3], &[0, 1, 4], &[0]].map(|codes| {
+            joined.in_words(&Test::Among(codes.to_vec()), None).replace("joined: ", "")
+        });
+        assert_eq!(
+            words,
+            ["2020–2022", "2020 or 2022", "2022 or 02023", "2021 or 2020 or missing", "2021"]
+        );
     }
 }

@@ -173,7 +173,7 @@ fn warn_of_unmet(atlas: &Atlas, notes: &mut Notes<'_>) {
 
 fn warn_of_wild(Ready { data, prepared, .. }: &Ready<'_>, effect: &str, notes: &mut Notes<'_>) {
     if !prepared.wild.is_empty() {
-        let count = counted(prepared.wild.len(), "wild row");
+        let count = counted(prepared.wild.len(), "extreme outlier");
         let ids = listed(prepared.wild.iter().map(|&row| data.source.id(prepared.rows[row])));
         let text = format!("found {count}, far from all others, by id: {ids}; {effect}");
         notes.warn(text, "look for a wrong unit, or a code for missing values");

@@ -1,4 +1,4 @@
-//! model.safetensors: the atlas, and what the pipeline adds to it.
+//! model.safetensors: the atlas, and what the pipeline adds to it. `stored_format.md` lists every entry.
 
 use std::path::Path;
 

@@ -61,3 +61,14 @@ def test_the_docs_run(page, X, texts, tmp_path, monkeypatch):
     given["frame"] = pd.DataFrame({"text": texts})
     exec("".join(re.findall("```python\n(.*?)```", (root / page).read_text("utf-8"), re.DOTALL)), given)
     assert given["atlas"].names_[1] == "exchange rate" and list(tmp_path.glob("*.html"))
+
+
+def test_the_guide_to_tables_gives_names_and_a_rule_that_runs(tmp_path, monkeypatch):
+    root = next(folder for folder in Path(__file__).parents if (folder / "docs/guides").exists())
+    monkeypatch.chdir(root)
+    given = {}
+    exec(re.findall("```python\n(.*?)```", (root / "docs/guides/tables.md").read_text("utf-8"), re.DOTALL)[0], given)
+    assert all("monthly spend $" in name for name in given["atlas"].names_)
+    assert (given["chosen"]["segment"] == 0).mean() > 0.9
+    with pytest.raises(ValueError, match="`X` is empty"):
+        given["gasmap"].Atlas().fit(sorted(tmp_path.glob("*.jpg")))

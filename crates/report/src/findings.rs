@@ -161,7 +161,7 @@ pub(crate) fn of_cleaning(analysis: &Analysis<'_>, cleaning: &Cleaning) -> Vec<S
         ));
     }
     let doubtful = cleaning.doubts.iter().flatten().filter(|own| own.doubt > DOUBTFUL).count();
-    if let Some(first) = cleaning.confusions(&analysis.input).first() {
+    if let Some(first) = cleaning.confusions(&analysis.input).first().filter(|_| doubtful > 0) {
         let ([one, other], labels) =
             (first.labels.each_ref().map(|own| shortened(own, 40)), counted(doubtful, "label"));
         lines.push(format!("{labels} in doubt; most often confused are {one:?} and {other:?}"));

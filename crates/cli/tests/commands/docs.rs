@@ -21,7 +21,9 @@ fn every_command_in_the_docs_is_run() {
     // `.ci/release` adds the docs of the last release, whose commands must keep working.
     let released = std::env::var("GASMAP_RELEASED").ok();
     let pages = |root: &str| {
-        files(&format!("{root}/docs"))
+        let folders = ["docs", "docs/guides"].map(|own| format!("{root}/{own}"));
+        let folders = folders.into_iter().filter(|own| package().join("../..").join(own).is_dir());
+        Vec::from_iter(folders.flat_map(|own| files(&own)))
             .into_iter()
             .chain([package().join("../..").join(root).join("README.md")])
     };

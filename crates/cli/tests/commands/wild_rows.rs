@@ -111,7 +111,7 @@ fn many_rows_with_one_far_value_are_a_cluster_of_their_own() {
         let said = desk.ok("cluster t.csv -o out --tables-only --scale standard");
         let clusters = numbers(&desk.table("out/rows.csv"), "cluster");
         assert!(
-            said.contains("found 40 wild rows")
+            said.contains("found 40 extreme outliers")
                 && clusters[..40].iter().all(|&cluster| cluster >= 5),
             "{said}"
         );

@@ -77,7 +77,7 @@ class Clusterer(ClusterMixin, Editing, Cleaning):
     preparation_ : list of dict
         What was done to each column; ``pandas.DataFrame`` makes a table of it.
     names_ : list of str
-        By number, each cluster's name, as `describe` or a fit on texts or counts found it, or `rename` gave it.
+        By number, each cluster's name, as `describe` or a fit on a frame, texts or counts found it, or your own.
     probabilities_ : ndarray of shape (n_samples,)
         From 0 to 1, how firmly the row belongs to its cluster.
     outlier_scores_ : ndarray of shape (n_samples,)
@@ -157,7 +157,7 @@ class Clusterer(ClusterMixin, Editing, Cleaning):
         self.junk_: NDArray[np.bool_] = found["junk"]
         self.changes_: list[Change] = json.loads(self._rows.changes())
         self._take_model()
-        if self.kind_ in ("texts", "counts") or self._has_genes:
+        if self.kind_ in ("texts", "counts") or self._has_genes or hasattr(self, "feature_names_in_"):
             self.describe()
 
     def _take_model(self) -> None:

@@ -125,6 +125,8 @@ class Pipelined(Estimator):
         return items
 
     def _fit(self, X: Data, start: _native.Model | None = None, **more: Any) -> dict[str, NDArray[Any]]:
+        if isinstance(X, list | tuple) and not X:
+            raise ValueError("`X` is empty; if it lists files, check their folder and pattern")
         (values, columns), params = self._fitted_on(X), seeded(self.get_params() | more)
         if self.columns is not None and not isinstance(self.columns, str):
             params["columns"] = [str(name) for name in self.columns]
