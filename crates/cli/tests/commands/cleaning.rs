@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use numeric::Rng;
+
 use crate::tickets::{desk, ids, tickets};
 use crate::{Desk, numbers};
 
@@ -75,5 +77,30 @@ fn changed_labels_are_doubted_and_change_no_cluster_or_place() {
     assert_eq!(
         ["label", "other_label", "to_other", "from_other"].map(|own| &pair[own]),
         ["invoice", "refund", "12", "0"]
+    );
+}
+
+#[test]
+fn labels_are_said_to_be_in_doubt_only_if_some_are() {
+    let (desk, mut rng) = (Desk::new(), Rng::new(1));
+    let mut line = |row: usize| {
+        let (label, x, y) = (["left", "right"][row % 2], rng.normal(), rng.normal());
+        format!("{label},{:.3},{y:.3}\n", x + (row % 2) as f64)
+    };
+    let overlapping = String::from_iter((0..400).map(&mut line));
+    desk.write("d.csv", format!("label,x,y\n{overlapping}"));
+    let said = desk.ok("cluster d.csv -o out --tables-only");
+    assert!(!desk.table("out/confusions.csv").is_empty());
+    assert!(!said.contains("in doubt"), "{said}");
+
+    let apart = (0..400).map(|row| {
+        let label = ["left", "right"][(row + usize::from(row < 3)) % 2];
+        format!("{label},{:.3},{:.3}\n", rng.normal() + 12.0 * (row % 2) as f64, rng.normal())
+    });
+    desk.write("d.csv", format!("label,x,y\n{}", String::from_iter(apart)));
+    let said = desk.ok("cluster d.csv -o out --tables-only");
+    assert!(
+        said.contains(r#"3 labels in doubt; most often confused are "right" and "left""#),
+        "{said}"
     );
 }
