@@ -3,9 +3,13 @@
 use std::path::Path;
 
 use numeric::Matrix;
+use rayon::prelude::*;
 
 use crate::memory::reserve;
 use crate::{Result, Values};
+
+/// Fewer values are not worth a second thread.
+const SHARE: usize = 1 << 15;
 
 /// Narrow until a value comes that `f32` cannot hold exactly.
 pub(crate) enum Growing {
@@ -19,14 +23,18 @@ impl Default for Growing {
     }
 }
 
-fn append<A: Copy, B>(
+fn append<A: Copy + Sync, B: Send>(
     values: &mut Vec<B>,
     more: &[A],
-    convert: impl Fn(A) -> B,
+    convert: impl Fn(A) -> B + Sync,
     path: &Path,
 ) -> Result<()> {
     reserve(values, more.len(), path)?;
-    values.extend(more.iter().map(|&value| convert(value)));
+    // The first write to a page of memory takes far longer than the copy, and threads can share that.
+    match more.len() > SHARE {
+        true => values.par_extend(more.par_iter().with_min_len(SHARE / 2).map(|&own| convert(own))),
+        false => values.extend(more.iter().map(|&own| convert(own))),
+    }
     Ok(())
 }
 

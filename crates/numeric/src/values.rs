@@ -55,6 +55,7 @@ impl Values {
     }
 
     /// One value. Panics if there is no such row or column.
+    #[inline]
     pub fn get(&self, row: usize, column: usize) -> f64 {
         match self {
             Self::Narrow(matrix) => matrix.row(row)[column].into(),
@@ -102,7 +103,11 @@ impl Values {
     pub fn read_row(&self, row: usize, out: &mut [f64]) {
         match self {
             Self::Narrow(matrix) => {
-                out.iter_mut().zip(matrix.row(row)).for_each(|(out, &value)| *out = value.into());
+                // An iterator would stay a call in each step, where this is inlined into a large function.
+                let own = &matrix.row(row)[..out.len()];
+                for column in 0..own.len() {
+                    out[column] = own[column].into();
+                }
             }
             Self::Wide(matrix) => out.copy_from_slice(matrix.row(row)),
             Self::Sparse(matrix) => {

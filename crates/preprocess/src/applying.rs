@@ -55,6 +55,17 @@ impl Prepared {
 /// The rows, and for each its length and a column in which it lies too far out.
 type Outcome = (Held, Vec<(f64, Option<usize>)>);
 
+/// Writes the `cells` in their `unit`, within ±`limit`. NaN stays NaN.
+#[inline(always)]
+fn narrow(out: &mut [f32], cells: &[f64], unit: f64, limit: f64) {
+    for (out, cell) in out.iter_mut().zip(cells) {
+        // `clamp` would check its bounds each time, and not vectorise.
+        let value = cell / unit;
+        let value = if value > limit { limit } else { value };
+        *out = if value < -limit { -limit } else { value } as f32;
+    }
+}
+
 impl Recipe {
     fn apply_dense(
         &self,
@@ -90,9 +101,7 @@ impl Recipe {
                 let any_too_far = vectorized(
                     #[inline(always)]
                     || {
-                        out.iter_mut().zip(&cells).for_each(|(out, cell)| {
-                            *out = (cell / self.unit).clamp(-limit, limit) as f32
-                        });
+                        narrow(out, &cells, self.unit, limit);
                         out.iter().fold(false, |any, value| any | is_too_far(value))
                     },
                 );

@@ -56,6 +56,18 @@ fn stands_apart(code: f64, column: &Profile) -> bool {
     distinct > 1 && (is_far || is_lone_negative)
 }
 
+#[inline(always)]
+fn widen(lows: &mut [f64], highs: &mut [f64], gaps: &mut [f64], cells: &[f64]) {
+    let count = cells.len();
+    let (lows, highs, gaps) = (&mut lows[..count], &mut highs[..count], &mut gaps[..count]);
+    for column in 0..count {
+        let cell = cells[column];
+        lows[column] = if cell < lows[column] { cell } else { lows[column] };
+        highs[column] = if cell > highs[column] { cell } else { highs[column] };
+        gaps[column] += f64::from(cell.is_nan());
+    }
+}
+
 /// Each column's least and greatest value, and its count of missing ones.
 fn extremes(values: &Values, observer: &dyn Observer) -> Result<Vec<[f64; 3]>> {
     let none = vec![[f64::INFINITY, f64::NEG_INFINITY, 0.0]; values.columns()];
@@ -63,23 +75,15 @@ fn extremes(values: &Values, observer: &dyn Observer) -> Result<Vec<[f64; 3]>> {
     let blocks = observer.map_blocks(values.rows(), size, |block| {
         let [mut cells, mut lows, mut highs, mut gaps] =
             [0.0, f64::INFINITY, f64::NEG_INFINITY, 0.0].map(|start| vec![start; values.columns()]);
-        vectorized(
-            #[inline(always)]
-            || {
-                for row in block {
+        for row in block {
+            vectorized(
+                #[inline(always)]
+                || {
                     values.read_row(row, &mut cells);
-                    for (low, &cell) in lows.iter_mut().zip(&cells) {
-                        *low = if cell < *low { cell } else { *low };
-                    }
-                    for (high, &cell) in highs.iter_mut().zip(&cells) {
-                        *high = if cell > *high { cell } else { *high };
-                    }
-                    for (gaps, cell) in gaps.iter_mut().zip(&cells) {
-                        *gaps += f64::from(cell.is_nan());
-                    }
-                }
-            },
-        );
+                    widen(&mut lows, &mut highs, &mut gaps, &cells);
+                },
+            );
+        }
         Vec::from_iter((0..cells.len()).map(|column| [lows[column], highs[column], gaps[column]]))
     })?;
     Ok(blocks.into_iter().fold(none, |all, block| {

@@ -2,7 +2,7 @@
 
 use numeric::Values;
 
-use crate::profile::{Profile, sample};
+use crate::profile::{Profile, each_column, sample};
 
 /// Columns share a scale if the widest spreads at most so many times as far as the narrowest.
 const ALIKE: f64 = 3.0;
@@ -111,7 +111,8 @@ impl Nature {
 
         let mut ranges = Vec::from_iter(columns.iter().map(Profile::range));
         ranges.sort_unstable_by(f64::total_cmp);
-        let widest = columns.iter().map(Profile::stretch).fold(0.0, f64::max);
+        let stretches = each_column(columns.len(), |own| columns[own].stretch());
+        let widest = stretches.into_iter().fold(0.0, f64::max);
         let have_tails = || 3 * columns.iter().filter(|own| own.has_long_tail()).count() > count;
         let share_a_scale = match count {
             _ if names == Names::Axes || count >= WIDE && values.sparse().is_some() => true,

@@ -4,6 +4,8 @@ use numeric::{Rng, Values, parallel};
 
 const SAMPLE_ROWS: std::ops::RangeInclusive<usize> = 64..=4096;
 const SAMPLE_VALUES: usize = 400_000;
+/// Columns that one thread takes at a time.
+const STRIP: usize = 16;
 /// A column's range leaves out this share of its values at each end.
 const RIM: f64 = 0.005;
 /// Gaps are sought between at most so many quantiles, with at least so many values between two.
@@ -14,19 +16,34 @@ const GAP: f64 = 4.0;
 /// An exponential distribution has a skewness of 2, and a half-normal one of 1.
 const LONG_TAIL: f64 = 1.0;
 
+/// Does some work for each of so many columns, side by side.
+pub(crate) fn each_column<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let strips = parallel::map_blocks(count, STRIP, |strip| Vec::from_iter(strip.map(&work)));
+    strips.into_iter().flatten().collect()
+}
+
 /// Each column's values in some rows, which are the same for all.
 pub(crate) fn sample(values: &Values, left_out: &[usize]) -> Vec<Vec<f64>> {
     let count =
         (SAMPLE_VALUES / values.columns().max(1)).clamp(*SAMPLE_ROWS.start(), *SAMPLE_ROWS.end());
     let mut rows = Rng::new(0).sample(values.rows(), count);
     rows.retain(|row| left_out.binary_search(row).is_err());
-    let (mut cells, mut columns) =
-        (vec![0.0; values.columns()], vec![Vec::new(); values.columns()]);
-    columns.iter_mut().for_each(|column| column.reserve_exact(rows.len()));
-    for row in rows {
-        values.read_row(row, &mut cells);
-        columns.iter_mut().zip(&cells).for_each(|(column, &cell)| column.push(cell));
+    let mut columns = vec![vec![0.0; rows.len()]; values.columns()];
+    if let Some(matrix) = values.sparse() {
+        for (place, (own, cells)) in rows.iter().map(|&row| matrix.row(row)).enumerate() {
+            for (&column, &cell) in own.iter().zip(cells) {
+                columns[column as usize][place] = cell.into();
+            }
+        }
+        return columns;
     }
+    parallel::for_each_chunk(&mut columns, STRIP, |strip, own| {
+        for (place, &row) in rows.iter().enumerate() {
+            for (column, cells) in (strip * STRIP..).zip(&mut *own) {
+                cells[place] = values.get(row, column);
+            }
+        }
+    });
     columns
 }
 
@@ -36,13 +53,12 @@ pub(crate) struct Profile(pub(crate) Vec<f64>);
 
 impl Profile {
     pub(crate) fn of_each(sample: &[Vec<f64>]) -> Vec<Self> {
-        let profile = |column: usize| {
-            let mut cells =
-                Vec::from_iter(sample[column].iter().copied().filter(|cell| !cell.is_nan()));
+        each_column(sample.len(), |column| {
+            let mut cells = sample[column].clone();
+            cells.retain(|cell| !cell.is_nan());
             cells.sort_unstable_by(f64::total_cmp);
             Self(cells)
-        };
-        parallel::map_blocks(sample.len(), 16, |block| Vec::from_iter(block.map(profile))).concat()
+        })
     }
 
     /// NaN if there is no value.

@@ -6,7 +6,7 @@ use numeric::kernels::vectorized;
 use numeric::{Error, Observer, Result, Rng, Values, require};
 
 use crate::narrowing::{narrowed, rounded, survive_narrowing};
-use crate::profile::{Profile, sample};
+use crate::profile::{Profile, each_column, sample};
 use crate::ranges::{Ranges, makes_slices, shortened};
 use crate::scaling::Moments;
 use crate::wild::{Measure, find_wild, find_wild_by_entries};
@@ -321,7 +321,7 @@ impl Recipe {
                 0.0
             }
         };
-        (0..values.columns()).map(origin).collect()
+        each_column(values.columns(), origin)
     }
 
     fn find_unit(&self, values: &Values, wild: &[usize], observer: &dyn Observer) -> Result<f64> {
@@ -359,8 +359,15 @@ pub(crate) fn to_unit_length(row: &mut [f64]) -> f64 {
     if largest == 0.0 {
         return 1.0;
     }
-    let length =
-        largest * row.iter().map(|value| (value / largest) * (value / largest)).sum::<f64>().sqrt();
+    // The squares are added in order, but only that need be done one by one.
+    let square = |value: f64| (value / largest) * (value / largest);
+    let ((groups, rest), mut sum) = (row.as_chunks::<8>(), 0.0);
+    for group in groups {
+        let mut squares = *group;
+        squares.iter_mut().for_each(|value| *value = square(*value));
+        std::hint::black_box(&squares).iter().for_each(|square| sum += square);
+    }
+    let length = largest * rest.iter().fold(sum, |sum, &value| sum + square(value)).sqrt();
     row.iter_mut().for_each(|value| *value /= length);
     length
 }
@@ -368,11 +375,6 @@ pub(crate) fn to_unit_length(row: &mut [f64]) -> f64 {
 /// The bits of a magnitude rise with it, and whole numbers vectorise.
 #[inline(always)]
 pub(crate) fn reach(values: &[f64]) -> f64 {
-    f64::from_bits(
-        values
-            .iter()
-            .map(|value| if value.is_nan() { 0 } else { value.abs().to_bits() })
-            .max()
-            .unwrap_or(0),
-    )
+    // `max` takes NaN to 0.
+    f64::from_bits(values.iter().map(|value| value.abs().max(0.0).to_bits()).fold(0, u64::max))
 }

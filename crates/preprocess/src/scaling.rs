@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use numeric::kernels::vectorized;
 use numeric::{Matrix, Observer, Result, SparseMatrix, Unobserved, Values};
 
@@ -42,6 +44,19 @@ pub(crate) struct Moments {
     pub(crate) deviations: Vec<f64>,
 }
 
+/// Adds a row's offsets from the `centers`, or their squares, and counts the cells that are not missing.
+#[inline(always)]
+fn add_offsets(sums: &mut [f64], counts: &mut [f64], row: &[f64], centers: &[f64], squared: bool) {
+    let width = row.len();
+    let (sums, counts, centers) = (&mut sums[..width], &mut counts[..width], &centers[..width]);
+    for column in 0..width {
+        let is_known = !row[column].is_nan();
+        let offset = select_unpredictable(is_known, row[column] - centers[column], 0.0);
+        sums[column] += offset * select_unpredictable(squared, offset, 1.0);
+        counts[column] += f64::from(is_known);
+    }
+}
+
 impl Moments {
     /// Takes two passes over the values, but for the rows `left_out`, which rise.
     pub(crate) fn of(values: &Values, left_out: &[usize], observer: &dyn Observer) -> Result<Self> {
@@ -60,14 +75,7 @@ impl Moments {
                         || {
                             for row in block.filter(is_in) {
                                 values.read_row(row, &mut cells);
-                                for ((sum, count), (value, center)) in
-                                    sums.iter_mut().zip(&mut *counts).zip(cells.iter().zip(centers))
-                                {
-                                    let term = (value - center)
-                                        * if squared { value - center } else { 1.0 };
-                                    *sum += if value.is_nan() { 0.0 } else { term };
-                                    *count += if value.is_nan() { 0.0 } else { 1.0 };
-                                }
+                                add_offsets(sums, counts, &cells, centers, squared);
                             }
                         },
                     );

@@ -6,6 +6,8 @@
 use numeric::kernels::{dot, vectorized};
 use numeric::{Metric, Observer, Result, Rng, Rows, SparseMatrix, check_rows};
 
+use crate::profile::each_column;
+
 /// The rows that the bulk's centre and spreads are judged by.
 const SAMPLE_ROWS: usize = 255;
 /// At most one row in so many is wild; more are a part of the data.
@@ -154,7 +156,7 @@ fn bulk(
         );
         (center, quantile(&mut offsets, 0.75).map_or(0.0, |spread| spread.recip().min(f64::MAX)))
     };
-    (0..columns).map(of_column).unzip()
+    each_column(columns, of_column).into_iter().unzip()
 }
 
 /// `sorted` begins with the bits of each radius.

@@ -16,10 +16,18 @@ use self::args::{Cli, Command};
 use self::console::Console;
 use self::failure::Failure;
 
+/// This thread is one of those that share the work. From outside, it would have to wake them for each of a
+/// run's thousands of parallel steps.
 fn run(cli: &Cli, console: &Console) -> Result<(), Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
-    pool.build_global()
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.threads.map_or(0, usize::from))
+        .use_current_thread()
+        .build()
         .map_err(|error| Failure(format!("cannot start the threads: {error}; lower --threads")))?;
+    pool.install(|| run_command(cli, console))
+}
+
+fn run_command(cli: &Cli, console: &Console) -> Result<(), Failure> {
     match &cli.command {
         Command::Map(args) => tasks::map(args, console),
         Command::Cluster(args) => tasks::cluster(args, console),
