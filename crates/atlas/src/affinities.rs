@@ -1,8 +1,7 @@
 //! From the rows' neighbours to what attracts them in a layout.
 
-use neighbors::Neighbor;
+use neighbors::{Neighbor, rank_by_all_columns};
 use numeric::indices::inverse;
-use numeric::kernels::{squared_gap, vectorized};
 use numeric::{Matrix, Observer, Result, Rows};
 
 /// How a row chooses among its candidates.
@@ -26,27 +25,19 @@ impl Choosing<'_> {
     ) -> Result<Matrix<(u32, f32)>> {
         let (nodes, count) = (inverse(order), self.count.min(candidates.columns() - 1));
         observer.fill_rows((order.len(), count), 128, |block, out| {
-            let width = self.whole.map_or(0, Rows::columns);
-            let (mut own, mut other) = (vec![0.0; width], vec![0.0; width]);
-            let (mut near, mut weights) = (Vec::new(), vec![0.0; count]);
-            for (&row, out) in order[block].iter().zip(out.chunks_mut(count)) {
-                near.clear();
-                near.extend(candidates.row(row).iter().filter(|near| near.row as usize != row));
-                if let Some(rows) = self.whole {
-                    rows.read_row(row, &mut own);
-                    for Neighbor { squared, row } in &mut near {
-                        let other = rows.lend_row(*row as usize, &mut other);
-                        *squared = vectorized(
-                            #[inline(always)]
-                            || squared_gap(&own, other),
-                        );
-                    }
-                    near.sort_unstable_by_key(|near| {
-                        u64::from(near.squared.to_bits()) << 32 | u64::from(near.row)
-                    });
-                }
+            let others = |&row: &usize| {
+                let mut list = candidates.row(row).to_vec();
+                list.retain(|near| near.row as usize != row);
+                list
+            };
+            let (rows, mut weights) = (&order[block], vec![0.0; count]);
+            let mut lists = Vec::from_iter(rows.iter().map(others));
+            if let Some(whole) = self.whole {
+                rank_by_all_columns(whole, rows, &mut lists, |row| row);
+            }
+            for (near, out) in lists.iter().zip(out.chunks_mut(count)) {
                 weigh(&near[..count], self.perplexity, &mut weights);
-                for ((out, near), &weight) in out.iter_mut().zip(&near).zip(&weights) {
+                for ((out, near), &weight) in out.iter_mut().zip(near).zip(&weights) {
                     *out = (nodes[near.row as usize] as u32, weight);
                 }
             }

@@ -3,6 +3,7 @@
 use assign::RefineParams;
 use graph_layout::EmbeddingParams;
 use lish::{Gas, GasParams, Histogram};
+use numeric::Pca;
 
 use crate::params::MAX_STEPS;
 use crate::{AtlasParams, Quality};
@@ -25,7 +26,8 @@ impl AtlasParams {
 
     /// Any start of the sample is a random one. More rows would hardly turn the axes.
     pub(crate) fn rows_for_axes<'a>(&self, sample: &'a [usize]) -> &'a [usize] {
-        let count = self.quality.pick((sample.len() / 5).max(3000), 20_000, 20_000);
+        let count =
+            self.quality.pick((sample.len() / 5).max(3000), Pca::MAX_SAMPLE, Pca::MAX_SAMPLE);
         &sample[..count.min(sample.len())]
     }
 

@@ -1,4 +1,4 @@
-use numeric::kernels::{squared_gap, vectorized};
+use numeric::kernels::lone_squared_gap;
 use numeric::{Matrix, Metric, Observer, Prototypes, Result, Rng, Rows, check_rows, require};
 
 /// The settings of [`KMeans`].
@@ -130,12 +130,8 @@ fn start(data: &dyn Rows, count: usize, rng: &mut Rng, observer: &dyn Observer) 
                 left < 0.0
             };
             data.read_row(gaps.iter().position(passes).unwrap_or(0), &mut drawn);
-            let mut own = observer.map_rows(data, |row| {
-                f64::from(vectorized(
-                    #[inline(always)]
-                    || squared_gap(row, &drawn),
-                ))
-            })?;
+            let mut own =
+                observer.map_rows(data, |row| f64::from(lone_squared_gap(row, &drawn)))?;
             own.iter_mut().zip(&gaps).for_each(|(own, &gap)| *own = own.min(gap));
             let sum: f64 = own.iter().sum();
             if sum < least {

@@ -6,6 +6,7 @@
 
 use numeric::indices::{count, members};
 use numeric::kernels::{mixed_dot, vectorized};
+use numeric::prefetch;
 
 use crate::graph::Graph;
 use crate::neighborhoods::{ISOLATED, Neighborhoods};
@@ -111,19 +112,22 @@ impl<'a> Borders<'a> {
         let (Neighborhoods { rows, chosen, .. }, own) = (self.near, &self.rows[piece]);
         let sample = own.iter().step_by(own.len().div_ceil(SAMPLED_CHOICES / 2));
         let followed = (SAMPLED_CHOICES / sample.len()).min(chosen.columns());
-        let (mut places, mut steps) = (Vec::new(), Vec::with_capacity(SAMPLED_CHOICES));
+        // The rows take turns at the ranks. What they choose lies anywhere in memory, so it is asked for first.
+        let (mut ranks, mut choices) = ((0..chosen.columns()).cycle(), Vec::new());
+        for &row in sample.clone() {
+            choices.extend(ranks.by_ref().take(followed).map(|rank| chosen.row(row)[rank]));
+        }
+        choices.iter().for_each(|own| prefetch(rows.row(own.0 as usize)));
+        let (mut places, mut steps) = (Vec::new(), Vec::with_capacity(choices.len()));
         vectorized(
             #[inline(always)]
             || {
-                for (turn, &row) in sample.enumerate() {
+                for (&row, choices) in sample.zip(choices.chunks(followed)) {
                     let place = mixed_dot(across, rows.row(row));
                     places.push(place);
-                    for rank in turn * followed..(turn + 1) * followed {
-                        let (other, weight) = chosen.row(row)[rank % chosen.columns()];
-                        steps.push((
-                            (mixed_dot(across, rows.row(other as usize)) - place).abs(),
-                            weight,
-                        ));
+                    for &(other, weight) in choices {
+                        let step = mixed_dot(across, rows.row(other as usize)) - place;
+                        steps.push((step.abs(), weight));
                     }
                 }
             },

@@ -122,13 +122,9 @@ fn move_nodes(
     let (mut links, mut order) = (Links::new(volumes.len()), Vec::from_iter(0..graph.nodes()));
     rng.shuffle(&mut order);
     let (mut queue, mut is_queued) = (VecDeque::from(order), vec![true; graph.nodes()]);
-    let mut fetched = 0;
     for _ in 0..visits {
         let Some(node) = queue.pop_front() else { break };
-        // The nodes come in no order, so most of the time would go to waiting for memory.
-        if let Some(&later) = queue.get(4) {
-            fetched ^= graph.fetch(queue[1], later);
-        }
+        graph.prefetch(|ahead| queue.get(ahead).copied());
         let (own, volume) = (communities[node], graph.volumes[node]);
         is_queued[node] = false;
         links.add(graph, node, &communities);
@@ -151,7 +147,6 @@ fn move_nodes(
             }
         }
     }
-    std::hint::black_box(fetched);
     renumbered(communities)
 }
 

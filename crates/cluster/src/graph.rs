@@ -1,7 +1,14 @@
 //! A weighted graph in one array, as modularity needs it.
 
+use std::collections::VecDeque;
+
 use numeric::indices::{count, members};
-use numeric::{Adjacency, Matrix, Observer, Result};
+use numeric::{Adjacency, Matrix, Observer, Result, prefetch};
+
+use crate::neighborhoods::USUAL_NEIGHBORS;
+
+/// So many nodes take as long as a read from memory.
+const AHEAD: usize = 4;
 
 /// A node that another has chosen, and how much that counts.
 pub(crate) type Choice = (u32, f32);
@@ -39,36 +46,35 @@ impl Graph {
 
     /// Joins two nodes if one has chosen the other, by the Jaccard index of their choices, in which
     /// each counts itself. A false neighbour shares few others, so its edge is faint. The weight of
-    /// the choice, which must be the same both ways, is a factor.
+    /// the choice, which must be the same both ways, is a factor. None has over `USUAL_NEIGHBORS` choices.
     pub(crate) fn of_shared_neighbors(
         chosen: &[&[Choice]],
         observer: &dyn Observer,
     ) -> Result<Self> {
         let (starts, choosers) = turned(chosen);
+        let circles = Vec::from_iter((0..chosen.len()).map(|node| Circle::new(chosen, node)));
+        let joined =
+            |node: usize| chosen[node].iter().chain(&choosers[starts[node]..starts[node + 1]]);
         let blocks = observer.map_blocks(chosen.len(), 2048, |block| {
-            let mut is_own = vec![0u8; chosen.len()];
+            let mut is_own = vec![0u8; chosen.len() + 1];
             Self::build(block.len(), |offset, edges| {
                 let node = block.start + offset;
-                let own = || chosen[node].iter().map(|other| other.0 as usize).chain([node]);
-                own().for_each(|other| is_own[other] = 1);
+                for &(other, _) in joined((node + 1) % chosen.len()) {
+                    prefetch(std::slice::from_ref(&circles[other as usize]));
+                }
+                let own = &circles[node].0[..=chosen[node].len()];
+                own.iter().for_each(|&other| is_own[other as usize] = 1);
                 let others = choosers[starts[node]..starts[node + 1]].iter();
                 let others = others.filter(|other| is_own[other.0 as usize] == 0);
                 let all = chosen[node].iter().chain(others).filter(|other| other.1 > 0.0);
                 edges.extend(all.map(|&(other, weight)| {
-                    let theirs = chosen[other as usize];
-                    let marks = theirs
-                        .iter()
-                        .map(|near| near.0)
-                        .chain([other])
-                        .map(|near| is_own[near as usize]);
-                    let shared = marks.map(usize::from).sum::<usize>();
-                    (
-                        other,
-                        weight * shared as f32
-                            / (chosen[node].len() + theirs.len() + 2 - shared) as f32,
-                    )
+                    let theirs = &circles[other as usize].0;
+                    let size = theirs.iter().filter(|&&near| near != chosen.len() as u32).count();
+                    let shared: u8 = theirs.iter().map(|&near| is_own[near as usize]).sum();
+                    let either = (own.len() + size) as u8 - shared;
+                    (other, weight * f32::from(shared) / f32::from(either))
                 }));
-                own().for_each(|other| is_own[other] = 0);
+                own.iter().for_each(|&other| is_own[other as usize] = 0);
             })
         })?;
         let mut whole = Self::build(0, |_, _| ());
@@ -88,16 +94,28 @@ impl Graph {
     /// A node's neighbours with their weights.
     #[inline(always)]
     pub(crate) fn edges(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
-        let edges = self.edges[self.starts[node]..self.starts[node + 1]].iter();
-        edges.map(|&(other, weight)| (other as usize, weight.into()))
+        self.listed(node).iter().map(|&(other, weight)| (other as usize, weight.into()))
     }
 
-    /// Brings a node's first edges into the cache, and the place of a `later` node's. The result means nothing.
     #[inline(always)]
-    pub(crate) fn fetch(&self, node: usize, later: usize) -> usize {
-        let edge =
-            |offset: usize| self.edges.get(self.starts[node] + offset).map_or(0, |own| own.0);
-        (edge(0) ^ edge(8) ^ edge(16) ^ edge(24)) as usize ^ self.starts[later]
+    fn listed(&self, node: usize) -> &[(u32, f32)] {
+        &self.edges[self.starts[node]..self.starts[node + 1]]
+    }
+
+    /// Asks for the edges of a node that is soon due, and for the place of a later one's. Nodes come in no order,
+    /// so most of the time would else go to waiting for memory.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, upcoming: impl Fn(usize) -> Option<usize>) {
+        if let Some(soon) = upcoming(AHEAD) {
+            let own = self.listed(soon);
+            prefetch(own);
+            // They seldom begin with a cache line.
+            prefetch(&own[own.len().saturating_sub(1)..]);
+        }
+        if let Some(later) = upcoming(2 * AHEAD) {
+            prefetch(&self.starts[later..later + 1]);
+            prefetch(&self.volumes[later..later + 1]);
+        }
     }
 
     /// Joins groups of nodes by the weight of the choices between them, both ways, of the nodes that count.
@@ -123,10 +141,14 @@ impl Graph {
     /// A node for each group.
     pub(crate) fn contracted(&self, groups: &[usize]) -> Self {
         let members = members(count(groups), groups.iter().copied());
-        let mut links = Links::new(members.len());
+        let (mut links, order, mut done) = (Links::new(members.len()), members.concat(), 0);
         let graph = Self::build(members.len(), |group, edges| {
-            members[group].iter().for_each(|&node| links.add(self, node, groups));
-            let outer = links.drain().filter(|link| link.0 != group);
+            for &node in &members[group] {
+                self.prefetch(|ahead| order.get(done + ahead).copied());
+                links.add(self, node, groups);
+                done += 1;
+            }
+            let outer = links.drain().filter(|link| link.0 != group && link.1 > 0.0);
             edges.extend(outer.map(|(other, weight)| (other as u32, weight as f32)));
         });
         let volume = |nodes: &Vec<usize>| nodes.iter().map(|&node| self.volumes[node]).sum();
@@ -149,22 +171,37 @@ impl Graph {
 
     /// The connected parts of each group, numbered in order of appearance.
     pub(crate) fn connected_parts(&self, groups: &[usize]) -> Vec<usize> {
-        let (mut parts, mut next, mut open) = (vec![usize::MAX; self.nodes()], 0, Vec::new());
+        let (mut parts, mut next) = (vec![usize::MAX; self.nodes()], 0);
+        let mut open = VecDeque::new();
         for start in 0..self.nodes() {
             if parts[start] == usize::MAX {
                 (parts[start], next) = (next, next + 1);
-                open.push(start);
+                open.push_back(start);
             }
-            while let Some(node) = open.pop() {
+            while let Some(node) = open.pop_front() {
+                self.prefetch(|ahead| open.get(ahead).copied());
                 for (other, _) in self.edges(node) {
                     if parts[other] == usize::MAX && groups[other] == groups[node] {
                         parts[other] = parts[node];
-                        open.push(other);
+                        open.push_back(other);
                     }
                 }
             }
         }
         parts
+    }
+}
+
+/// A node and its choices in one cache line, filled up with the count of all nodes.
+#[repr(align(64))]
+struct Circle([u32; USUAL_NEIGHBORS + 1]);
+
+impl Circle {
+    fn new(chosen: &[&[Choice]], node: usize) -> Self {
+        let mut own = [chosen.len() as u32; USUAL_NEIGHBORS + 1];
+        own[0] = node as u32;
+        (1..).zip(chosen[node]).for_each(|(place, choice)| own[place] = choice.0);
+        Self(own)
     }
 }
 
@@ -187,23 +224,21 @@ fn turned(chosen: &[&[Choice]]) -> (Vec<usize>, Vec<Choice>) {
 /// Adds up the weight from some nodes to each group.
 pub(crate) struct Links {
     weights: Vec<f64>,
-    /// Has room for every group and one more, so that adding needs no branch.
-    touched: Vec<usize>,
-    length: usize,
+    /// The group at the end of each edge. To list each only once would make every step wait for the last.
+    reached: Vec<u32>,
 }
 
 impl Links {
     pub(crate) fn new(groups: usize) -> Self {
-        Self { weights: vec![0.0; groups], touched: vec![0; groups + 1], length: 0 }
+        Self { weights: vec![0.0; groups], reached: Vec::new() }
     }
 
     #[inline(always)]
     pub(crate) fn add(&mut self, graph: &Graph, node: usize, groups: &[usize]) {
-        for (other, weight) in graph.edges(node) {
-            let total = &mut self.weights[groups[other]];
-            self.touched[self.length] = groups[other];
-            self.length += usize::from(*total == 0.0);
-            *total += weight;
+        let (first, edges) = (self.reached.len(), graph.listed(node));
+        self.reached.extend(edges.iter().map(|edge| groups[edge.0 as usize] as u32));
+        for (&group, edge) in self.reached[first..].iter().zip(edges) {
+            self.weights[group as usize] += f64::from(edge.1);
         }
     }
 
@@ -212,11 +247,11 @@ impl Links {
         self.weights[group]
     }
 
-    /// The groups that were reached, with their weights. Run it to its end, to start afresh.
+    /// The groups that were reached, with their weights; one may come again, with none. Run it to its end, to start afresh.
     #[inline(always)]
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = (usize, f64)> {
-        let touched = &self.touched[..std::mem::take(&mut self.length)];
-        touched.iter().map(|&group| (group, std::mem::take(&mut self.weights[group])))
+        let groups = self.reached.drain(..).map(|group| group as usize);
+        groups.map(|group| (group, std::mem::take(&mut self.weights[group])))
     }
 }
 
@@ -232,7 +267,7 @@ mod tests {
     fn weights_are_jaccard_indices_at_both_ends() {
         let mut rng = Rng::new(1);
         let choose = |node: u32| {
-            let steps = rng.sample(20, 1 + node as usize % 6);
+            let steps = rng.sample(20, 1 + node as usize % USUAL_NEIGHBORS);
             Vec::from_iter(
                 steps.into_iter().map(|step| ((node + 2990 + step as u32 * 2 + 1) % 3000, 0.5)),
             )

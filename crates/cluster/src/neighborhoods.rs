@@ -1,7 +1,7 @@
 //! Each row's nearest rows, and what their distances tell of the data around it.
 
 use neighbors::Neighbor;
-use numeric::{Matrix, Observer, Result};
+use numeric::{Matrix, Observer, Result, parallel};
 
 use crate::graph::{Choice, Graph};
 
@@ -56,7 +56,7 @@ impl<'a> Neighborhoods<'a> {
         trust: Trust<'_>,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let count = found.columns() - 1;
+        let count = USUAL_NEIGHBORS.min(found.columns() - 1);
         let others =
             |row| found.row(row).iter().filter(move |near| near.row as usize != row).take(count);
         // Distinct rows can be too close for `f32` to tell.
@@ -110,7 +110,8 @@ fn dimension(squares: &Matrix<Choice>) -> f64 {
         sum - longest
     };
     let expected: f64 = (1..squares.columns()).map(|rank| 1.0 - 1.0 / rank as f64).sum();
-    let found = (0..squares.rows()).map(of_row).sum::<f64>() / squares.rows() as f64;
+    let each = parallel::map_blocks(squares.rows(), 1024, |rows| Vec::from_iter(rows.map(of_row)));
+    let found = each.iter().flatten().sum::<f64>() / squares.rows() as f64;
     (expected / found.max(1e-9)).clamp(1.0, squares.rows() as f64)
 }
 

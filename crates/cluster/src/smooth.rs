@@ -5,7 +5,7 @@
 
 use neighbors::Index;
 use numeric::kernels::squared_distance;
-use numeric::{Matrix, Observer, Pca, Result, Rng};
+use numeric::{Matrix, Observer, Pca, Result, Rng, parallel};
 
 use crate::neighborhoods::CLOSE;
 
@@ -17,6 +17,8 @@ const AXES: usize = 10;
 const TOLD_APART: f64 = 2.5;
 /// No further draw could take back so many.
 const BEYOND_DOUBT: f64 = 6.0;
+/// So many rows of each sort can show that, where the two hardly mix.
+const FIRST_ASKED: usize = 48;
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -72,11 +74,11 @@ pub(crate) fn is_smooth(
     // Few rows leave time for several twins, which takes up to half of the variance away.
     let draws = (SAMPLED_ROWS / count).min(count);
     for shape in [Shape::Gaussian, Shape::BoxOnColumns, Shape::BoxOnAxes, Shape::Ball] {
-        let first = excess(&own, &twin(shape)?, observer)?;
+        let first = excess(&own, &twin(shape)?, BEYOND_DOUBT, observer)?;
         if first > BEYOND_DOUBT {
             continue;
         }
-        let others = (1..draws).map(|_| excess(&own, &twin(shape)?, observer));
+        let others = (1..draws).map(|_| excess(&own, &twin(shape)?, f64::INFINITY, observer));
         if (first + others.sum::<Result<f64>>()?) / (draws as f64)
             < TOLD_APART * (0.5 + 0.5 / draws as f64).sqrt()
         {
@@ -115,18 +117,31 @@ fn filling(rows: &Matrix, rng: &mut Rng) -> Matrix {
     })
 }
 
-/// By how many standard errors the rows of a mixture keep to their own sort.
-fn excess(own: &Matrix, twin: &Matrix, observer: &dyn Observer) -> Result<f64> {
+/// By how many standard errors the rows of a mixture keep to their own sort. Ever more of them are asked,
+/// until that is over `enough`.
+fn excess(own: &Matrix, twin: &Matrix, enough: f64, observer: &dyn Observer) -> Result<f64> {
     let (count, neighbors) = (own.rows(), CLOSE.min(own.rows()));
     let both = Matrix::new([own.values(), twin.values()].concat(), 2 * count, own.columns())?;
-    let found = Index::flat(both).search_own(neighbors + 1, observer)?;
-    let alike = |row: usize| {
-        found.row(row)[1..].iter().filter(|near| near.row as usize / count == row / count).count()
-    };
-    let (alike, choices) =
-        ((0..2 * count).map(alike).sum::<usize>() as f64, (2 * count * neighbors) as f64);
-    // Two rows mostly choose each other, which doubles the variance of independent choices.
-    Ok((alike - choices * (count - 1) as f64 / (2 * count - 1) as f64) / (choices / 2.0).sqrt())
+    let (index, mut asked, mut alike) = (Index::flat(both), 0, 0);
+    loop {
+        let more = asked..count.min((2 * asked).max(FIRST_ASKED));
+        asked = more.end;
+        let of_sort = |sort: usize, rows: &Matrix| {
+            let found =
+                index.search(rows.view().slice_rows(more.clone()), neighbors + 1, observer)?;
+            let others = found.iter_rows().flat_map(|own| &own[1..]);
+            Result::<_>::Ok(others.filter(|near| near.row as usize / count == sort).count())
+        };
+        let (of_own, of_twin) = parallel::both(|| of_sort(0, own), || of_sort(1, twin));
+        alike += of_own? + of_twin?;
+        let choices = (2 * asked * neighbors) as f64;
+        let expected = choices * (count - 1) as f64 / (2 * count - 1) as f64;
+        // Two rows mostly choose each other, which doubles the variance of independent choices.
+        let excess = (alike as f64 - expected) / (choices / 2.0).sqrt();
+        if asked == count || excess > enough {
+            return Ok(excess);
+        }
+    }
 }
 
 /// Each column's mean and standard deviation.
@@ -175,6 +190,32 @@ mod tests {
         let rows =
             Matrix::from_fn(shape[0], shape[1], |row, column| value(row, column, &mut rng) as f32);
         is_smooth(&rows, &[&Vec::from_iter(0..shape[0])], 0, &Unobserved).unwrap()
+    }
+
+    #[test]
+    fn the_excess_is_that_of_all_rows_unless_a_few_show_enough() {
+        let mut rng = Rng::new(2);
+        for (shift, is_clear) in [(0.0, false), (0.3, false), (6.0, true)] {
+            let [own, twin] =
+                [0.0, shift].map(|at| Matrix::from_fn(300, 3, |_, _| (at + rng.normal()) as f32));
+            let both = Vec::from_iter(own.iter_rows().chain(twin.iter_rows()));
+            let alike = |row: usize| {
+                let (center, mut others) = (
+                    Vec::from_iter(both[row].iter().map(|&own| own.into())),
+                    Vec::from_iter(0..600),
+                );
+                others
+                    .sort_by_cached_key(|&other| squared_distance(&center, both[other]).to_bits());
+                others[1..=CLOSE].iter().filter(|&other| other / 300 == row / 300).count()
+            };
+            let choices = (600 * CLOSE) as f64;
+            let plain = ((0..600).map(alike).sum::<usize>() as f64 - choices * 299.0 / 599.0)
+                / (choices / 2.0).sqrt();
+            let [whole, early] = [f64::INFINITY, BEYOND_DOUBT]
+                .map(|enough| excess(&own, &twin, enough, &Unobserved).unwrap());
+            assert!((whole - plain).abs() < 1e-9, "{whole} {plain}");
+            assert!(if is_clear { BEYOND_DOUBT < early && early < whole } else { early == whole });
+        }
     }
 
     #[test]

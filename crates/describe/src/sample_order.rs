@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use numeric::kernels::{mixed_dot, squared_gap, vectorized};
+use numeric::kernels::{lone_squared_gap, mixed_dot, vectorized};
 use numeric::{Factor, Matrix, Result, Rng};
 
 /// Of more cells, only the fullest are weighed against each other, each by so many of its rows.
@@ -84,12 +84,7 @@ pub fn sample_order(
     for cell in &mut cells[..weighed] {
         let own = Vec::from_iter(end..end + cell.rows.len().min(MAX_ROWS));
         let center = Vec::from_iter(points.mean_of(&own).into_iter().map(|own| own as f32));
-        let gap = |row: usize| {
-            vectorized(
-                #[inline(always)]
-                || squared_gap(points.row(row), &center),
-            )
-        };
+        let gap = |row: usize| lone_squared_gap(points.row(row), &center);
         let gaps = own.iter().map(|&row| (gap(row).to_bits(), row - end));
         cell.rows.swap(0, gaps.min().unwrap_or_default().1);
         centers.push(center);

@@ -64,7 +64,12 @@ pub fn estimate_local_trust(
             products
         };
         let products = Vec::from_iter(tiles.tiles.iter().map(products));
+        let mut spare = vec![0.0; data.columns()];
         let trust = |(place, index): (usize, usize)| {
+            let strangers =
+                on_map.row(index).iter().filter(|row| !neighbors.row(index).contains(row));
+            let strangers = Vec::from_iter(strangers.copied());
+            strangers.iter().for_each(|&row| data.prefetch_row(row));
             let query = Vec::from_iter(own.row(place).iter().map(|&value| f64::from(value)));
             let aims = Vec::from_iter(tiles.tiles.iter().map(|tile| tile.aim(own.row(place))));
             let penalty = |row: &[f32]| {
@@ -86,10 +91,8 @@ pub fn estimate_local_trust(
                 );
                 (f64::from(closer) * rows_for_each - size as f64).max(1.0)
             };
-            let strangers =
-                on_map.row(index).iter().filter(|row| !neighbors.row(index).contains(row));
-            let strangers = gather(data, Vec::from_iter(strangers.copied()).into_iter());
-            (1.0 - strangers.iter_rows().map(penalty).sum::<f64>() / worst).max(0.0)
+            let penalties = strangers.iter().map(|&row| penalty(data.lend_row(row, &mut spare)));
+            (1.0 - penalties.sum::<f64>() / worst).max(0.0)
         };
         block.enumerate().map(trust).collect::<Vec<_>>()
     })?;

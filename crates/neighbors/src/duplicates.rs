@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use numeric::kernels::lone_squared_gap;
 use numeric::{Matrix, Observer, Result, Rng, Rows};
 
 /// How often a row of evenly spread data has another so close by chance.
@@ -20,6 +21,8 @@ const PAIRS: usize = 2000;
 const SAMPLE: usize = 1000;
 /// A projection may have ordered the neighbours, so the last need not be the farthest.
 const MARGIN: f64 = 1.25;
+/// A distance in `f32` is at most so many times too long.
+const ROUNDING: f64 = 1.01;
 const BLOCK: usize = 1024;
 
 /// Rows that are copies of one another, or nearly.
@@ -100,8 +103,17 @@ pub fn duplicates(
         };
         Vec::from_iter(close.map(step))
     };
-    let steps =
-        observer.map_blocks(count, BLOCK, |rows| Vec::from_iter(rows.flat_map(steps_of)))?.concat();
+    let steps = observer.map_blocks(count, BLOCK, |rows| {
+        // For most, a quick look at the first is enough.
+        let [mut own, mut other] = [(); 2].map(|()| vec![0.0; data.columns()]);
+        let may_have = |&row: &usize| {
+            let first = data.lend_row(neighbors.row(row)[0], &mut other);
+            f64::from(lone_squared_gap(data.lend_row(row, &mut own), first)).sqrt()
+                <= ROUNDING * most
+        };
+        Vec::from_iter(rows.filter(may_have).flat_map(steps_of))
+    })?;
+    let steps = steps.concat();
     let chained = |least: &dyn Fn(usize) -> f64| {
         let close = steps.iter().filter(|own| own.2 || own.1 <= least(own.0[0]));
         chains(count, close.map(|own| (own.0, own.1)))

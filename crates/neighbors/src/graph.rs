@@ -1,10 +1,9 @@
 //! The outcome of a search, kept for all who need the rows' neighbours later.
 
 use numeric::indices::{inverse, members};
-use numeric::kernels::{squared_gap, vectorized};
 use numeric::{Matrix, Observer, Result, Rows};
 
-use crate::Neighbor;
+use crate::{Neighbor, rank_by_all_columns};
 
 /// A node keeps no more of its nearest than this.
 const WIDTH: usize = 32;
@@ -55,43 +54,42 @@ impl Graph {
         let copies = members(self.nearest.rows(), self.nodes.iter().copied());
         let firsts = Vec::from_iter(copies.iter().map(|own| own[0]));
         let list = |node: usize| self.nearest.row(node).iter().map(|&near| near as usize);
-        let order = match whole {
-            Some(_) => {
-                Vec::from_iter(self.tour().into_iter().flat_map(|node| &copies[node]).copied())
-            }
-            None => Vec::from_iter(0..self.nodes.len()),
-        };
-        let found = observer.fill_rows((order.len(), count), 256, |block, out| {
-            let [mut own_row, mut spare] =
-                [(); 2].map(|()| vec![0.0; whole.map_or(0, Rows::columns)]);
-            for (&row, out) in order[block].iter().zip(out.chunks_mut(count)) {
+        let order = whole.map(|_| {
+            Vec::from_iter(self.tour().into_iter().flat_map(|node| &copies[node]).copied())
+        });
+        let found = observer.fill_rows((self.nodes.len(), count), 256, |block, out| {
+            let rows = Vec::from_iter(
+                block.map(|place| order.as_ref().map_or(place, |order| order[place])),
+            );
+            let candidates = |&row: &usize| {
                 let own = self.nodes[row];
-                let mut near = Vec::from_iter(list(own).filter(|&node| node != own));
-                if let Some(whole) = whole {
-                    near.extend(
-                        list(own).skip(1).take(ASKED).flat_map(list).filter(|&node| node != own),
-                    );
-                    near.sort_unstable();
-                    near.dedup();
-                    let values = whole.lend_row(row, &mut own_row);
-                    near.sort_by_cached_key(|&node| {
-                        let other = whole.lend_row(firsts[node], &mut spare);
-                        vectorized(
-                            #[inline(always)]
-                            || squared_gap(values, other).to_bits(),
-                        )
-                    });
+                let asked = list(own).skip(1).take(if whole.is_some() { ASKED } else { 0 });
+                let mut near = Vec::with_capacity(self.nearest.columns() * (1 + asked.len()));
+                for node in [own].into_iter().chain(asked) {
+                    near.extend(list(node).map(|node| Neighbor { squared: 0.0, row: node as u32 }));
                 }
-                near.insert(0, own);
+                near.retain(|near| near.row as usize != own);
+                near
+            };
+            let mut lists = Vec::from_iter(rows.iter().map(candidates));
+            if let Some(whole) = whole {
+                rank_by_all_columns(whole, &rows, &mut lists, |node| firsts[node]);
+            }
+            for ((&row, near), out) in rows.iter().zip(&lists).zip(out.chunks_mut(count)) {
+                let own = self.nodes[row];
+                let nodes = [own].into_iter().chain(near.iter().map(|near| near.row as usize));
                 // Very few distinct rows can leave a list short.
-                let rest = (0..copies.len()).filter(|node| !near.contains(node));
-                let rows = near.iter().copied().chain(rest).flat_map(|node| &copies[node]);
+                let rest = (0..copies.len()).filter(|&node| nodes.clone().all(|own| own != node));
+                let rows = nodes.clone().chain(rest).flat_map(|node| &copies[node]);
                 out.iter_mut()
                     .zip(rows.filter(|&&other| other != row))
                     .for_each(|(out, &other)| *out = other);
             }
         })?;
-        Ok(found.select_rows(&inverse(&order)))
+        Ok(match order {
+            Some(order) => found.select_rows(&inverse(&order)),
+            None => found,
+        })
     }
 
     /// All nodes in patches of near ones, whose rows then stay in the cache.

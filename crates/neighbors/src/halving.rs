@@ -30,15 +30,18 @@ pub fn halve(rows: &Matrix, members: &[usize]) -> [Vec<usize>; 2] {
             );
             (along, row)
         };
-        let places = Vec::from_iter(own.iter().map(place));
-        let order = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
-        let middle = *places.clone().select_nth_unstable_by(own.len() / 2, order).1;
-        halves = [Vec::new(), Vec::new()];
-        places
-            .into_iter()
-            .for_each(|own| halves[usize::from(order(&own, &middle).is_ge())].push(own.1));
+        halves = parted(&Vec::from_iter(own.iter().map(place)), own.len() / 2);
     }
     halves
+}
+
+/// Of rows with their `places` on a line, the `count` lowest and the others. Both keep their order.
+pub(crate) fn parted(places: &[(f64, usize)], count: usize) -> [Vec<usize>; 2] {
+    let order = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    let border = *places.to_vec().select_nth_unstable_by(count, order).1;
+    let mut parts = [Vec::new(), Vec::new()];
+    places.iter().for_each(|own| parts[usize::from(order(own, &border).is_ge())].push(own.1));
+    parts
 }
 
 /// Halves the `members` until no part has more than `full`. Near parts come one after another.

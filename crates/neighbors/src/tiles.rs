@@ -7,6 +7,8 @@
 use numeric::kernels::{squared_distance, squared_length, vectorized};
 use numeric::{Factor, Matrix, Observer, Result, Rows};
 
+use crate::halving::parted;
+
 /// The most rows of a tile. Its products with a block of queries stay in the second-level cache.
 const TILE: usize = 1024;
 /// The rows that a cut or an origin is chosen from.
@@ -82,20 +84,13 @@ fn halves(data: &dyn Rows, rows: &[usize], observer: &dyn Observer) -> Result<[V
     let blocks = observer.map_blocks(rows.len(), TILE, |block| {
         let mut values = vec![0.0; data.columns()];
         let along = |&row: &usize| {
-            data.read_row(row, &mut values);
-            (distance(sample.row(from), &values) - distance(sample.row(to), &values), row)
+            let values = data.lend_row(row, &mut values);
+            (distance(sample.row(from), values) - distance(sample.row(to), values), row)
         };
         Vec::from_iter(rows[block].iter().map(along))
     })?;
-    let (keys, order) = (blocks.concat(), |a: &(f64, usize), b: &(f64, usize)| {
-        a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
-    });
     // A product works on 16 rows at a time.
-    let middle =
-        *keys.clone().select_nth_unstable_by((rows.len() / 2).next_multiple_of(16), order).1;
-    let mut halves = [Vec::new(), Vec::new()];
-    keys.iter().for_each(|key| halves[usize::from(order(key, &middle).is_ge())].push(key.1));
-    Ok(halves)
+    Ok(parted(&blocks.concat(), (rows.len() / 2).next_multiple_of(16)))
 }
 
 impl Tiles {

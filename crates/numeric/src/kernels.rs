@@ -96,6 +96,14 @@ pub fn squared_gap(a: &[f32], b: &[f32]) -> f32 {
     a_rest.iter().zip(b_rest).fold(total(folded), |sum, (a, b)| (a - b).mul_add(a - b, sum))
 }
 
+/// [`squared_gap`] for a caller that is not itself within [`vectorized`].
+pub fn lone_squared_gap(a: &[f32], b: &[f32]) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || squared_gap(a, b),
+    )
+}
+
 /// `target += factor · source`.
 #[inline(always)]
 pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {

@@ -67,7 +67,7 @@ pub use choice::by_name;
 pub use error::{check_length, check_width, require};
 pub use feed::Feed;
 pub use least::Least;
-pub use machine::Machine;
+pub use machine::{Machine, prefetch};
 pub use product::Factor;
 pub use query::Query;
 pub use rows::Selected;

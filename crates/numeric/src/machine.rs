@@ -2,6 +2,8 @@ use std::cell::Cell;
 
 use fearless_simd::Level;
 
+const CACHE_LINE: usize = 64;
+
 thread_local! {
     static LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
 }
@@ -13,24 +15,31 @@ pub(crate) fn level() -> Level {
 }
 
 /// Asks for `values` to be brought into the cache. Stable Rust can do so only on x86.
+#[inline(always)]
+pub fn prefetch<T>(values: &[T]) {
+    for line in values.chunks((CACHE_LINE / size_of::<T>().max(1)).max(1)) {
+        prefetch_line(line.as_ptr().cast());
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
-pub(crate) fn prefetch(values: &[f32]) {
+#[inline(always)]
+fn prefetch_line(start: *const i8) {
     use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
 
     fearless_simd::kernel!(
-        fn each_line(_token: Sse2, values: &[f32]) {
-            for line in values.chunks(16) {
-                _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
-            }
+        #[inline]
+        fn ask(_token: Sse2, start: *const i8) {
+            _mm_prefetch::<_MM_HINT_T1>(start);
         }
     );
     if let Some(token) = Level::baseline().as_sse2() {
-        each_line(token, values);
+        ask(token, start);
     }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(crate) fn prefetch(_: &[f32]) {}
+fn prefetch_line(_: *const i8) {}
 
 /// An instruction set and a thread count, for showing that neither changes a result.
 ///

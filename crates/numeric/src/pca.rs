@@ -1,3 +1,6 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::checks::check_values;
 use crate::eigen::{orthonormalize, symmetric_eigen};
 use crate::kernels::{add_scaled, dot, vectorized};
 use crate::sparse_pca::{self, Loadings};
@@ -6,8 +9,6 @@ use crate::{
     require,
 };
 
-/// Beyond this many rows, a random sample of them decides the axes.
-const MAX_SAMPLE: usize = 20_000;
 /// Spare directions, which make the wanted ones converge faster.
 const OVERSAMPLING: usize = 12;
 /// Passes end when one raises the captured variance by less than this share.
@@ -48,6 +49,9 @@ pub struct Pca {
 }
 
 impl Pca {
+    /// Beyond this many rows, a random sample of them decides the axes.
+    pub const MAX_SAMPLE: usize = 20_000;
+
     /// Finds `components` axes. Those beyond the number of columns are zero.
     pub fn fit(data: &dyn Rows, components: usize) -> Result<Self> {
         Self::fit_observed(data, components, &Unobserved)
@@ -65,7 +69,7 @@ impl Pca {
         let mean: Vec<f32> =
             parallel::column_means(data).into_iter().map(|mean| mean as f32).collect();
         let mut rng = Rng::new(0);
-        let sample = rng.sample(data.rows(), MAX_SAMPLE);
+        let sample = rng.sample(data.rows(), Self::MAX_SAMPLE);
         if data.entries_of(0).is_some() {
             let size = (components + OVERSAMPLING).next_multiple_of(16);
             let is_done = |pass: usize, before: f64, now: f64| {
@@ -156,7 +160,7 @@ impl Pca {
     pub fn from_parts(mean: Vec<f32>, axes: Matrix, variances: Vec<f64>) -> Result<Self> {
         check_rows(&axes, 1)?;
         check_width(mean.len(), axes.columns())?;
-        crate::checks::check_values(0, &mean)?;
+        check_values(0, &mean)?;
         crate::check_length("variances", axes.rows(), variances.len())?;
         let short = axes.values().iter().all(|value| value.abs() <= 1.001);
         require(short, "axes", "of length 1", "longer")?;
@@ -196,14 +200,26 @@ impl Pca {
     /// Like [`transform`](Self::transform), under an observer.
     pub fn transform_observed(&self, data: &dyn Rows, observer: &dyn Observer) -> Result<Matrix> {
         check_width(self.mean.len(), data.columns())?;
-        check_rows(data, 0)?;
         if let Some(loadings) = &self.loadings {
+            check_rows(data, 0)?;
             return loadings.project(data, observer);
         }
-        let axes = Factor::transposed(self.axes.view());
-        observer.fill_rows((data.rows(), self.axes.rows()), BLOCK, |block, out| {
-            axes.multiply_into(centered(data, block, &self.mean, 1.0).view(), out);
-        })
+        let (axes, is_amiss) = (Factor::transposed(self.axes.view()), AtomicBool::new(false));
+        let coordinates =
+            observer.fill_rows((data.rows(), self.axes.rows()), BLOCK, |block, out| {
+                axes.multiply_into(centered(data, block.clone(), &self.mean, 1.0).view(), out);
+                // The rows are in the cache now. A pass of its own would wait for memory.
+                let mut spare = vec![0.0; data.columns()];
+                for row in block {
+                    if check_values(row, data.lend_row(row, &mut spare)).is_err() {
+                        is_amiss.store(true, Ordering::Relaxed);
+                    }
+                }
+            })?;
+        if is_amiss.into_inner() {
+            check_rows(data, 0)?;
+        }
+        Ok(coordinates)
     }
 }
 
@@ -213,16 +229,14 @@ fn centered(
     mean: &[f32],
     scale: f32,
 ) -> Matrix {
-    let mut block = Matrix::zeros(rows.len(), mean.len());
-    for (index, row) in rows.enumerate() {
-        data.read_row(row, block.row_mut(index));
-        block
-            .row_mut(index)
-            .iter_mut()
-            .zip(mean)
-            .for_each(|(value, mean)| *value = (*value - mean) * scale);
+    let (count, mut rows, mut spare) = (rows.len(), rows.peekable(), vec![0.0; mean.len()]);
+    let mut values = Vec::with_capacity(count * mean.len());
+    while let Some(row) = rows.next() {
+        rows.peek().into_iter().for_each(|&next| data.prefetch_row(next));
+        let own = data.lend_row(row, &mut spare).iter().zip(mean);
+        values.extend(own.map(|(value, mean)| (value - mean) * scale));
     }
-    block
+    Matrix::new(values, count, mean.len()).expect("each row is as wide as the mean")
 }
 
 fn strip_of(rows: &Matrix, columns: std::ops::Range<usize>) -> Factor {

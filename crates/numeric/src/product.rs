@@ -82,7 +82,10 @@ impl Factor {
     fn combine<S: Simd, const GAPS: bool>(&self, simd: S, left: MatrixView<'_>, out: &mut [f32]) {
         let (panels, mut done) = (self.outputs.div_ceil(PANEL), 0);
         if S::f32s::LEN >= PANEL {
-            done = self.fill::<S, GAPS, 3>(simd, left, 0..panels, out);
+            // Differences need registers of their own.
+            if !GAPS {
+                done = self.fill::<S, GAPS, 3>(simd, left, 0..panels, out);
+            }
             done = self.fill::<S, GAPS, 2>(simd, left, done..panels, out);
         }
         self.fill::<S, GAPS, 1>(simd, left, done..panels, out);

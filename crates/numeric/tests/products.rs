@@ -1,6 +1,6 @@
 //! Matrix products, wide kernels and PCA against plain formulas.
 
-use gasmap_numeric::{Factor, Machine, Matrix, Pca, Rng, kernels};
+use gasmap_numeric::{Error, Factor, Machine, Matrix, Pca, Rng, kernels};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -84,4 +84,14 @@ fn pca_is_the_same_on_every_machine() {
         insta::allow_duplicates! { insta::assert_compact_debug_snapshot!("pca_scores", scores.row(300)) }
         assert_eq!(machine.run(|| Pca::fit(&data, 36)), Pca::fit(&data, 36));
     }
+}
+
+#[test]
+fn a_projection_names_the_first_value_that_it_cannot_take() {
+    let mut rows = Matrix::from_fn(300, 4, |row, column| (row * (column + 1) % 7) as f32);
+    let pca = Pca::fit(&rows, 2).unwrap();
+    rows.row_mut(250)[1] = f32::NAN;
+    assert!(matches!(pca.transform(&rows), Err(Error::NotFinite { row: 250, column: 1 })));
+    rows.row_mut(120)[3] = f32::MAX;
+    assert!(matches!(pca.transform(&rows), Err(Error::TooLarge { row: 120, column: 3 })));
 }
