@@ -44,16 +44,14 @@ fn decoder(path: &Path) -> ImageResult<impl ImageDecoder> {
 }
 
 /// A grey TIFF of 32 or 64 bits, as microscopes and masks have them, which `image` does not know.
-fn deep_grey(path: &Path) -> Option<DynamicImage> {
+fn deep_grey(path: &Path, at_once: usize) -> Option<DynamicImage> {
     use tiff::decoder::{Decoder, DecodingResult};
     let mut decoder = Decoder::new(BufReader::new(std::fs::File::open(path).ok()?)).ok()?;
     let (width, height) = decoder.dimensions().ok()?;
     let pixels = u64::from(width) * u64::from(height);
     let is_grey = matches!(decoder.colortype().ok()?, tiff::ColorType::Gray(32 | 64));
-    (is_grey
-        && (1..=MAX_PIXELS).contains(&pixels)
-        && memory::fits(40 * pixels as usize * rayon::current_num_threads()))
-    .then_some(())?;
+    (is_grey && (1..=MAX_PIXELS).contains(&pixels) && memory::fits(40 * pixels as usize * at_once))
+        .then_some(())?;
     let levels: Vec<f32> = match decoder.read_image().ok()? {
         DecodingResult::F32(levels) => levels,
         DecodingResult::F64(levels) => levels.into_iter().map(|level| level as f32).collect(),
@@ -65,24 +63,26 @@ fn deep_grey(path: &Path) -> Option<DynamicImage> {
     image::Rgba32FImage::from_raw(width, height, pixels).map(Into::into)
 }
 
-/// Hands the upright picture to `reduce`. The inner error is the file's fault. The outer one is a
-/// lack of memory, which must not make a picture count as unreadable.
+/// Hands the upright picture to `reduce`, on one of `at_once` threads that do the same. The inner
+/// error is the file's fault. The outer one is a lack of memory, which must not make a picture
+/// count as unreadable.
 pub(crate) fn decode<T>(
     path: &Path,
+    at_once: usize,
     reduce: impl FnOnce(DynamicImage) -> T,
 ) -> Result<ImageResult<T>> {
     // The file, and a JPEG decoder's copy of it.
     memory::require(path.metadata().map_or(0, |about| 2 * about.len() as usize), path)?;
     let mut decoder = match decoder(path) {
         Ok(decoder) => decoder,
-        Err(error) => return Ok(deep_grey(path).map(reduce).ok_or(error)),
+        Err(error) => return Ok(deep_grey(path, at_once).map(reduce).ok_or(error)),
     };
     // The pixels, and beside them the decoder's own buffers, or a turned or widened copy.
     let (pixels, (width, height)) = (decoder.total_bytes() as usize, decoder.dimensions());
     let depth =
         usize::from(decoder.color_type().bytes_per_pixel() / decoder.color_type().channel_count());
     let bytes = pixels + (2 * pixels).max(4 * depth * width as usize * height as usize);
-    let side_by_side = memory::fits(bytes * rayon::current_num_threads());
+    let side_by_side = memory::fits(bytes * at_once);
     let _shared = side_by_side.then(|| TURNS.read().unwrap_or_else(PoisonError::into_inner));
     let _alone = (!side_by_side).then(|| TURNS.write().unwrap_or_else(PoisonError::into_inner));
     if !side_by_side {

@@ -30,10 +30,11 @@ fn decode(
     let (mut pixels, mut notes) = (Vec::new(), Vec::new());
     reserve(&mut pixels, 3 * side * side * files.len(), folder)?;
     let (reduce, mut deep) = (|picture| Reduced::new(picture, VALUES_SIDE, side), Vec::new());
+    let read =
+        |file: &File| crate::decoding::decode(&file.path, rayon::current_num_threads(), reduce);
     for batch in files.chunks(256) {
-        let decoded = observer.map_blocks(batch.len(), 1, |index| {
-            batch[index.start].map(|file| crate::decoding::decode(&file.path, reduce)).transpose()
-        });
+        let decoded =
+            observer.map_blocks(batch.len(), 1, |index| batch[index.start].map(read).transpose());
         let decoded = decoded.map_err(|error| Error::of_method(folder, &error))?;
         for (file, outcome) in batch.iter().zip(decoded) {
             let outcome = outcome?;

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 pub fn read_mask(path: &Path) -> Result<Matrix<bool>> {
     let unreadable =
         |error| Error::new(path, format!("cannot be read as a picture: {error}"), "check the file");
-    let picture = crate::decoding::decode(path, image::DynamicImage::into_luma_alpha8)?
+    let picture = crate::decoding::decode(path, 1, image::DynamicImage::into_luma_alpha8)?
         .map_err(unreadable)?;
     let mask = Matrix::from_fn(picture.height() as usize, picture.width() as usize, |y, x| {
         let [brightness, opacity] = picture[(x as u32, y as u32)].0;

@@ -8,10 +8,14 @@ use crate::Result;
 use crate::decoding::decode;
 use crate::shrinking::stretch;
 
-/// Hands the upright picture to `reduce`. The inner error is the file's fault, and the outer
-/// one a lack of memory.
-pub fn read_photo<T>(path: &Path, reduce: impl FnOnce(RgbaImage) -> T) -> Result<ImageResult<T>> {
-    decode(path, |picture| reduce(on_white(picture)))
+/// Hands the upright picture to `reduce`, on one of `at_once` threads that do the same. The inner
+/// error is the file's fault, and the outer one a lack of memory.
+pub fn read_photo<T>(
+    path: &Path,
+    at_once: usize,
+    reduce: impl FnOnce(RgbaImage) -> T,
+) -> Result<ImageResult<T>> {
+    decode(path, at_once, |picture| reduce(on_white(picture)))
 }
 
 fn on_white(picture: DynamicImage) -> RgbaImage {

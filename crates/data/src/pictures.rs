@@ -99,7 +99,7 @@ impl Pictures {
                 levels.into_iter().map(|level| self.exposure.shade(level)).collect()
             }
         };
-        Ok(crate::decoding::decode(path, reduce)?.ok())
+        Ok(crate::decoding::decode(path, rayon::current_num_threads(), reduce)?.ok())
     }
 
     /// Width and height.

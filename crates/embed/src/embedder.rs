@@ -209,9 +209,12 @@ impl Embedder {
             )?;
             let photos: Vec<(usize, &Path)> =
                 work.missing.iter().filter_map(|&row| Some((row, paths[row]?))).collect();
+            // Counted here, since the workers belong to no pool.
+            let at_once = rayon::current_num_threads();
+            let view = |path| data::read_photo(path, at_once, |picture| model.view(picture));
             workers::run(
                 &photos,
-                |(_, path), core| match data::read_photo(path, |picture| model.view(picture))? {
+                |&(_, path), core| match view(path)? {
                     Ok(view) => Ok(Ok(Vector {
                         values: model.embed(&view, core)?,
                         doubts: Doubts::default(),
