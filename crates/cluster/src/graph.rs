@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use numeric::indices::{count, members};
 use numeric::{Adjacency, Matrix, Observer, Result, prefetch};
 
-use crate::neighborhoods::USUAL_NEIGHBORS;
-
+/// A node and so many choices fill one cache line.
+pub(crate) const MOST_CHOICES: usize = 15;
 /// So many nodes take as long as a read from memory.
 const AHEAD: usize = 4;
 
@@ -46,7 +46,7 @@ impl Graph {
 
     /// Joins two nodes if one has chosen the other, by the Jaccard index of their choices, in which
     /// each counts itself. A false neighbour shares few others, so its edge is faint. The weight of
-    /// the choice, which must be the same both ways, is a factor. None has over `USUAL_NEIGHBORS` choices.
+    /// the choice, which must be the same both ways, is a factor. None has over `MOST_CHOICES` choices.
     pub(crate) fn of_shared_neighbors(
         chosen: &[&[Choice]],
         observer: &dyn Observer,
@@ -194,11 +194,11 @@ impl Graph {
 
 /// A node and its choices in one cache line, filled up with the count of all nodes.
 #[repr(align(64))]
-struct Circle([u32; USUAL_NEIGHBORS + 1]);
+struct Circle([u32; MOST_CHOICES + 1]);
 
 impl Circle {
     fn new(chosen: &[&[Choice]], node: usize) -> Self {
-        let mut own = [chosen.len() as u32; USUAL_NEIGHBORS + 1];
+        let mut own = [chosen.len() as u32; MOST_CHOICES + 1];
         own[0] = node as u32;
         (1..).zip(chosen[node]).for_each(|(place, choice)| own[place] = choice.0);
         Self(own)
@@ -267,7 +267,7 @@ mod tests {
     fn weights_are_jaccard_indices_at_both_ends() {
         let mut rng = Rng::new(1);
         let choose = |node: u32| {
-            let steps = rng.sample(20, 1 + node as usize % USUAL_NEIGHBORS);
+            let steps = rng.sample(20, 1 + node as usize % MOST_CHOICES);
             Vec::from_iter(
                 steps.into_iter().map(|step| ((node + 2990 + step as u32 * 2 + 1) % 3000, 0.5)),
             )

@@ -3,10 +3,11 @@
 use neighbors::Neighbor;
 use numeric::{Matrix, Observer, Result, parallel};
 
-use crate::graph::{Choice, Graph};
+use crate::graph::{Choice, Graph, MOST_CHOICES};
 
 /// Enough to tell a false neighbour by the others, and for no gap in their graph to be chance.
 pub(crate) const USUAL_NEIGHBORS: usize = 15;
+const _: () = assert!(USUAL_NEIGHBORS <= MOST_CHOICES);
 /// The neighbour that tells a row's own scale. A group shows as one only if it has more rows.
 pub(crate) const CLOSE: usize = 3;
 /// So many copies of one row are a group, if no other row is near.
